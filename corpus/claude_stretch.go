@@ -34,6 +34,7 @@ func newClaudeConverter(f *File) *claudeConverter {
 func (c *claudeConverter) stretch(thread, previous []*claudeRecord) transcript.Stretch {
 	c.number++
 	c.conversation, c.lastReply, c.inherited = newConversation(c.file), "", map[string]bool{}
+	c.reserve(len(thread))
 	for _, r := range slices.Concat(keptTail(thread, previous), thread) {
 		for _, b := range r.Message.Content {
 			if b.Type == "tool_use" {

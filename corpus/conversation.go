@@ -30,6 +30,11 @@ func newConversation(f *File) *conversation {
 	return &conversation{file: f, calls: map[string]*callsWithID{}}
 }
 
+// reserve makes room for about n messages, which spares copying them as they come.
+func (c *conversation) reserve(n int) {
+	c.messages, c.calls = make([]transcript.Message, 0, n), make(map[string]*callsWithID, n/2)
+}
+
 func (c *conversation) leaveOut(kind string) {
 	if c.gap = true; !c.again {
 		c.file.LeftOut[kind]++

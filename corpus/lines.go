@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,47 +21,57 @@ type recordReader struct {
 	line    int // counted from 1
 	text    []byte
 	buffer  bytes.Buffer
-	decoder *jsontext.Decoder
+	decoder jsontext.Decoder
+	// long holds a line that is longer than the reader's buffer.
+	long    bytes.Buffer
+	skimmed []byte
 }
 
-func newRecordReader() *recordReader {
-	records := &recordReader{}
-	records.decoder = jsontext.NewDecoder(&records.buffer)
-	return records
+// recordReaders keeps the buffers of one file for the next.
+var recordReaders = sync.Pool{New: func() any { return new(recordReader) }}
+
+// nextLine is [bufio.Reader.ReadSlice] for a line of up to [MaxLine] bytes.
+func (r *recordReader) nextLine(from *bufio.Reader) ([]byte, error) {
+	r.line++
+	for r.long.Reset(); ; {
+		text, err := from.ReadSlice('\n')
+		isWhole := !errors.Is(err, bufio.ErrBufferFull)
+		if isWhole && r.long.Len() == 0 {
+			return text, err
+		} else if r.long.Len()+len(text) > MaxLine {
+			return nil, errLongLine
+		}
+		if r.long.Write(text); isWhole {
+			return r.long.Bytes(), err
+		}
+	}
 }
+
+var errLongLine = textfile.OverLimit("a line", MaxLine)
 
 // eachRecord calls visit for each record of r, even where two share a line.
-// visit calls decode, which sees at least the wanted members. If it returns an
+// visit calls decode, which sees at least the wanted members, or all if wanted is nil. If it returns an
 // error, the rest of that line is skipped and counted as malformed.
 func (f *File) eachRecord(r *bufio.Reader, wanted shape, visit func(*recordReader) error) {
-	records := newRecordReader()
-	var long, skimmed []byte
-	for {
-		text, err := r.ReadSlice('\n')
-		if len(long)+len(text) > MaxLine {
-			f.refusal = &textfile.LineError{File: f.name, Line: records.line + 1, Err: textfile.OverLimit("a line", MaxLine)}
+	records := recordReaders.Get().(*recordReader)
+	defer recordReaders.Put(records)
+	for records.line = 0; ; {
+		text, err := records.nextLine(r)
+		switch {
+		case errors.Is(err, errLongLine):
+			f.refusal = &textfile.LineError{File: f.name, Line: records.line, Err: err}
 			return
-		}
-		if errors.Is(err, bufio.ErrBufferFull) {
-			long = append(long, text...)
-			continue
-		}
-		if len(long) > 0 {
-			text = append(long, text...)
-			long = text[:0]
-		}
-		records.line++
-		if errors.Is(err, textfile.ErrLimit) {
+		case errors.Is(err, textfile.ErrLimit):
 			f.refusal = err
 			return
-		} else if err != nil && !errors.Is(err, io.EOF) {
+		case err != nil && !errors.Is(err, io.EOF):
 			f.badLine(records.line, fmt.Errorf("the file cannot be read from here on: %w", err))
 			return
 		}
 		for text = bytes.TrimSpace(text); len(text) > 0; {
 			var length int
-			if skimmed, length = wanted.skim(skimmed[:0], text); length > 0 {
-				records.text = skimmed
+			if records.skimmed, length = wanted.skim(records.skimmed[:0], text); length > 0 {
+				records.text = records.skimmed
 			} else {
 				records.text = text
 			}
@@ -80,7 +91,7 @@ func (f *File) eachRecord(r *bufio.Reader, wanted shape, visit func(*recordReade
 func decode[T any](r *recordReader, into *T) error {
 	r.buffer = *bytes.NewBuffer(r.text)
 	r.decoder.Reset(&r.buffer, jstext.Lenient)
-	return json.UnmarshalDecode(r.decoder, into)
+	return json.UnmarshalDecode(&r.decoder, into)
 }
 
 // decodeIf is decode for logs in which other types of record may give a field that we know a meaning

@@ -3,7 +3,6 @@ package corpus
 import (
 	"bufio"
 	"cmp"
-	"reflect"
 	"slices"
 
 	"github.com/jevbench/jevbench/internal/jstext"
@@ -50,10 +49,7 @@ type piMessage struct {
 	Excluded bool          `json:"excludeFromContext"`
 }
 
-var (
-	piShape       = shapeOf(reflect.TypeFor[piEntry]())
-	piBookkeeping = []string{"session", "model_change", "thinking_level_change", "custom", "label", "session_info"}
-)
+var piBookkeeping = []string{"session", "model_change", "thinking_level_change", "custom", "label", "session_info"}
 
 // UnsentCalls is the key of [File.LeftOut] for the calls of replies that failed, which the model is not sent again.
 const UnsentCalls = "calls of aborted replies"
@@ -62,7 +58,8 @@ func isPiHeader(r fields) bool { return r["type"] == "session" && r.has("id", "c
 
 func readPiLog(r *bufio.Reader, f *File) error {
 	var sessions [][]*piEntry
-	f.eachRecord(r, piShape, func(in *recordReader) error {
+	// Most of an entry is read, so skimming would not pay.
+	f.eachRecord(r, nil, func(in *recordReader) error {
 		entry := &piEntry{line: in.line}
 		other, err := decodeIf(in, entry, func(link *piLink) bool { return link.Type == "message" || link.Type == "compaction" })
 		// A malformed entry keeps its place, in the tree and for a compaction that counts entries.
@@ -81,6 +78,7 @@ func readPiLog(r *bufio.Reader, f *File) error {
 	for _, entries := range sessions {
 		s, positions := newSession(f, "pi"), map[string]int{}
 		entries = f.piPath(entries)
+		s.reserve(len(entries) * 5 / 4)
 		for i, entry := range entries {
 			if positions[entry.ID] = i; entry.Type != "compaction" {
 				s.piEntry(entry)

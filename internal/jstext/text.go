@@ -8,7 +8,6 @@ package jstext
 
 import (
 	"math/bits"
-	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -126,5 +125,10 @@ func IsSpace(r rune) bool {
 
 // IsBlank reports whether s is empty or all whitespace.
 func IsBlank(s string) bool {
-	return strings.TrimLeftFunc(s, IsSpace) == ""
+	for _, r := range s {
+		if !IsSpace(r) {
+			return false
+		}
+	}
+	return true
 }
