@@ -63,14 +63,14 @@ func AccuracyOf(run *Run) Accuracy {
 
 	var probes []estimator.Counted
 	for _, probe := range published.Texts {
-		sample := estimator.Sample{Heuristic: estimator.Heuristic(probe.Text), Bytes: len(probe.Text), Tokens: probe.Jev}
+		sample := estimator.NewSample(estimator.Heuristic(probe.Text), len(probe.Text), probe.Jev)
 		probes = append(probes, estimator.Counted{Sample: sample, O200k: estimator.O200k(probe.Text)})
 	}
 	accuracy.Jev = modelRow("probe strings", probes)
 	for _, p := range run.Manifest.Provenance {
 		var requests []estimator.Counted
 		for _, u := range p.Usage {
-			requests = append(requests, estimator.Counted{Sample: estimator.Sample{Heuristic: u[0], Bytes: u[1], Tokens: u[3]}, O200k: u[2]})
+			requests = append(requests, estimator.Counted{Sample: estimator.NewSample(u[0], u[1], u[3]), O200k: u[2]})
 		}
 		if requests != nil {
 			accuracy.Usage = append(accuracy.Usage, modelRow("requests to "+p.Version, requests))
@@ -101,7 +101,7 @@ func modelRow(name string, counts []estimator.Counted) AccuracyRow {
 	var samples []estimator.Sample
 	var o200k []float64
 	for _, c := range counts {
-		samples, o200k = append(samples, c.Sample), append(o200k, relativeError(c.O200k, c.Tokens))
+		samples, o200k = append(samples, c.Sample), append(o200k, relativeError(c.O200k, c.Sample))
 	}
 	row := accuracyRow(estimator.Content(name), samples)
 	row.O200k = summariseErrors(o200k)
@@ -111,12 +111,14 @@ func modelRow(name string, counts []estimator.Counted) AccuracyRow {
 func accuracyRow(content estimator.Content, samples []estimator.Sample) AccuracyRow {
 	heuristic, bytes := make([]float64, len(samples)), make([]float64, len(samples))
 	for i, s := range samples {
-		heuristic[i], bytes[i] = relativeError(s.Heuristic, s.Tokens), relativeError(s.BytesOver4(), s.Tokens)
+		heuristic[i], bytes[i] = relativeError(int(s.Heuristic), s), relativeError(estimator.BytesOver4(int(s.Bytes)), s)
 	}
 	return AccuracyRow{Content: content, Texts: len(samples), Heuristic: summariseErrors(heuristic), BytesOver4: summariseErrors(bytes)}
 }
 
-func relativeError(estimate, count int) float64 { return float64(estimate-count) / float64(count) }
+func relativeError(estimate int, of estimator.Sample) float64 {
+	return float64(estimate-int(of.Tokens)) / float64(of.Tokens)
+}
 
 func summariseErrors(errors []float64) *Errors {
 	if len(errors) == 0 {

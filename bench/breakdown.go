@@ -119,8 +119,8 @@ func (v view) factNames(chosen factFilter, nameOf func(*recall.Traits) string) m
 	names := map[string]bool{}
 	for _, c := range v.cases() {
 		for i := range c.Facts {
-			if chosen(&c.Facts[i]) {
-				names[nameOf(&c.Facts[i])] = true
+			if chosen(c.Facts[i]) {
+				names[nameOf(c.Facts[i])] = true
 			}
 		}
 	}
@@ -131,13 +131,13 @@ func (v view) group(name string, chosen factFilter, rows []Row, withReduction bo
 	g := Group{Name: name, Cases: len(v.cases()), Facts: v.countFacts(chosen)}
 	for _, row := range rows {
 		arm := row.Key()
-		scored := v.scoredBy(arm)
-		cell := Cell{Arm: arm, Recall: scored.mean(arm, recallOf(chosen))}
-		if scored.keepsFloor(arm) {
-			cell.RecallAtRisk = scored.mean(arm, recallOf(chosen.and(atRisk)))
+		scored := v.scoredBy(arm).column(arm)
+		cell := Cell{Arm: arm, Recall: scored.mean(recallOf(chosen))}
+		if scored.keepsFloor() {
+			cell.RecallAtRisk = scored.mean(recallOf(chosen.and(atRisk)))
 		}
 		if withReduction {
-			cell.ReductionTokens = scored.mean(arm, reduction(inTokens))
+			cell.ReductionTokens = scored.mean(reduction(inTokens))
 		}
 		g.Cells = append(g.Cells, cell)
 	}

@@ -16,7 +16,13 @@ func dropRepeats(readings []*reading) int {
 	longestFirst := slices.SortedFunc(slices.Values(readings), func(a, b *reading) int {
 		return cmp.Or(cmp.Compare(len(b.history), len(a.history)), byName(a.transcript, b.transcript))
 	})
+	// taken has only the moments of cases, which are few beside those of whole histories.
 	taken, dropped := map[corpus.Moment]bool{}, 0
+	for _, r := range readings {
+		for _, moment := range r.moments {
+			taken[moment] = false
+		}
+	}
 	for _, r := range longestFirst {
 		var own []*Case
 		for i, c := range r.transcript.Cases {
@@ -27,7 +33,9 @@ func dropRepeats(readings []*reading) int {
 		dropped += len(r.transcript.Cases) - len(own)
 		r.transcript.Cases = own
 		for _, moment := range r.history {
-			taken[moment] = true
+			if _, matters := taken[moment]; matters {
+				taken[moment] = true
+			}
 		}
 	}
 	return dropped
@@ -59,7 +67,9 @@ func (r *Run) count() (transcripts, cases, records int) {
 	for _, t := range r.Transcripts {
 		cases += len(t.Cases)
 		for _, c := range t.Cases {
-			records += len(c.Records)
+			for _, packed := range c.records.packed {
+				records += min(len(packed), 1)
+			}
 		}
 	}
 	return len(r.Transcripts), cases, records

@@ -40,23 +40,23 @@ type Comparison struct {
 func (v view) compare(first, second string, preferAtRisk bool) *Comparison {
 	v = v.scoredBy(first, second)
 	c := &Comparison{Arms: [2]string{first, second}, Source: v.mainSource()}
-	chosen := from(c.Source)
-	if c.AtRisk = preferAtRisk && v.keepsFloor(first) && v.keepsFloor(second); c.AtRisk {
+	chosen, columns := from(c.Source), [2]column{v.column(first), v.column(second)}
+	if c.AtRisk = preferAtRisk && columns[0].keepsFloor() && columns[1].keepsFloor(); c.AtRisk {
 		chosen = chosen.and(atRisk)
 	}
 	if v = v.asking(chosen); len(v) == 0 {
 		return nil
 	}
-	c.view, c.Cases = v, len(v.cases())
+	c.view, c.Cases, columns = v, len(v.cases()), [2]column{columns[0].asking(chosen), columns[1].asking(chosen)}
 	differences := func(chosen factFilter) []float64 {
-		firsts := v.ratios(first, recallOf(chosen))
-		floats.Sub(firsts, v.ratios(second, recallOf(chosen)))
+		firsts := columns[0].ratios(recallOf(chosen))
+		floats.Sub(firsts, columns[1].ratios(recallOf(chosen)))
 		return firsts
 	}
 	c.differences = differences(chosen)
 	c.Difference, c.CarriedDifference = *stats.Paired(c.differences), stats.Mean(differences(chosen.and(carried)))
-	for i, arm := range c.Arms {
-		c.Recall[i], c.Tokens[i] = *v.mean(arm, recallOf(chosen)), *v.mean(arm, tokensKept)
+	for i, col := range columns {
+		c.Recall[i], c.Tokens[i] = *col.mean(recallOf(chosen)), *col.mean(tokensKept)
 	}
 	c.EqualSize = math.Abs(c.Tokens[0]-c.Tokens[1]) <= sizeTolerance*slices.Max(c.Tokens[:])
 	return c

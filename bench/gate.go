@@ -101,16 +101,17 @@ func (g *Gate) Check(base, run *Run) (*GateResult, error) {
 	result := &GateResult{Exact: g.rules.Exact, Transcripts: intake.Transcripts, Cases: intake.Cases, Notes: notes, Provenance: run.Manifest.briefProvenance()}
 	hasPruner := slices.ContainsFunc(pairs, func(p *pair) bool { return p.now.Role == Pruner })
 	for _, p := range pairs {
-		figures, breaches := g.compare(p)
+		s := p.sides()
+		figures, breaches := g.compare(p, s)
 		if g.rules.Exact {
-			if breaches = p.differences(); breaches == nil && p.now.Asker != nil && !sameAnswers(base, run) {
-				breaches = []Breach{{Metric: "answers", Rule: "exact", Transcript: p.names[p.view[0][0].Transcript]}}
+			if breaches = p.differences(s); breaches == nil && p.now.Asker != nil && !sameAnswers(base, run) {
+				breaches = []Breach{{Metric: "answers", Rule: "exact", Transcript: p.firstName(s)}}
 			}
 		}
-		slower, timeErr := g.checkTime(p)
+		slower, timeErr := g.checkTime(p, s)
 		var beyond []Breach
 		if p.now.Role == Pruner || !hasPruner {
-			beyond, err = g.checkLimits(p)
+			beyond, err = g.checkLimits(p, s)
 		}
 		if err = cmp.Or(err, timeErr); err != nil {
 			return nil, err
@@ -128,11 +129,11 @@ func (g *Gate) Check(base, run *Run) (*GateResult, error) {
 // checkBaseline refuses one against which anything would pass.
 func checkBaseline(pairs []*pair) error {
 	for _, p := range pairs {
-		if len(p.view.where(func(c *Case) bool { return !c.Records[baseArm].failed() })) == 0 {
+		if key := p.base.Key(); !slices.ContainsFunc(p.baseCases.cases(), func(c *Case) bool { return !c.Record(key).failed() }) {
 			return fmt.Errorf("%w: %s failed on every case, which makes no baseline", ErrIncomparable, p.base.Key())
 		}
 	}
-	if !slices.ContainsFunc(pairs, func(p *pair) bool { return len(p.view.scoredBy(baseArm)) > 0 }) {
+	if !slices.ContainsFunc(pairs, func(p *pair) bool { return len(p.baseCases.scoredBy(p.base.Key())) > 0 }) {
 		return fmt.Errorf("%w: no case has an output, which makes no baseline", ErrIncomparable)
 	}
 	return nil

@@ -1,11 +1,9 @@
 package bench
 
 import (
-	"bytes"
 	"fmt"
 	"math"
-
-	"github.com/go-json-experiment/json"
+	"reflect"
 
 	"github.com/jevbench/jevbench/internal/stats"
 )
@@ -13,43 +11,45 @@ import (
 // slack keeps rounding from breaching a tolerance.
 const slack = 1e-9
 
-// scope returns the cases on which a metric is taken, for some arms.
-func (p *pair) scope(m *metric, arms ...string) view {
+// scope returns the cases on which a metric is taken: all of them, or those that are scored.
+func (m *metric) scope(all, scored sides) sides {
 	if m.ofOutcomes {
-		return p.view
+		return all
 	}
-	return p.view.scoredBy(arms...)
+	return scored
 }
 
-func (p *pair) figures(m *metric, v view) (figures [2]float64, known bool) {
-	base, now := m.of(v, baseArm, p.base), m.of(v, nowArm, p.now)
-	return [2]float64{orZero(base), orZero(now)}, base != nil && now != nil && len(v) > 0
+func (p *pair) figures(m *metric, s sides) (figures [2]float64, known bool) {
+	base, now := m.of(s.base, p.base), m.of(s.now, p.now)
+	return [2]float64{orZero(base), orZero(now)}, base != nil && now != nil && len(s.base) > 0
 }
 
-// worst returns the view of the transcript for which badness, where it is known, is highest, and its name.
-func (p *pair) worst(v view, badness func(view) (float64, bool)) (worst view, name string) {
+// worst returns the sides of the transcript for which badness, where it is known, is highest, and its name.
+func (p *pair) worst(s sides, badness func(sides) (float64, bool)) (worst sides, name string) {
 	most := math.Inf(-1)
-	for _, cases := range v {
-		if x, known := badness(view{cases}); known && x > most {
-			worst, name, most = view{cases}, p.names[cases[0].Transcript], x
+	for i := range s.base {
+		one := s.transcript(i)
+		if x, known := badness(one); known && x > most {
+			worst, name, most = one, p.firstName(one), x
 		}
 	}
 	return worst, name
 }
 
 // change returns the badness that compares a metric's two figures.
-func (p *pair) change(m *metric, compare func(base, now float64) float64) func(view) (float64, bool) {
-	return func(v view) (float64, bool) {
-		figures, known := p.figures(m, v)
+func (p *pair) change(m *metric, compare func(base, now float64) float64) func(sides) (float64, bool) {
+	return func(s sides) (float64, bool) {
+		figures, known := p.figures(m, s)
 		return compare(figures[0], figures[1]), known
 	}
 }
 
 // compare returns an arm's figures, and the breaches of their tolerances.
-func (g *Gate) compare(p *pair) (all map[string][2]float64, breaches []Breach) {
+func (g *Gate) compare(p *pair, s sides) (all map[string][2]float64, breaches []Breach) {
 	all = map[string][2]float64{}
+	scored := s.where(func(base, now *Record) bool { return base.Outcome.HasOutput() && now.Outcome.HasOutput() })
 	for _, m := range g.metrics {
-		v := p.scope(&m, baseArm, nowArm)
+		v := m.scope(s, scored)
 		figures, known := p.figures(&m, v)
 		if !known {
 			continue
@@ -78,7 +78,8 @@ func (g *Gate) compare(p *pair) (all map[string][2]float64, breaches []Breach) {
 	return all, breaches
 }
 
-func (g *Gate) checkLimits(p *pair) (breaches []Breach, err error) {
+func (g *Gate) checkLimits(p *pair, s sides) (breaches []Breach, err error) {
+	scored := s.where(func(_, now *Record) bool { return now.Outcome.HasOutput() })
 	for _, m := range g.metrics {
 		for _, side := range []struct {
 			rule   string
@@ -89,16 +90,16 @@ func (g *Gate) checkLimits(p *pair) (breaches []Breach, err error) {
 			if !given {
 				continue
 			}
-			v := p.scope(&m, nowArm)
-			now := m.of(v, nowArm, p.now)
+			v := m.scope(s, scored)
+			now := m.of(v.now, p.now)
 			if now == nil && limit.ofGroup && m.optional {
 				continue
 			} else if now == nil {
 				return nil, fmt.Errorf("--%s %s cannot be checked: %s has no such figure on this corpus", side.rule, m.name, p.now.Key())
 			}
 			if side.sign*(*now-limit.value) > slack {
-				_, name := p.worst(v, func(v view) (float64, bool) {
-					figure := m.of(v, nowArm, p.now)
+				_, name := p.worst(v, func(v sides) (float64, bool) {
+					figure := m.of(v.now, p.now)
 					return side.sign * orZero(figure), figure != nil
 				})
 				breaches = append(breaches, Breach{Metric: m.name, Rule: side.rule, Transcript: name, Now: *now, Allowed: limit.value, IsShare: !m.isCount})
@@ -109,27 +110,25 @@ func (g *Gate) checkLimits(p *pair) (breaches []Breach, err error) {
 }
 
 // checkTime fails an arm whose local time is beyond the tolerance, and beyond noise, over transcripts.
-func (g *Gate) checkTime(p *pair) ([]Breach, error) {
+func (g *Gate) checkTime(p *pair, s sides) ([]Breach, error) {
 	tolerance, given := g.tolerances[timeMetric]
 	if !given {
 		return nil, nil
 	}
-	timed := p.view.where(func(c *Case) bool {
-		return orZero(c.Records[baseArm].Timing).Local > 0 && orZero(c.Records[nowArm].Timing).Local > 0
-	})
-	if len(timed) < stats.MinPairs {
+	timed := s.where(func(base, now *Record) bool { return base.Timing.Local > 0 && now.Timing.Local > 0 })
+	if len(timed.base) < stats.MinPairs {
 		if p.now.Role != Pruner {
 			return nil, nil
 		}
 		return nil, fmt.Errorf("the time of %s cannot be checked: that takes timings of %d transcripts in both runs", p.now.Key(), stats.MinPairs)
 	}
-	m := &metric{of: func(v view, arm string, _ *Label) *float64 {
-		return v.mean(arm, func(_ *Case, r *Record) (int, int) { return int(r.Timing.Local), 1e6 })
+	m := &metric{of: func(col column, _ *Label) *float64 {
+		return col.mean(func(_ *Case, r *Record) (int, int) { return int(r.Timing.Local), 1e6 })
 	}}
 	excess := func(base, now float64) float64 { return math.Log(now / base / (1 + tolerance.value)) }
 	var excesses []float64
-	for _, cases := range timed {
-		figures, _ := p.figures(m, view{cases})
+	for i := range timed.base {
+		figures, _ := p.figures(m, timed.transcript(i))
 		excesses = append(excesses, excess(figures[0], figures[1]))
 	}
 	if d := stats.Paired(excesses); !d.Significant || d.Mean <= 0 {
@@ -140,16 +139,15 @@ func (g *Gate) checkTime(p *pair) ([]Breach, error) {
 	return []Breach{{Metric: timeMetric, Rule: "tolerance", Transcript: name, Base: figures[0], Now: figures[1], Allowed: tolerance.of(figures[0])}}, nil
 }
 
-// differences returns a breach if any records differ. Its Now is their number.
-func (p *pair) differences() []Breach {
-	stored := func(r Record) []byte {
-		r.Arm = ""
-		data, _ := json.Marshal(&r, storeOptions) // A record has nothing that cannot be written.
-		return data
-	}
-	differing := p.view.where(func(c *Case) bool { return !bytes.Equal(stored(*c.Records[baseArm]), stored(*c.Records[nowArm])) }).cases()
-	if len(differing) == 0 {
+// differences returns a breach if any records differ in more than their timing. Its Now is their number.
+func (p *pair) differences(s sides) []Breach {
+	differing := s.where(func(base, now *Record) bool {
+		untimed := *now
+		untimed.Timing = base.Timing
+		return !reflect.DeepEqual(base, &untimed)
+	})
+	if len(differing.base) == 0 {
 		return nil
 	}
-	return []Breach{{Metric: "records", Rule: "exact", Transcript: p.names[differing[0].Transcript], Now: float64(len(differing))}}
+	return []Breach{{Metric: "records", Rule: "exact", Transcript: p.firstName(differing), Now: float64(len(differing.base.entries()))}}
 }

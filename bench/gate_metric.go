@@ -21,7 +21,7 @@ type metric struct {
 	// group is a name that sets several metrics at once.
 	group string
 	// of returns an arm's figure, or nil if it has none.
-	of func(v view, arm string, label *Label) *float64
+	of func(column, *Label) *float64
 
 	mayRise, mayFall bool
 	isCount          bool
@@ -36,13 +36,11 @@ type metric struct {
 const timeMetric = "time"
 
 func metrics() []metric {
-	mean := func(m measure) func(view, string, *Label) *float64 {
-		return func(v view, arm string, _ *Label) *float64 { return v.mean(arm, m) }
+	mean := func(m measure) func(column, *Label) *float64 {
+		return func(col column, _ *Label) *float64 { return col.mean(m) }
 	}
-	outcomes := func(counts func(*Record) bool) func(view, string, *Label) *float64 {
-		return func(v view, arm string, _ *Label) *float64 {
-			return new(float64(len(v.where(func(c *Case) bool { return counts(c.Records[arm]) }).cases())))
-		}
+	outcomes := func(counts func(*Record) bool) func(column, *Label) *float64 {
+		return func(col column, _ *Label) *float64 { return new(float64(col.count(counts))) }
 	}
 	declined := func(r *Record) bool { return r.Outcome != strategy.Compacted && !r.Outcome.IsError() }
 	all := []metric{
@@ -58,8 +56,8 @@ func metrics() []metric {
 		{name: "reader_wrong", group: "reader", of: mean(readAs(recall.Wrong)), mayFall: true},
 	}
 	for _, flag := range risk.Flags {
-		all = append(all, metric{name: flag.Name, group: "flags", mayFall: true, isCount: true, of: func(v view, arm string, label *Label) *float64 {
-			return new(float64(v.flagCount(arm, label, flag)))
+		all = append(all, metric{name: flag.Name, group: "flags", mayFall: true, isCount: true, of: func(col column, label *Label) *float64 {
+			return new(float64(col.flagCount(label, flag)))
 		}})
 	}
 	return all

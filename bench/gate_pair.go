@@ -1,25 +1,60 @@
 package bench
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/jevbench/jevbench/recall"
 	"github.com/jevbench/jevbench/strategy"
 )
 
 // ErrIncomparable is the cause of an error about two runs that did not sit the same test.
 var ErrIncomparable = errors.New("the runs cannot be compared")
 
-// The arms of a pair's view.
-const baseArm, nowArm = "base", "now"
-
-// A pair is one arm in two runs. Each case of its view has a record from both.
+// A pair is one arm in two runs.
 type pair struct {
 	base, now *Label
-	view      view
+	// baseCases are those that the baseline has a record of, and nowCases all of the new run, by id.
+	baseCases view
+	nowCases  map[string]*Case
 	names     map[string]string // of transcripts, by id
 }
+
+// sides are the two columns of a pair, which have the same cases.
+type sides struct{ base, now column }
+
+// sides unpacks the pair's records. A case that the new run lacks one for counts as failed.
+func (p *pair) sides() sides {
+	s, key := sides{base: p.baseCases.column(p.base.Key())}, p.now.Key()
+	for _, cases := range p.baseCases {
+		entries := make([]entry, len(cases))
+		for i, c := range cases {
+			entries[i] = entry{c, cmp.Or(p.nowCases[c.ID].Record(key), &Record{Outcome: strategy.Failed})}
+		}
+		s.now = append(s.now, entries)
+	}
+	return s
+}
+
+// where returns the sides of the cases whose two records pass a test.
+func (s sides) where(keep func(base, now *Record) bool) sides {
+	kept := map[*Case]bool{}
+	for i, entries := range s.base {
+		for j, e := range entries {
+			kept[e.Case] = keep(e.record, s.now[i][j].record)
+		}
+	}
+	isKept := func(e entry) bool { return kept[e.Case] }
+	return sides{narrow(s.base, isKept), narrow(s.now, isKept)}
+}
+
+// transcript returns the sides of the ith transcript alone.
+func (s sides) transcript(i int) sides { return sides{s.base[i : i+1], s.now[i : i+1]} }
+
+// firstName returns the name of the first transcript of s.
+func (p *pair) firstName(s sides) string { return p.names[s.base[0][0].Transcript] }
 
 // pairArms returns a pair for each arm of base, and the arms that only run has.
 func pairArms(base, run *Run) (pairs []*pair, added []Label, err error) {
@@ -30,7 +65,7 @@ func pairArms(base, run *Run) (pairs []*pair, added []Label, err error) {
 	baseKeys, names := keys(base.Manifest.Arms), run.distinctNames()
 	added = slices.DeleteFunc(slices.Clone(run.Manifest.Arms), func(l Label) bool { return slices.Contains(baseKeys, l.Key()) })
 	for _, label := range base.Manifest.Arms {
-		p := &pair{base: &label, names: names}
+		p := &pair{base: &label, baseCases: base.view().triedBy(label.Key()), nowCases: nowCases, names: names}
 		// An arm whose options, command or asker changed is paired with the first that is like it.
 		alike := func(l Label) bool { return l.Strategy == label.Strategy && orZero(l.Budget) == orZero(label.Budget) }
 		if at := slices.Index(keys(run.Manifest.Arms), label.Key()); at >= 0 {
@@ -43,7 +78,7 @@ func pairArms(base, run *Run) (pairs []*pair, added []Label, err error) {
 		} else {
 			return nil, nil, fmt.Errorf("%w: the baseline has %s, and the new run does not", ErrIncomparable, label.Key())
 		}
-		if p.join(base, nowCases); len(p.view) > 0 {
+		if len(p.baseCases) > 0 {
 			pairs = append(pairs, p)
 		}
 	}
@@ -64,30 +99,14 @@ func (r *Run) distinctNames() map[string]string {
 	return names
 }
 
-func (p *pair) join(base *Run, nowCases map[string]*Case) {
-	baseKey, nowKey := p.base.Key(), p.now.Key()
-	for _, cases := range base.view().where(func(c *Case) bool { return c.Records[baseKey] != nil }) {
-		joined := make([]*Case, len(cases))
-		for i, c := range cases {
-			now := nowCases[c.ID].Records[nowKey]
-			if now == nil {
-				now = &Record{Outcome: strategy.Failed}
-			}
-			joined[i] = new(*c)
-			joined[i].Records = map[string]*Record{baseArm: c.Records[baseKey], nowArm: now}
-		}
-		p.view = append(p.view, joined)
-	}
-}
-
 // sameCases returns run's cases by id, if they are those of base.
 func sameCases(base, run *Run) (map[string]*Case, error) {
 	fail := func(format string, names ...any) (map[string]*Case, error) {
 		return nil, fmt.Errorf("%w: %s", ErrIncomparable, fmt.Sprintf(format, names...))
 	}
-	for _, sides := range [][2]*Run{{base, run}, {run, base}} {
-		others := sides[1].byID()
-		for _, t := range sides[0].Transcripts {
+	for _, runs := range [][2]*Run{{base, run}, {run, base}} {
+		others := runs[1].byID()
+		for _, t := range runs[0].Transcripts {
 			if others[t.ID] == nil {
 				return fail("the corpus has changed: %s was added, removed or edited", t.Name)
 			}
@@ -102,7 +121,7 @@ func sameCases(base, run *Run) (map[string]*Case, error) {
 	}
 	for _, t := range base.Transcripts {
 		for _, c := range t.Cases {
-			if now := cases[c.ID]; now == nil || now.Past != c.Past || now.Floor != c.Floor || !slices.Equal(now.Facts, c.Facts) {
+			if now := cases[c.ID]; now == nil || now.Past != c.Past || now.Floor != c.Floor || !slices.EqualFunc(now.Facts, c.Facts, sameTraits) {
 				return fail("the cases of %s or their facts differ, through the flags that cut cases or the version of jevbench (%s, then %s)",
 					t.Name, base.Manifest.Version, run.Manifest.Version)
 			}
@@ -113,6 +132,8 @@ func sameCases(base, run *Run) (map[string]*Case, error) {
 	}
 	return cases, nil
 }
+
+func sameTraits(a, b *recall.Traits) bool { return *a == *b }
 
 func orZero[T any](p *T) (value T) {
 	if p != nil {

@@ -21,12 +21,13 @@ func madeUp(edit func(transcript int, r *bench.Record)) *bench.Run {
 	for i := range 12 {
 		name := fmt.Sprint("t", i)
 		record := &bench.Record{
-			Outcome: strategy.Compacted, Output: estimator.Size{Chars: 50, Tokens: 50}, Grades: "kkkkk-----", Timing: &strategy.Timing{Local: time.Second},
+			Outcome: strategy.Compacted, Output: estimator.Size{Chars: 50, Tokens: 50}, Grades: "kkkkk-----", Timing: strategy.Timing{Local: time.Second},
 		}
 		edit(i, record)
-		c := &bench.Case{ID: name, Transcript: name, Past: estimator.Size{Chars: 100, Tokens: 100}, Records: map[string]*bench.Record{"x": record}}
+		c := &bench.Case{ID: name, Transcript: name, Past: estimator.Size{Chars: 100, Tokens: 100}}
+		c.Put(run.Manifest.Arms, "x", record)
 		for range 10 {
-			c.Facts = append(c.Facts, recall.Traits{Source: recall.Hindsight})
+			c.Facts = append(c.Facts, &recall.Traits{Source: recall.Hindsight})
 		}
 		run.Transcripts = append(run.Transcripts, &bench.Transcript{ID: name, Name: name, Cases: []*bench.Case{c}})
 	}

@@ -6,6 +6,39 @@ import (
 	"strings"
 )
 
+// A Manifest says how a run was made.
+type Manifest struct {
+	FormatVersion int    `json:"format_version"`
+	Version       string `json:"jevbench_version"`
+	// Config has each private path replaced by [PrivatePath].
+	Config Config  `json:"config"`
+	Arms   []Label `json:"arms"`
+	// CorpusHash covers the content of every transcript, and not its name or place.
+	CorpusHash string `json:"corpus_hash"`
+	// QuizHash covers the user's questions, if there are any.
+	QuizHash string `json:"quiz_hash,omitzero"`
+	Intake   Intake `json:"intake"`
+	// Provenance and Models describe the recorded answers and replies that were used.
+	Provenance []Provenance `json:"provenance,omitempty"`
+	Models     []ModelUse   `json:"models,omitempty"`
+	Shard      Shard        `json:"shard,omitzero"`
+}
+
+// Intake counts what was found, and what of it could not be used.
+type Intake struct {
+	Transcripts int `json:"transcripts"`
+	Cases       int `json:"cases"`
+	Records     int `json:"records"`
+	// SkippedFiles hold no conversation. UnreadableFiles could not be read.
+	SkippedFiles    int `json:"skipped_files"`
+	UnreadableFiles int `json:"unreadable_files"`
+	MalformedLines  int `json:"malformed_lines"`
+	// RewoundMessages lie on branches that the user abandoned.
+	RewoundMessages int `json:"rewound_messages"`
+	// RepeatedCases were left out because a longer transcript has most of their past.
+	RepeatedCases int `json:"repeated_cases"`
+}
+
 const module = "github.com/jevbench/jevbench"
 
 // Version returns the version of jevbench that this program was built with.

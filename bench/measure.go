@@ -131,6 +131,7 @@ type measurement struct {
 // measure runs every arm on one case.
 func (r *Runner) measure(ctx context.Context, abort context.CancelCauseFunc, trial *Trial, transcriptID string) measurement {
 	m := measurement{Case: trial.describe(transcriptID)}
+	r.traits.share(m.Facts)
 	fail := func(name string, err error) {
 		if remote.IsFatal(err) {
 			abort(err)
@@ -146,30 +147,31 @@ func (r *Runner) measure(ctx context.Context, abort context.CancelCauseFunc, tri
 	}
 	var states []string
 	var sittings []*sitting
+	records := make([]*Record, len(r.Arms))
 	for i := 0; i < len(r.Arms) && ctx.Err() == nil; i++ {
 		arm := &r.Arms[i]
-		var record *Record
 		switch result, err := trial.compact(ctx, arm); {
 		case err != nil:
-			record = &Record{Outcome: strategy.OutcomeOf(err)}
+			records[i] = &Record{Outcome: strategy.OutcomeOf(err)}
 			fail(arm.Spec, err)
-		case result == nil:
-			continue
-		default:
-			record = trial.score(result)
+		case result != nil:
+			records[i] = trial.score(result)
 			if e := result.Engine; e != nil && e.Plan.State != "" && !slices.Contains(states, e.Plan.State) {
 				states = append(states, e.Plan.State)
-				m.states = append(m.states, estimator.Sample{Heuristic: e.Plan.StateTokens, Bytes: len(e.Plan.State), Tokens: estimator.O200k(e.Plan.State)})
+				m.states = append(m.states, estimator.NewSample(e.Plan.StateTokens, len(e.Plan.State), estimator.O200k(e.Plan.State)))
 			}
 			if r.reader != nil && result.Outcome.HasOutput() && r.isRead(arm) {
-				sittings = append(sittings, &sitting{record: record, output: result.Messages})
+				sittings = append(sittings, &sitting{record: records[i], output: result.Messages})
 			}
 		}
-		record.Case, record.Arm = m.ID, r.keys[i]
-		m.Records[record.Arm] = record
 	}
 	for _, err := range r.sit(ctx, trial, sittings) {
 		fail("the reader", err)
+	}
+	for arm, place := range r.places {
+		if records[place] != nil {
+			m.put(r.places, arm, records[place])
+		}
 	}
 	return m
 }

@@ -52,11 +52,11 @@ func (v view) frontier(labels []Label) (panels []*Panel) {
 		}
 		p.Budget, panels = &budget, append(panels, p)
 		baseline := max(0, slices.IndexFunc(p.Rows, func(row Row) bool { return row.Strategy == recency }))
-		for i := range p.Rows {
+		inParallel(len(p.Rows), func(i int) {
 			if i != baseline {
 				p.Rows[i].Versus = p.view.compare(p.Rows[i].Key(), p.Rows[baseline].Key(), true)
 			}
-		}
+		})
 	}
 	return panels
 }
@@ -85,7 +85,7 @@ func (v view) atSummaries(labels []Label) *AtSummaries {
 	}
 	// An arm that has no case at all, such as the host's summary where there is none, must not empty the panel.
 	for _, l := range summarising {
-		if tried := v.where(func(c *Case) bool { return c.Records[l.Key()] != nil }); len(tried) > 0 {
+		if tried := v.triedBy(l.Key()); len(tried) > 0 {
 			v = tried
 		}
 	}

@@ -76,9 +76,9 @@ type ReaderFigures struct {
 }
 
 // readerFigures needs an output of the arm for every case.
-func (v view) readerFigures(arm string) (all []ReaderFigures, failed int) {
-	failed = len(v.where(func(c *Case) bool { return c.Records[arm].ReaderFailed }).cases())
-	v = v.where(func(c *Case) bool { return c.Records[arm].Readings != "" })
+func (col column) readerFigures() (all []ReaderFigures, failed int) {
+	failed = col.count(func(r *Record) bool { return r.ReaderFailed })
+	col = col.where(func(r *Record) bool { return r.Readings != "" })
 	for _, source := range recall.Sources {
 		share := func(counts func(reading, grade byte) bool) measure {
 			return func(c *Case, r *Record) (n, asked int) {
@@ -93,17 +93,17 @@ func (v view) readerFigures(arm string) (all []ReaderFigures, failed int) {
 			}
 		}
 		of := func(letter byte) measure { return share(func(reading, _ byte) bool { return reading == letter }) }
-		rights := v.ratios(arm, of(recall.Right))
+		rights := col.ratios(of(recall.Right))
 		if len(rights) == 0 {
 			continue
 		}
 		figures := ReaderFigures{
 			Source: source, Right: *stats.Mean(rights), RightInterval: shareInterval(rights),
-			Wrong: *v.mean(arm, of(recall.Wrong)), Abstained: *v.mean(arm, of(recall.Abstained)),
-			Agreement: *v.mean(arm, share(func(reading, grade byte) bool { return (reading == recall.Right) == (grade == recall.Kept) })),
+			Wrong: *col.mean(of(recall.Wrong)), Abstained: *col.mean(of(recall.Abstained)),
+			Agreement: *col.mean(share(func(reading, grade byte) bool { return (reading == recall.Right) == (grade == recall.Kept) })),
 		}
-		for _, c := range v.cases() {
-			_, asked := of(recall.Right)(c, c.Records[arm])
+		for _, e := range col.entries() {
+			_, asked := of(recall.Right)(e.Case, e.record)
 			figures.Asked += asked
 		}
 		all = append(all, figures)

@@ -17,61 +17,6 @@ type Run struct {
 	Transcripts []*Transcript
 }
 
-// Config is what a run was asked to do.
-type Config struct {
-	// Paths name the corpus. With none it is the built-in one.
-	Paths []string `json:"paths"`
-	// Strategies and Askers are as on the command line. Empty means the defaults.
-	Strategies []string           `json:"strategies"`
-	Askers     []string           `json:"askers"`
-	Cases      corpus.CaseOptions `json:"cases"`
-	Seed       uint64             `json:"seed"`
-	// Quiz is the path of a file of the user's own questions, or empty.
-	Quiz string `json:"quiz,omitzero"`
-	// Model is the version of Jev to ask for, or empty for the default.
-	Model string `json:"model,omitzero"`
-	// Reader is as on the command line, or empty for none.
-	Reader string `json:"reader,omitzero"`
-
-	// beside are strategies that are not run, but that those which are may refer to.
-	beside []string
-	// pathsSaved is set if Paths are those of a saved run, not the user's.
-	pathsSaved bool
-}
-
-// A Manifest says how a run was made.
-type Manifest struct {
-	FormatVersion int    `json:"format_version"`
-	Version       string `json:"jevbench_version"`
-	// Config has each private path replaced by [PrivatePath].
-	Config Config  `json:"config"`
-	Arms   []Label `json:"arms"`
-	// CorpusHash covers the content of every transcript, and not its name or place.
-	CorpusHash string `json:"corpus_hash"`
-	// QuizHash covers the user's questions, if there are any.
-	QuizHash string `json:"quiz_hash,omitzero"`
-	Intake   Intake `json:"intake"`
-	// Provenance and Models describe the recorded answers and replies that were used.
-	Provenance []Provenance `json:"provenance,omitempty"`
-	Models     []ModelUse   `json:"models,omitempty"`
-	Shard      Shard        `json:"shard,omitzero"`
-}
-
-// Intake counts what was found, and what of it could not be used.
-type Intake struct {
-	Transcripts int `json:"transcripts"`
-	Cases       int `json:"cases"`
-	Records     int `json:"records"`
-	// SkippedFiles hold no conversation. UnreadableFiles could not be read.
-	SkippedFiles    int `json:"skipped_files"`
-	UnreadableFiles int `json:"unreadable_files"`
-	MalformedLines  int `json:"malformed_lines"`
-	// RewoundMessages lie on branches that the user abandoned.
-	RewoundMessages int `json:"rewound_messages"`
-	// RepeatedCases were left out because a longer transcript has most of their past.
-	RepeatedCases int `json:"repeated_cases"`
-}
-
 // A Transcript is what a run keeps of one file.
 type Transcript struct {
 	// ID is a hash of the content, and Name the file's name without its folders.
@@ -102,15 +47,15 @@ type Case struct {
 	Transcript string          `json:"transcript"`
 	Kind       corpus.CaseKind `json:"kind"`
 	// Line is where in the file the last message of the past starts, or 0.
-	Line  int             `json:"line"`
-	Past  estimator.Size  `json:"past"`
-	Floor estimator.Size  `json:"floor"`
-	Facts []recall.Traits `json:"facts"`
+	Line  int            `json:"line"`
+	Past  estimator.Size `json:"past"`
+	Floor estimator.Size `json:"floor"`
+	// Facts point to traits that the cases of a run share.
+	Facts []*recall.Traits `json:"facts"`
 	// Host is set if the host compacted here.
 	Host *HostCompaction `json:"host,omitzero"`
 
-	// Records are keyed by arm. An arm that has no strategy for the case has none.
-	Records map[string]*Record `json:"-"`
+	records packedRecords
 }
 
 // A HostCompaction is what the host recorded, in its own tokens; 0 is unknown.
@@ -124,8 +69,6 @@ type HostCompaction struct {
 
 // A Record is what one arm did with one case.
 type Record struct {
-	Case    string           `json:"case"`
-	Arm     string           `json:"arm"`
 	Outcome strategy.Outcome `json:"outcome"`
 
 	// The rest is empty if the outcome has no output.
@@ -141,14 +84,8 @@ type Record struct {
 	Risks  risk.Counts   `json:"risks,omitempty"`
 	Engine *engine.Stats `json:"engine,omitzero"`
 
-	// Timing is nil without an output, and for a saved run without its timings.
-	Timing *strategy.Timing `json:"-"`
+	// Timing is zero without an output, and for a saved run without its timings.
+	Timing strategy.Timing `json:"-"`
 }
 
 func (r *Record) failed() bool { return r.Outcome.IsError() || r.ReaderFailed }
-
-// scored reports whether an arm has an output for the case.
-func (c *Case) scored(arm string) bool {
-	r := c.Records[arm]
-	return r != nil && r.Outcome.HasOutput()
-}

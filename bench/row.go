@@ -1,13 +1,13 @@
 package bench
 
 import (
+	"runtime"
 	"slices"
-	"sync"
-	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/internal/stats"
-	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/recall"
 	"github.com/jevbench/jevbench/risk"
 	"github.com/jevbench/jevbench/strategy"
@@ -71,95 +71,73 @@ type EngineFigures struct {
 	Dropped   *float64 `json:"calls_dropped"`
 }
 
-// Latency is the time of one compaction.
-type Latency struct {
-	// Local is always measured.
-	Local *Percentiles `json:"local_ms"`
-	Asker *Percentiles `json:"asker_ms"`
-	// AskerBasis is "measured", "modelled" or "recorded", or empty if there is no wait.
-	AskerBasis string `json:"asker_basis,omitzero"`
-}
-
-// Percentiles summarise N times, in milliseconds.
-type Percentiles struct {
-	P50 float64 `json:"p50"`
-	P95 float64 `json:"p95"`
-	N   int     `json:"n"`
-}
-
 // row summarises one arm over the cases of a view that it was tried on.
 func (v view) row(label Label) Row {
 	arm := label.Key()
 	row := Row{Label: label, Outcomes: map[strategy.Outcome]int{}}
-	for _, c := range v.cases() {
-		if r := c.Records[arm]; r != nil {
-			row.Outcomes[r.Outcome]++
-			if r.Outcome.IsError() {
-				row.Errors++
-			}
+	for _, c := range v.triedBy(arm).cases() {
+		outcome := c.outcome(arm)
+		if row.Outcomes[outcome]++; outcome.IsError() {
+			row.Errors++
 		}
 	}
 	v = v.scoredBy(arm)
-	records := v.records(arm)
-	row.Cases, row.Transcripts = len(records), len(v)
-
-	row.ReductionMessages = v.mean(arm, reduction(inMessages))
-	row.ReductionChars = v.mean(arm, reduction(inChars))
-	row.ReductionTokens = v.mean(arm, reduction(inTokens))
-	row.TokensKept, row.TokensKeptQuizzed = v.mean(arm, tokensKept), v.asking(from(v.mainSource())).mean(arm, tokensKept)
-
-	if recalls := v.ratios(arm, recallOf(needed)); len(recalls) > 0 {
+	col := v.column(arm)
+	entries := col.entries()
+	row.Cases, row.Transcripts = len(entries), len(col)
+	row.ReductionMessages = col.mean(reduction(inMessages))
+	row.ReductionChars = col.mean(reduction(inChars))
+	row.ReductionTokens = col.mean(reduction(inTokens))
+	row.TokensKept, row.TokensKeptQuizzed = col.mean(tokensKept), col.asking(from(v.mainSource())).mean(tokensKept)
+	if recalls := col.ratios(recallOf(needed)); len(recalls) > 0 {
 		row.Recall, row.RecallInterval, row.RecallWorst = stats.Mean(recalls), shareInterval(recalls), new(slices.Min(recalls))
 	}
-	row.RecallCarried, row.Recoverable = v.mean(arm, recallOf(needed.and(carried))), v.mean(arm, graded(recall.Recoverable, needed))
-	row.RecallPlanted, row.RecallUser = v.mean(arm, recallOf(from(recall.Planted))), v.mean(arm, recallOf(from(recall.User)))
-	if v.keepsFloor(arm) {
-		row.RemovableKept = v.mean(arm, removableKept)
-		recalls := v.ratios(arm, recallOf(needed.and(atRisk)))
+	row.RecallCarried, row.Recoverable = col.mean(recallOf(needed.and(carried))), col.mean(graded(recall.Recoverable, needed))
+	row.RecallPlanted, row.RecallUser = col.mean(recallOf(from(recall.Planted))), col.mean(recallOf(from(recall.User)))
+	if col.keepsFloor() {
+		row.RemovableKept = col.mean(removableKept)
+		recalls := col.ratios(recallOf(needed.and(atRisk)))
 		row.RecallAtRisk, row.RecallAtRiskInterval = stats.Mean(recalls), shareInterval(recalls)
 	}
-
-	row.Engine, row.Latency = v.engineFigures(arm), latency(label, records)
-	row.Reader, row.ReaderFailures = v.readerFigures(arm)
-	row.Risks = risksOf(records, &label)
+	row.Engine, row.Latency = col.engineFigures(), latency(label, entries)
+	row.Reader, row.ReaderFailures = col.readerFigures()
+	if len(entries) > 0 {
+		row.Risks = risk.Counts{}
+		for _, flag := range risk.Flags {
+			row.Risks[flag.Name] = col.flagCount(&label, flag)
+		}
+	}
 	return row
 }
 
-// rows summarises several arms at once.
+// rows summarises several arms, as many at once as there are processors.
 func (v view) rows(labels []Label) []Row {
 	rows := make([]Row, len(labels))
-	var group sync.WaitGroup
-	for i, label := range labels {
-		group.Go(func() { rows[i] = v.row(label) })
-	}
-	group.Wait()
+	inParallel(len(labels), func(i int) { rows[i] = v.row(labels[i]) })
 	return rows
 }
 
-// risksOf counts the faults of every flag in one arm's records, or returns nil if there is none.
-func risksOf(records []*Record, label *Label) risk.Counts {
-	if len(records) == 0 {
-		return nil
+func inParallel(n int, work func(i int)) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range n {
+		group.Go(func() error { work(i); return nil })
 	}
-	var decided []*engine.Stats
-	counts := risk.Counts{}
-	for _, r := range records {
-		for _, flag := range risk.Flags {
-			counts.Add(flag, r.Risks[flag.Name])
-		}
-		if r.Engine != nil {
-			decided = append(decided, r.Engine)
-		}
-	}
-	unused := risk.Count(label.unusedOutcomes(decided...))
-	for _, flag := range risk.Flags {
-		counts[flag.Name] += unused[flag.Name]
-	}
-	return counts
+	_ = group.Wait() // Nothing fails.
 }
 
-func (v view) flagCount(arm string, label *Label, flag *risk.Flag) int {
-	return risksOf(v.records(arm), label)[flag.Name]
+// flagCount counts one flag's faults in all the records of an arm.
+func (col column) flagCount(label *Label, flag *risk.Flag) int {
+	var decided []*engine.Stats
+	counts := risk.Counts{}
+	for _, entries := range col {
+		for _, e := range entries {
+			if counts.Add(flag, e.record.Risks[flag.Name]); flag == risk.UnusedOutcome && e.record.Engine != nil {
+				decided = append(decided, e.record.Engine)
+			}
+		}
+	}
+	return counts[flag.Name] + risk.Count(label.unusedOutcomes(decided...))[flag.Name]
 }
 
 // unusedOutcomes applies only to a threshold. Under a budget the scale of the scores does not matter,
@@ -180,16 +158,16 @@ func shareInterval(shares []float64) *[2]float64 {
 	return interval
 }
 
-func (v view) engineFigures(arm string) *EngineFigures {
-	v = v.where(func(c *Case) bool { e := c.Records[arm].Engine; return e != nil && e.Requests > 0 })
-	if len(v) == 0 {
+func (col column) engineFigures() *EngineFigures {
+	col = col.where(func(r *Record) bool { return r.Engine != nil && r.Engine.Requests > 0 })
+	if len(col) == 0 {
 		return nil
 	}
 	perCase := func(count func(*engine.Stats) int) *float64 {
-		return v.mean(arm, func(_ *Case, r *Record) (int, int) { return count(r.Engine), 1 })
+		return col.mean(func(_ *Case, r *Record) (int, int) { return count(r.Engine), 1 })
 	}
 	perCall := func(count func(*engine.Stats) int) *float64 {
-		return v.mean(arm, func(_ *Case, r *Record) (int, int) { return count(r.Engine), r.Engine.Calls - r.Engine.Pinned })
+		return col.mean(func(_ *Case, r *Record) (int, int) { return count(r.Engine), r.Engine.Calls - r.Engine.Pinned })
 	}
 	figures := &EngineFigures{
 		StateTokens: perCase(func(s *engine.Stats) int { return s.StateTokens }),
@@ -199,40 +177,8 @@ func (v view) engineFigures(arm string) *EngineFigures {
 		Dropped:     perCall(func(s *engine.Stats) int { return s.CallsDropped }),
 		Stages:      map[engine.Stage]int{},
 	}
-	for _, c := range v.cases() {
-		figures.Stages[c.Records[arm].Engine.StateStage]++
+	for _, e := range col.entries() {
+		figures.Stages[e.record.Engine.StateStage]++
 	}
 	return figures
-}
-
-func latency(label Label, records []*Record) Latency {
-	var local, asker []float64
-	ms := func(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
-	for _, r := range records {
-		if r.Timing != nil && r.Timing.Local > 0 {
-			local = append(local, ms(r.Timing.Local))
-		}
-		if r.Timing != nil && r.Timing.Asker != nil {
-			asker = append(asker, ms(*r.Timing.Asker))
-		}
-	}
-	figures := Latency{Local: percentiles(local), Asker: percentiles(asker)}
-	switch {
-	case len(asker) == 0:
-	case label.Evidence == nil || *label.Evidence == jev.Replayed:
-		figures.AskerBasis = "recorded"
-	case *label.Evidence == jev.Simulated:
-		figures.AskerBasis = "modelled"
-	default:
-		figures.AskerBasis = "measured"
-	}
-	return figures
-}
-
-func percentiles(times []float64) *Percentiles {
-	if len(times) == 0 {
-		return nil
-	}
-	p := stats.Percentiles(times, 0.5, 0.95)
-	return &Percentiles{p[0], p[1], len(times)}
 }

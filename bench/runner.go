@@ -38,7 +38,8 @@ type Runner struct {
 	reader    chat.Model
 	inOrder   bool
 	trainedOn []string
-	keys      []string // of Arms
+	places    map[string]int // of Arms, by key
+	traits    traitsPool
 	study     *study
 	// casesInHand has room for enough cases to keep the services of a live run busy.
 	casesInHand chan struct{}
@@ -97,7 +98,9 @@ func (r *Runner) Paths() (paths []string) {
 func (r *Runner) Run(ctx context.Context, sources []corpus.Source) (*Run, error) {
 	estimator.Preload()
 	run := &Run{Manifest: newManifest(r.Config, r.Arms)}
-	r.keys = keys(run.Manifest.Arms)
+	if r.places = placesOf(run.Manifest.Arms); len(r.places) < len(r.Arms) {
+		return nil, errors.New("two arms have the same name; give each its own")
+	}
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	readings, _ := corpus.Map(ctx, sources, r.jobs(), func(source corpus.Source) *reading {

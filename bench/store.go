@@ -2,20 +2,19 @@ package bench
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/jevbench/jevbench/estimator"
-	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/strategy"
 )
 
@@ -38,7 +37,7 @@ var storeOptions = json.JoinOptions(
 		return fmt.Appendf(nil, "[%d,%d,%d]", s.Heuristic, s.Bytes, s.Tokens), nil
 	})),
 	json.WithUnmarshalers(json.UnmarshalFromFunc(func(dec *jsontext.Decoder, s *estimator.Sample) error {
-		var counts [3]int
+		var counts [3]int32
 		if err := json.UnmarshalDecode(dec, &counts); err != nil {
 			return err
 		}
@@ -48,6 +47,12 @@ var storeOptions = json.JoinOptions(
 		return nil
 	})),
 )
+
+type recordLine struct {
+	Case string `json:"case"`
+	Arm  string `json:"arm"`
+	Record
+}
 
 type timingLine struct {
 	Case    string `json:"case"`
@@ -78,34 +83,38 @@ func (r *Run) Save(dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	var cases []*Case
-	var records []*Record
-	var timings []timingLine
-	for _, t := range r.Transcripts {
-		cases = append(cases, t.Cases...)
+	var group errgroup.Group
+	group.Go(func() error { return writeLines(filepath.Join(dir, transcriptsFile), slices.Values(r.Transcripts)) })
+	group.Go(func() error { return writeLines(filepath.Join(dir, casesFile), slices.Values(r.view().cases())) })
+	group.Go(func() error { return writeLines(filepath.Join(dir, recordsFile), r.recordLines()) })
+	group.Go(func() error { return writeLines(filepath.Join(dir, timingsFile), r.timingLines()) })
+	if err := group.Wait(); err != nil {
+		return err
 	}
-	for _, c := range cases {
-		for _, arm := range r.Manifest.Arms {
-			if record := c.Records[arm.Key()]; record != nil {
-				records = append(records, record)
+	return writeLines(filepath.Join(dir, manifestFile), slices.Values([]Manifest{r.Manifest}), jsontext.WithIndent("  "))
+}
+
+func (r *Run) recordLines() iter.Seq[recordLine] {
+	return func(yield func(recordLine) bool) {
+		arms := keys(r.Manifest.Arms)
+		for _, c := range r.view().cases() {
+			for _, arm := range arms {
+				if record := c.Record(arm); record != nil && !yield(recordLine{c.ID, arm, *record}) {
+					return
+				}
 			}
 		}
 	}
-	for _, record := range records {
-		if t := record.Timing; t != nil {
-			timings = append(timings, timingLine{record.Case, record.Arm, int64(t.Local), (*int64)(t.Asker)})
+}
+
+func (r *Run) timingLines() iter.Seq[timingLine] {
+	return func(yield func(timingLine) bool) {
+		for line := range r.recordLines() {
+			if t := line.Timing; t != (strategy.Timing{}) && !yield(timingLine{line.Case, line.Arm, int64(t.Local), (*int64)(t.Asker)}) {
+				return
+			}
 		}
 	}
-	err := errors.Join(
-		writeLines(filepath.Join(dir, transcriptsFile), r.Transcripts),
-		writeLines(filepath.Join(dir, casesFile), cases),
-		writeLines(filepath.Join(dir, recordsFile), records),
-		writeLines(filepath.Join(dir, timingsFile), timings),
-	)
-	if err != nil {
-		return err
-	}
-	return writeLines(filepath.Join(dir, manifestFile), []Manifest{r.Manifest}, jsontext.WithIndent("  "))
 }
 
 // Replace puts the run in the place of the one saved in dir, and leaves other files
@@ -124,137 +133,17 @@ func (r *Run) Replace(dir string) error {
 	return errors.Join(err, os.RemoveAll(fresh))
 }
 
-func writeLines[T any](path string, values []T, opts ...json.Options) error {
+func writeLines[T any](path string, values iter.Seq[T], opts ...json.Options) error {
 	file, err := os.Create(path)
 	if err != nil {
 		return err
 	}
 	buffered := bufio.NewWriterSize(file, 64<<10)
 	enc := jsontext.NewEncoder(buffered, append(opts, storeOptions)...)
-	for i := 0; i < len(values) && err == nil; i++ {
-		err = json.MarshalEncode(enc, &values[i])
+	for value := range values {
+		if err = json.MarshalEncode(enc, &value); err != nil {
+			break
+		}
 	}
 	return errors.Join(err, buffered.Flush(), file.Close())
-}
-
-// IsSaved reports whether dir holds a saved run, and not merely a file of the same name as its manifest.
-func IsSaved(dir string) bool {
-	_, manifestErr := os.Stat(filepath.Join(dir, manifestFile))
-	_, recordsErr := os.Stat(filepath.Join(dir, recordsFile))
-	return manifestErr == nil && recordsErr == nil
-}
-
-// Load reads a saved run. Its timings may have been deleted; all else must be whole.
-func Load(dir string) (*Run, error) {
-	run := &Run{}
-	if err := run.loadManifest(dir); err != nil {
-		return nil, err
-	}
-	transcripts, cases := map[string]*Transcript{}, map[string]*Case{}
-	err := readLines(filepath.Join(dir, transcriptsFile), func(t *Transcript) error {
-		run.Transcripts, transcripts[t.ID] = append(run.Transcripts, t), t
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	err = readLines(filepath.Join(dir, casesFile), func(c *Case) error {
-		t := transcripts[c.Transcript]
-		if t == nil {
-			return fmt.Errorf("transcript %s is not in %s", c.Transcript, transcriptsFile)
-		}
-		t.Cases, cases[c.ID], c.Records = append(t.Cases, c), c, map[string]*Record{}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	if err := run.loadRecords(dir, cases); err != nil {
-		return nil, err
-	}
-	t, c, r := run.count()
-	if want := run.Manifest.Intake; t != want.Transcripts || c != want.Cases || r != want.Records {
-		return nil, fmt.Errorf("%s is incomplete: it has %d transcripts, %d cases and %d records, and its manifest says %d, %d and %d",
-			dir, t, c, r, want.Transcripts, want.Cases, want.Records)
-	}
-	return run, nil
-}
-
-func (r *Run) loadManifest(dir string) error {
-	path := filepath.Join(dir, manifestFile)
-	data, err := textfile.Read(path)
-	if err != nil {
-		return fmt.Errorf("%s is not a saved run, which `run --out` makes: %w", dir, err)
-	}
-	var version struct {
-		Format int `json:"format_version"`
-	}
-	if err = json.Unmarshal(data, &version); err == nil && version.Format != FormatVersion {
-		err = fmt.Errorf("format version %d is unknown; this jevbench reads version %d", version.Format, FormatVersion)
-	}
-	if err == nil {
-		err = json.Unmarshal(data, &r.Manifest)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, textfile.Describe(err))
-	}
-	return nil
-}
-
-func (r *Run) loadRecords(dir string, cases map[string]*Case) error {
-	arms := keys(r.Manifest.Arms)
-	err := readLines(filepath.Join(dir, recordsFile), func(record *Record) error {
-		switch c := cases[record.Case]; {
-		case c == nil:
-			return fmt.Errorf("case %s is not in %s", record.Case, casesFile)
-		case !slices.Contains(arms, record.Arm):
-			return fmt.Errorf("arm %q is not in %s", record.Arm, manifestFile)
-		case c.Records[record.Arm] != nil:
-			return errors.New("the record is repeated")
-		case record.Outcome.HasOutput() && len(record.Grades) != len(c.Facts):
-			return fmt.Errorf("%d grades for %d facts", len(record.Grades), len(c.Facts))
-		case record.Readings != "" && len(record.Readings) != len(record.Grades):
-			return fmt.Errorf("%d readings for %d grades", len(record.Readings), len(record.Grades))
-		default:
-			c.Records[record.Arm] = record
-			return nil
-		}
-	})
-	if err != nil {
-		return err
-	}
-	err = readLines(filepath.Join(dir, timingsFile), func(line *timingLine) error {
-		c := cases[line.Case]
-		if c == nil || c.Records[line.Arm] == nil {
-			return fmt.Errorf("it times a record that is not in %s", recordsFile)
-		}
-		c.Records[line.Arm].Timing = &strategy.Timing{Local: time.Duration(line.LocalNs), Asker: (*time.Duration)(line.AskerNs)}
-		return nil
-	})
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
-}
-
-// readLines decodes each line of a file and gives it to visit. The first fault ends it.
-func readLines[T any](path string, visit func(*T) error) error {
-	data, err := textfile.Read(path)
-	if err != nil {
-		return err
-	}
-	number := 0
-	for line := range bytes.Lines(data) {
-		if number++; len(bytes.TrimSpace(line)) == 0 {
-			continue
-		}
-		value := new(T)
-		if err = json.Unmarshal(line, value, storeOptions); err == nil {
-			err = visit(value)
-		}
-		if err != nil {
-			return &textfile.LineError{File: path, Line: number, Err: textfile.Describe(err)}
-		}
-	}
-	return nil
 }

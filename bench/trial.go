@@ -90,10 +90,10 @@ func (t *Trial) describe(transcriptID string) *Case {
 		ID:         fmt.Sprintf("%s/%s/%d/%d", transcriptID, t.Case.Kind, t.Case.Stretch, len(past)),
 		Transcript: transcriptID, Kind: t.Case.Kind, Line: past[len(past)-1].Line,
 		Past: t.Past.Meter.Size(past), Floor: t.Past.Meter.Size(t.Past.Floor()),
-		Facts: make([]recall.Traits, len(t.Quiz.Facts)), Records: map[string]*Record{},
+		Facts: make([]*recall.Traits, len(t.Quiz.Facts)),
 	}
 	for i := range c.Facts {
-		c.Facts[i] = t.Quiz.Facts[i].Traits
+		c.Facts[i] = &t.Quiz.Facts[i].Traits
 	}
 	if host := t.Case.Compaction; host != nil {
 		c.Host = &HostCompaction{
@@ -103,19 +103,18 @@ func (t *Trial) describe(transcriptID string) *Case {
 	return c
 }
 
-// score measures a result. The caller names the record's case and arm.
+// score measures a result.
 func (t *Trial) score(result *strategy.Result) *Record {
 	if !result.Outcome.HasOutput() {
 		return &Record{Outcome: result.Outcome}
 	}
 	comparison := t.Past.Compare(result.Kept())
 	record := &Record{
-		Outcome: result.Outcome, Output: t.Past.Meter.Size(result.Messages), KeepsFloor: comparison.KeepsFloor(),
-		Grades: t.Quiz.Grade(result.Kept(), result.Drawer...), Risks: risk.Count(t.auditor.Audit(comparison, result.Engine)), Timing: result.Timing,
+		Outcome: result.Outcome, Output: t.Past.Meter.Size(result.Messages), KeepsFloor: comparison.KeepsFloor(), Timing: *result.Timing,
+		Grades: t.Quiz.Grade(result.Kept(), result.Drawer...), Risks: risk.Count(t.auditor.Audit(comparison, result.Engine)),
 	}
 	if result.Engine != nil {
-		// A copy, so that the record does not hold on to the messages.
-		record.Engine = new(result.Engine.Stats)
+		record.Engine = &result.Engine.Stats
 	}
 	return record
 }

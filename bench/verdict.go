@@ -142,8 +142,8 @@ func (r *Run) judge(c *Comparison, rivals int) *Primary {
 	p.Worst, p.WorstDifference = transcripts[c.view[worst][0].Transcript].Name, c.differences[worst]
 	p.Projects = countProjects(c.view, transcripts)
 	constraints := recallOf(from(recall.Planted).and(func(f *recall.Traits) bool { return f.Kind == string(transcript.PlantedConstraint) }))
-	if first := c.view.mean(c.Arms[0], constraints); first != nil {
-		p.Constraints = &[2]float64{*first, *c.view.mean(c.Arms[1], constraints)}
+	if first := c.view.column(c.Arms[0]).mean(constraints); first != nil {
+		p.Constraints = &[2]float64{*first, *c.view.column(c.Arms[1]).mean(constraints)}
 	}
 	for i, arm := range c.Arms {
 		p.labels[i] = r.Manifest.Arms[slices.Index(keys(r.Manifest.Arms), arm)]

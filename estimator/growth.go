@@ -27,15 +27,15 @@ func Growths(t *transcript.Transcript, meter *Meter) map[string][]Counted {
 				continue
 			}
 			added := stretch.Messages[from.At:to.At]
-			growth := Counted{Sample{Tokens: to.Tokens - from.Tokens}, meter.Size(added).Tokens}
+			o200k, heuristic, bytes := meter.Size(added).Tokens, 0, 0
 			// With a new prompt a host may drop old thinking, or add reminders.
-			if growth.O200k < MinGrowthTokens || slices.ContainsFunc(added, func(m transcript.Message) bool { return m.IsPrompt() }) {
+			if o200k < MinGrowthTokens || slices.ContainsFunc(added, func(m transcript.Message) bool { return m.IsPrompt() }) {
 				continue
 			}
 			for piece := range transcript.Pieces(added) {
-				growth.Heuristic, growth.Bytes = growth.Heuristic+Heuristic(piece.Text), growth.Bytes+len(piece.Text)
+				heuristic, bytes = heuristic+Heuristic(piece.Text), bytes+len(piece.Text)
 			}
-			growths[to.Model] = append(growths[to.Model], growth)
+			growths[to.Model] = append(growths[to.Model], Counted{NewSample(heuristic, bytes, to.Tokens-from.Tokens), o200k})
 		}
 	}
 	return growths

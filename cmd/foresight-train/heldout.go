@@ -101,12 +101,13 @@ func recalls(transcripts []*bench.Transcript, chosen subset, arm string, others 
 	for _, t := range transcripts {
 		kept, asked := 0.0, 0.0
 		for _, c := range t.Cases {
-			if slices.ContainsFunc(append(others, arm), func(arm string) bool { return !c.Records[arm].Outcome.HasOutput() }) {
+			if slices.ContainsFunc(append(others, arm), func(arm string) bool { return !c.Record(arm).Outcome.HasOutput() }) {
 				continue
 			}
-			for i := range c.Facts {
-				if f := &c.Facts[i]; f.AtRisk && f.Source == recall.Hindsight && chosen(t, f) {
-					if asked++; c.Records[arm].Grades[i] == recall.Kept {
+			grades := c.Record(arm).Grades
+			for i, f := range c.Facts {
+				if f.AtRisk && f.Source == recall.Hindsight && chosen(t, f) {
+					if asked++; grades[i] == recall.Kept {
 						kept++
 					}
 				}

@@ -98,7 +98,7 @@ func TestRealLogsAgreeWithThePrototype(t *testing.T) {
 		var sizes, recalls []float64
 		for _, session := range run.Transcripts {
 			for _, c := range session.Cases {
-				sizes = append(sizes, float64(c.Records[s.Rows[i].Key()].Output.Tokens))
+				sizes = append(sizes, float64(c.Record(s.Rows[i].Key()).Output.Tokens))
 			}
 		}
 		for _, kind := range s.Breakdowns[0].Groups {

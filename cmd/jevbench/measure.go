@@ -30,7 +30,7 @@ type corpusFlags struct {
 }
 
 func addCorpusFlags(cmd *cobra.Command) *corpusFlags {
-	f := &corpusFlags{config: bench.Config{Cases: corpus.DefaultCaseOptions()}, access: new(bench.DefaultAccess())}
+	f := &corpusFlags{config: bench.DefaultConfig(), access: new(bench.DefaultAccess())}
 	flags, cases := cmd.Flags(), &f.config.Cases
 	flags.StringSliceVar(&f.kinds, "cases", nil,
 		"`kinds` of case: boundary, blind, end (default: the first two, and end for a stretch with neither)")

@@ -40,7 +40,8 @@ func TQuantile(p float64, n int) float64 {
 // Percentiles returns, for each p from 0 to 1, the least of xs that has that
 // share of them at or below it. xs must not be empty.
 func Percentiles(xs []float64, ps ...float64) []float64 {
-	sorted := slices.Sorted(slices.Values(xs))
+	sorted := slices.Clone(xs)
+	slices.Sort(sorted)
 	values := make([]float64, len(ps))
 	for i, p := range ps {
 		values[i] = stat.Quantile(p, stat.Empirical, sorted, nil)

@@ -4,8 +4,10 @@ package textfile
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"unicode/utf8"
 
@@ -41,19 +43,45 @@ func Unpack(r io.Reader) (io.Reader, error) {
 }
 
 // Read returns the whole text of a file, unpacked and decoded.
-func Read(path string) ([]byte, error) {
+func Read(path string) (data []byte, err error) {
+	err = withText(path, func(text io.Reader) (err error) {
+		data, err = io.ReadAll(text)
+		return err
+	})
+	return data, err
+}
+
+// EachLine gives visit each line of such a text that is not blank, without the space around it.
+// The line is good only until visit returns. Its first error ends the reading, and is located.
+func EachLine(path string, visit func(line []byte) error) error {
+	var located error
+	err := withText(path, func(text io.Reader) error {
+		lines := bufio.NewScanner(text)
+		lines.Buffer(make([]byte, 64<<10), math.MaxInt)
+		for number := 1; located == nil && lines.Scan(); number++ {
+			if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
+				if err := visit(line); err != nil {
+					located = &LineError{File: path, Line: number, Err: Describe(err)}
+				}
+			}
+		}
+		return lines.Err()
+	})
+	return cmp.Or(err, located)
+}
+
+func withText(path string, read func(io.Reader) error) error {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, PathError(path, err)
+		return PathError(path, err)
 	}
 	defer file.Close()
 	text, err := Unpack(file)
-	if err != nil {
-		return nil, PathError(path, err)
+	if err == nil {
+		err = read(text)
 	}
-	data, err := io.ReadAll(text)
 	if err != nil {
-		return nil, PathError(path, err)
+		return PathError(path, err)
 	}
-	return data, nil
+	return nil
 }

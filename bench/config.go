@@ -1,0 +1,28 @@
+package bench
+
+import "github.com/jevbench/jevbench/corpus"
+
+// Config is what a run was asked to do.
+type Config struct {
+	// Paths name the corpus. With none it is the built-in one.
+	Paths []string `json:"paths"`
+	// Strategies and Askers are as on the command line. Empty means the defaults.
+	Strategies []string           `json:"strategies"`
+	Askers     []string           `json:"askers"`
+	Cases      corpus.CaseOptions `json:"cases"`
+	Seed       uint64             `json:"seed"`
+	// Quiz is the path of a file of the user's own questions, or empty.
+	Quiz string `json:"quiz,omitzero"`
+	// Model is the version of Jev to ask for, or empty for the default.
+	Model string `json:"model,omitzero"`
+	// Reader is as on the command line, or empty for none.
+	Reader string `json:"reader,omitzero"`
+
+	// beside are strategies that are not run, but that those which are may refer to.
+	beside []string
+	// pathsSaved is set if Paths are those of a saved run, not the user's.
+	pathsSaved bool
+}
+
+// DefaultConfig returns the configuration of `jevbench run` with no flags.
+func DefaultConfig() Config { return Config{Cases: corpus.DefaultCaseOptions(), Seed: 1} }
