@@ -182,7 +182,7 @@ func (r *Runner) judge(ctx context.Context, t *Trial, a *adviser.Adviser, answer
 		return errors.New(r.Arms[0].FullSpec() + " has no output here")
 	}
 	for i, grade := range t.Quiz.Grade(result.Kept(), result.Drawer...) {
-		if grade == recall.Lost && needed(&t.Quiz.Facts[i].Traits) {
+		if grade == recall.Lost && needed.has(&t.Quiz.Facts[i].Traits) {
 			c.lost++
 		}
 	}

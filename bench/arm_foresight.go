@@ -91,7 +91,7 @@ func (r *Runner) Examples(ctx context.Context, sources []corpus.Source) (map[str
 	byTranscript := map[string][]foresight.Example{}
 	for _, c := range run.view().cases() {
 		// A case with many facts would drown the others, and figures are means over transcripts.
-		facts := view{{c}}.countFacts(needed.and(atRisk))
+		facts := view{{c}}.countFacts(needed.atRisk())
 		for _, e := range found[c] {
 			e.Weight *= min(1, fewFacts/float32(facts))
 			byTranscript[c.Transcript] = append(byTranscript[c.Transcript], e)

@@ -96,7 +96,7 @@ func (r *Run) breakdowns(by Detail, rows []Row) (breakdowns []Breakdown) {
 			}
 		} else if nameOf := factGroups[by]; nameOf != nil {
 			for name := range all.factNames(from(source), nameOf) {
-				chosen := from(source).and(func(f *recall.Traits) bool { return nameOf(f) == name })
+				chosen := from(source).passing(func(f *recall.Traits) bool { return nameOf(f) == name })
 				b.Groups = append(b.Groups, all.asking(chosen).group(name, chosen, rows, false))
 			}
 		}
@@ -119,7 +119,7 @@ func (v view) factNames(chosen factFilter, nameOf func(*recall.Traits) string) m
 	names := map[string]bool{}
 	for _, c := range v.cases() {
 		for i := range c.Facts {
-			if chosen(c.Facts[i]) {
+			if chosen.has(c.Facts[i]) {
 				names[nameOf(c.Facts[i])] = true
 			}
 		}
@@ -134,7 +134,7 @@ func (v view) group(name string, chosen factFilter, rows []Row, withReduction bo
 		scored := v.scoredBy(arm).column(arm)
 		cell := Cell{Arm: arm, Recall: scored.mean(recallOf(chosen))}
 		if scored.keepsFloor() {
-			cell.RecallAtRisk = scored.mean(recallOf(chosen.and(atRisk)))
+			cell.RecallAtRisk = scored.mean(recallOf(chosen.atRisk()))
 		}
 		if withReduction {
 			cell.ReductionTokens = scored.mean(reduction(inTokens))

@@ -42,7 +42,7 @@ func (v view) compare(first, second string, preferAtRisk bool) *Comparison {
 	c := &Comparison{Arms: [2]string{first, second}, Source: v.mainSource()}
 	chosen, columns := from(c.Source), [2]column{v.column(first), v.column(second)}
 	if c.AtRisk = preferAtRisk && columns[0].keepsFloor() && columns[1].keepsFloor(); c.AtRisk {
-		chosen = chosen.and(atRisk)
+		chosen = chosen.atRisk()
 	}
 	if v = v.asking(chosen); len(v) == 0 {
 		return nil
@@ -54,7 +54,7 @@ func (v view) compare(first, second string, preferAtRisk bool) *Comparison {
 		return firsts
 	}
 	c.differences = differences(chosen)
-	c.Difference, c.CarriedDifference = *stats.Paired(c.differences), stats.Mean(differences(chosen.and(carried)))
+	c.Difference, c.CarriedDifference = *stats.Paired(c.differences), stats.Mean(differences(chosen.carried()))
 	for i, col := range columns {
 		c.Recall[i], c.Tokens[i] = *col.mean(recallOf(chosen)), *col.mean(tokensKept)
 	}

@@ -46,34 +46,50 @@ func removableKept(c *Case, r *Record) (int, int) {
 }
 
 // A factFilter chooses the facts that a figure covers.
-type factFilter func(*recall.Traits) bool
-
-func from(source recall.Source) factFilter {
-	return func(f *recall.Traits) bool { return f.Source == source }
+type factFilter struct {
+	source                  recall.Source
+	onlyAtRisk, onlyCarried bool
+	// test, if set, is a further condition.
+	test func(*recall.Traits) bool
 }
 
-func (first factFilter) and(second factFilter) factFilter {
-	return func(f *recall.Traits) bool { return first(f) && second(f) }
-}
-
-func atRisk(f *recall.Traits) bool  { return f.AtRisk }
-func carried(f *recall.Traits) bool { return !f.Refetched }
+func from(source recall.Source) factFilter { return factFilter{source: source} }
 
 var needed = from(recall.Hindsight)
 
-// asking returns the view of the cases that have any of the chosen facts.
-func (v view) asking(chosen factFilter) view {
-	return v.where(func(c *Case) bool { return slices.ContainsFunc(c.Facts, chosen) })
+func (f factFilter) atRisk() factFilter {
+	f.onlyAtRisk = true
+	return f
 }
 
+func (f factFilter) carried() factFilter {
+	f.onlyCarried = true
+	return f
+}
+
+func (f factFilter) passing(test func(*recall.Traits) bool) factFilter {
+	f.test = test
+	return f
+}
+
+func (f factFilter) has(t *recall.Traits) bool {
+	return t.Source == f.source && (!f.onlyAtRisk || t.AtRisk) && (!f.onlyCarried || !t.Refetched) && (f.test == nil || f.test(t))
+}
+
+// isAsked reports whether a case has any of the facts.
+func (f factFilter) isAsked(c *Case) bool { return slices.ContainsFunc(c.Facts, f.has) }
+
+// asking returns the view of the cases that have any of the chosen facts.
+func (v view) asking(chosen factFilter) view { return v.where(chosen.isAsked) }
+
 func (col column) asking(chosen factFilter) column {
-	return narrow(col, func(e entry) bool { return slices.ContainsFunc(e.Facts, chosen) })
+	return narrow(col, func(e entry) bool { return chosen.isAsked(e.Case) })
 }
 
 // mainSource returns the first source that has facts, or Hindsight.
 func (v view) mainSource() recall.Source {
 	for _, source := range recall.Sources {
-		if slices.ContainsFunc(v.cases(), func(c *Case) bool { return slices.ContainsFunc(c.Facts, from(source)) }) {
+		if slices.ContainsFunc(v.cases(), from(source).isAsked) {
 			return source
 		}
 	}
@@ -90,7 +106,7 @@ func recallOf(chosen factFilter) measure { return graded(recall.Kept, chosen) }
 func graded(grade byte, chosen factFilter) measure {
 	return func(c *Case, r *Record) (kept, asked int) {
 		for i := range c.Facts {
-			if chosen(c.Facts[i]) {
+			if chosen.has(c.Facts[i]) {
 				asked++
 				if r.Grades[i] == grade {
 					kept++
@@ -106,7 +122,7 @@ func (v view) countFacts(chosen factFilter) int {
 	n := 0
 	for _, c := range v.cases() {
 		for i := range c.Facts {
-			if chosen(c.Facts[i]) {
+			if chosen.has(c.Facts[i]) {
 				n++
 			}
 		}

@@ -49,7 +49,7 @@ func metrics() []metric {
 		{name: "reduction_tokens", group: "reduction", of: mean(reduction(inTokens)), tolerance: 0.002},
 		{name: "reduction_chars", group: "reduction", of: mean(reduction(inChars)), tolerance: 0.002},
 		{name: "recall", group: "recalls", of: mean(recallOf(needed)), mayRise: true},
-		{name: "recall_at_risk", group: "recalls", of: mean(recallOf(needed.and(atRisk))), mayRise: true},
+		{name: "recall_at_risk", group: "recalls", of: mean(recallOf(needed.atRisk())), mayRise: true},
 		{name: "recall_planted", group: "recalls", of: mean(recallOf(from(recall.Planted))), mayRise: true, optional: true},
 		{name: "recall_user", group: "recalls", of: mean(recallOf(from(recall.User))), mayRise: true, optional: true},
 		{name: "reader_right", group: "reader", of: mean(readAs(recall.Right)), mayRise: true},

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"sync"
 
@@ -94,31 +93,36 @@ func (out *reading) open(source corpus.Source) *corpus.File {
 	return nil
 }
 
-// eachTrial visits the cases of one transcript. Taken in order they share their
-// work; when the time goes into waiting for a service, they wait side by side.
+// eachTrial visits the cases of one transcript. Those of a stretch share their work, and so are
+// taken in order; when the time goes into waiting for a service, they all wait side by side.
 func (r *Runner) eachTrial(ctx context.Context, cases []corpus.Case, meter *estimator.Meter, questions []recall.Question, visit func(int, *Trial)) {
-	visitAll := func(first int, trials iter.Seq[*Trial]) {
-		for trial := range trials {
-			if ctx.Err() != nil {
+	visitAll := func(start, end int) {
+		if ctx.Err() != nil {
+			return
+		}
+		for trial := range trials(cases[start:end], meter.Branch(), questions) {
+			if visit(start, trial); ctx.Err() != nil {
 				return
 			}
-			visit(first, trial)
-			first++
+			start++
 		}
 	}
-	if !r.live || r.inOrder {
-		visitAll(0, trials(cases, meter, questions))
-		return
+	switch starts := stretchStarts(cases); {
+	case r.inOrder:
+		visitAll(0, len(cases))
+	case !r.live:
+		r.crew.share(len(starts)-1, func(i int) { visitAll(starts[i], starts[i+1]) })
+	default:
+		var group sync.WaitGroup
+		for i := range cases {
+			r.casesInHand <- struct{}{}
+			group.Go(func() {
+				visitAll(i, i+1)
+				<-r.casesInHand
+			})
+		}
+		group.Wait()
 	}
-	var group sync.WaitGroup
-	for i := range cases {
-		r.casesInHand <- struct{}{}
-		group.Go(func() {
-			visitAll(i, trials(cases[i:i+1], &estimator.Meter{}, questions))
-			<-r.casesInHand
-		})
-	}
-	group.Wait()
 }
 
 // A measurement is a case with its records, and what else came of making them.

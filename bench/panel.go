@@ -42,7 +42,7 @@ func (v view) frontier(labels []Label) (panels []*Panel) {
 		budgets = append(budgets, *l.Budget)
 	}
 	slices.Sort(budgets)
-	if quizzed := v.asking(from(v.mainSource()).and(atRisk)); len(quizzed) > 0 {
+	if quizzed := v.asking(from(v.mainSource()).atRisk()); len(quizzed) > 0 {
 		v = quizzed
 	}
 	for _, budget := range slices.Compact(budgets) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/jevbench/jevbench/bench/rounds"
 	"github.com/jevbench/jevbench/corpus"
@@ -67,10 +66,7 @@ func (r *Runner) Rounds(ctx context.Context, sources []corpus.Source, config Rou
 	}
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	all, _ := corpus.Map(ctx, sources, r.jobs(), func(source corpus.Source) (out replayed) {
-		if r.Progress != nil {
-			defer r.Progress()
-		}
+	all := eachSource(ctx, r, sources, func(source corpus.Source) (out replayed) {
 		if file := out.open(source); file != nil {
 			out.transcript = &Transcript{ID: corpus.HistoryOf(&file.Transcript).ID, Name: source.Name(), Synthetic: file.Synthetic}
 			c := *model
@@ -85,11 +81,11 @@ func (r *Runner) Rounds(ctx context.Context, sources []corpus.Source, config Rou
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	run, result := &Run{}, &Rounds{Config: config, Arms: make([]ArmRounds, len(r.Arms))}
+	run, result, seen := &Run{}, &Rounds{Config: config, Arms: make([]ArmRounds, len(r.Arms))}, map[string]bool{}
 	for _, out := range all {
 		r.takeIn(&run.Manifest.Intake, &out.reading)
-		if t := out.transcript; t != nil && !slices.ContainsFunc(run.Transcripts, func(other *Transcript) bool { return other.ID == t.ID }) {
-			run.Transcripts = append(run.Transcripts, t)
+		if t := out.transcript; t != nil && !seen[t.ID] {
+			run.Transcripts, seen[t.ID] = append(run.Transcripts, t), true
 			for i, replays := range out.byArm {
 				result.Arms[i].Replays = append(result.Arms[i].Replays, replays...)
 			}

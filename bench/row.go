@@ -92,11 +92,11 @@ func (v view) row(label Label) Row {
 	if recalls := col.ratios(recallOf(needed)); len(recalls) > 0 {
 		row.Recall, row.RecallInterval, row.RecallWorst = stats.Mean(recalls), shareInterval(recalls), new(slices.Min(recalls))
 	}
-	row.RecallCarried, row.Recoverable = col.mean(recallOf(needed.and(carried))), col.mean(graded(recall.Recoverable, needed))
+	row.RecallCarried, row.Recoverable = col.mean(recallOf(needed.carried())), col.mean(graded(recall.Recoverable, needed))
 	row.RecallPlanted, row.RecallUser = col.mean(recallOf(from(recall.Planted))), col.mean(recallOf(from(recall.User)))
 	if col.keepsFloor() {
 		row.RemovableKept = col.mean(removableKept)
-		recalls := col.ratios(recallOf(needed.and(atRisk)))
+		recalls := col.ratios(recallOf(needed.atRisk()))
 		row.RecallAtRisk, row.RecallAtRiskInterval = stats.Mean(recalls), shareInterval(recalls)
 	}
 	row.Engine, row.Latency = col.engineFigures(), latency(label, entries)

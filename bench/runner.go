@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/jevbench/jevbench/corpus"
@@ -41,6 +42,7 @@ type Runner struct {
 	places    map[string]int // of Arms, by key
 	traits    traitsPool
 	study     *study
+	crew      crew
 	// casesInHand has room for enough cases to keep the services of a live run busy.
 	casesInHand chan struct{}
 }
@@ -103,12 +105,7 @@ func (r *Runner) Run(ctx context.Context, sources []corpus.Source) (*Run, error)
 	}
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	readings, _ := corpus.Map(ctx, sources, r.jobs(), func(source corpus.Source) *reading {
-		if r.Progress != nil {
-			defer r.Progress()
-		}
-		return r.read(ctx, abort, source)
-	})
+	readings := eachSource(ctx, r, sources, func(source corpus.Source) *reading { return r.read(ctx, abort, source) })
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
@@ -136,11 +133,20 @@ func (r *Runner) Run(ctx context.Context, sources []corpus.Source) (*Run, error)
 	return run, run.Manifest.setProvenance(r.used())
 }
 
-func (r *Runner) jobs() int {
+// eachSource returns what work makes of each source, which is incomplete if ctx has ended.
+func eachSource[T any](ctx context.Context, r *Runner, sources []corpus.Source, work func(corpus.Source) T) []T {
+	jobs := runtime.GOMAXPROCS(0)
 	if r.live {
-		return cmp.Or(r.Jobs, 2*r.access.Concurrency)
+		jobs = 2 * r.access.Concurrency
 	}
-	return r.Jobs
+	r.crew = make(crew, cmp.Or(r.Jobs, jobs))
+	results, _ := corpus.Map(ctx, sources, cap(r.crew), func(source corpus.Source) (result T) {
+		if r.crew.hold(func() { result = work(source) }); r.Progress != nil {
+			r.Progress()
+		}
+		return result
+	})
+	return results
 }
 
 // takeIn counts what a source had that could not be used, and warns of it.

@@ -147,7 +147,7 @@ func (t *Trial) exposeFacts(c *calibrate.Case, scored map[string]bool) map[int]i
 		}
 	}
 	for i := range t.Quiz.Facts {
-		if !needed.and(atRisk)(&t.Quiz.Facts[i].Traits) {
+		if !needed.atRisk().has(&t.Quiz.Facts[i].Traits) {
 			continue
 		}
 		if c.Facts++; !safe[i] {

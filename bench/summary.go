@@ -127,10 +127,10 @@ func corpusFigures(run *Run) CorpusFigures {
 func (v view) scope() Scope {
 	quizzed, cases := v.asking(needed), v.column("")
 	facts := FactCounts{
-		Needed: v.countFacts(needed), AtRisk: v.countFacts(needed.and(atRisk)), Planted: v.countFacts(from(recall.Planted)),
+		Needed: v.countFacts(needed), AtRisk: v.countFacts(needed.atRisk()), Planted: v.countFacts(from(recall.Planted)),
 		User: v.countFacts(from(recall.User)), Cases: len(quizzed.cases()), Transcripts: len(quizzed),
 	}
-	facts.Refetched = facts.Needed - v.countFacts(needed.and(carried))
+	facts.Refetched = facts.Needed - v.countFacts(needed.carried())
 	return Scope{
 		PastTokens: cases.mean(func(c *Case, _ *Record) (int, int) { return c.Past.Tokens, 1 }),
 		FloorShare: cases.mean(func(c *Case, _ *Record) (int, int) { return c.Floor.Tokens, c.Past.Tokens }),

@@ -36,10 +36,9 @@ type Trial struct {
 // trials prepares the cases of one transcript. Those of one stretch share what is read from its text.
 func trials(cases []corpus.Case, meter *estimator.Meter, questions []recall.Question) iter.Seq[*Trial] {
 	return func(yield func(*Trial) bool) {
-		for start, end := 0, 0; start < len(cases); start = end {
-			for end < len(cases) && cases[end].Stretch == cases[start].Stretch {
-				end++
-			}
+		starts := stretchStarts(cases)
+		for s, end := range starts[1:] {
+			start := starts[s]
 			examiner, memo, texts := recall.NewExaminer(cases[start:end], questions), &risk.Memo{}, &foresight.Memo{}
 			for i := start; i < end; i++ {
 				c := &cases[i]
@@ -50,6 +49,16 @@ func trials(cases []corpus.Case, meter *estimator.Meter, questions []recall.Ques
 			}
 		}
 	}
+}
+
+// stretchStarts returns the index of each stretch's first case, and then the number of cases.
+func stretchStarts(cases []corpus.Case) (starts []int) {
+	for i := range cases {
+		if i == 0 || cases[i].Stretch != cases[i-1].Stretch {
+			starts = append(starts, i)
+		}
+	}
+	return append(starts, len(cases))
 }
 
 // compact runs an arm. The result is nil if the arm has no strategy for the case.

@@ -141,7 +141,7 @@ func (r *Run) judge(c *Comparison, rivals int) *Primary {
 	worst := floats.MinIdx(c.differences)
 	p.Worst, p.WorstDifference = transcripts[c.view[worst][0].Transcript].Name, c.differences[worst]
 	p.Projects = countProjects(c.view, transcripts)
-	constraints := recallOf(from(recall.Planted).and(func(f *recall.Traits) bool { return f.Kind == string(transcript.PlantedConstraint) }))
+	constraints := recallOf(from(recall.Planted).passing(func(f *recall.Traits) bool { return f.Kind == string(transcript.PlantedConstraint) }))
 	if first := c.view.column(c.Arms[0]).mean(constraints); first != nil {
 		p.Constraints = &[2]float64{*first, *c.view.column(c.Arms[1]).mean(constraints)}
 	}

@@ -19,7 +19,13 @@ type Size struct {
 // ready for use. It is not safe for concurrent use.
 type Meter struct {
 	known map[string]Size
+	// inherited is what the meter that this one branched from knows.
+	inherited map[string]Size
 }
+
+// Branch returns a meter that knows the texts which m has counted, and keeps its own to
+// itself. Branches may be used at the same time as each other, while m is not.
+func (m *Meter) Branch() *Meter { return &Meter{inherited: m.known} }
 
 // Text returns the size of one text.
 func (m *Meter) Text(text string) Size {
@@ -29,8 +35,10 @@ func (m *Meter) Text(text string) Size {
 
 // measure also reports whether the meter had seen the text before.
 func (m *Meter) measure(text string) (size Size, known bool) {
-	size, known = m.known[text]
-	if !known {
+	if size, known = m.inherited[text]; known {
+		return size, true
+	}
+	if size, known = m.known[text]; !known {
 		if m.known == nil {
 			m.known = make(map[string]Size, 512)
 		}
