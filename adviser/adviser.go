@@ -9,7 +9,6 @@ import (
 
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/estimator"
-	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/redact"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/transcript"
@@ -76,9 +75,9 @@ func (a *Adviser) Request(snapshot *Snapshot) (*jev.Request, error) {
 	request := &jev.Request{Model: a.Wording.Fill("model"), State: snapshot.State, Uncut: redact.Texts(snapshot.messages)}
 	for _, q := range questionOptions {
 		prefix := "questions." + q.key
-		var criteria []jstext.Member
+		var criteria []jev.Criterion
 		for _, option := range q.options {
-			criteria = append(criteria, jstext.Member{Key: option, Value: jstext.Quote(a.Wording.Fill(prefix + ".criteria." + option))})
+			criteria = append(criteria, jev.Criterion{Answer: option, Meaning: a.Wording.Fill(prefix + ".criteria." + option)})
 		}
 		request.Questions = append(request.Questions, jev.Question{
 			Key: q.key, Options: q.options, About: jev.Subject{CallID: snapshot.Fingerprint() + q.key},

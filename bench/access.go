@@ -31,6 +31,8 @@ type Access struct {
 	// DryRun sends and writes nothing. With ShowPayloads it keeps what it would have sent.
 	DryRun, ShowPayloads bool
 	Getenv               func(string) string
+	// OnOpen, if set, is told when there is something that only [Services.Close] ends safely, such as a program or a paid request.
+	OnOpen func()
 	// SavedRun, if set, is the folder of the run that is being repeated. Its relative paths are also looked for from each folder above it.
 	SavedRun string
 }
@@ -95,6 +97,13 @@ func NewServices(access Access, seed uint64, model string) *Services {
 		outlet.DryRun = &remote.DryRun{KeepPayloads: access.ShowPayloads}
 	}
 	return &Services{access: access, seed: seed, model: model, outlet: outlet, askers: map[string]*asker{}, chats: map[string]*chat.Recording{}}
+}
+
+// keep holds something open until Close.
+func (s *Services) keep(closer io.Closer) {
+	if s.closers = append(s.closers, closer); s.access.OnOpen != nil {
+		s.access.OnOpen()
+	}
 }
 
 // Close ends every program and releases every recording.

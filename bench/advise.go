@@ -86,7 +86,7 @@ type Policy struct {
 	Found *float64 `json:"safe_found"`
 	Usage *float64 `json:"usage"`
 	// Gain is Safe less that of always hinting.
-	Gain *stats.Difference `json:"safe_against_always"`
+	Gain *Difference `json:"safe_against_always"`
 }
 
 type checkpoint struct {

@@ -92,7 +92,8 @@ func (s *Services) openLive(a *asker) error {
 		return err
 	}
 	a.Asker, a.evidence, a.recording = recorder, jev.Live, recorder.Recording
-	s.closers, s.live = append(s.closers, recorder), true
+	s.live = true
+	s.keep(recorder)
 	return nil
 }
 

@@ -53,13 +53,15 @@ func (c *compactor) Due(ctx context.Context, at *rounds.Moment) (bool, error) {
 		return false, nil
 	}
 	hint, err := c.session.Advise(at.Tokens, snapshot.Fingerprint(), func() (bool, error) {
-		if request, err := c.adviser.Request(snapshot); err == nil {
-			c.adviserRequests, c.adviserPrice = c.adviserRequests+1, c.adviserPrice+jev.Price(request.Tokens)
-		}
-		judgement, err := c.adviser.Judge(ctx, snapshot, c.asker)
+		judgement, err := c.adviser.Judge(ctx, snapshot, jev.AskerFunc(c.askForAdviser))
 		return c.adviser.Profile.Qualifies(judgement, adviser.Usage(at.Tokens, c.config.Window, c.config.Adviser.Budget)), err
 	})
 	return hint, c.unlessFatal("the adviser", err)
+}
+
+func (c *compactor) askForAdviser(ctx context.Context, request *jev.Request) (*jev.Reply, error) {
+	c.adviserRequests, c.adviserPrice = c.adviserRequests+1, c.adviserPrice+jev.Price(request.Tokens)
+	return c.asker.Ask(ctx, request)
 }
 
 // unlessFatal warns of an error that the hook would survive, and returns any other.

@@ -13,6 +13,10 @@ import (
 // sizeTolerance is the share by which two mean sizes may differ and count as equal.
 const sizeTolerance = 0.05
 
+// A Difference summarises one paired difference for each of N transcripts: its Mean, 95% Interval and sign-flip P,
+// whether it is Significant, and the least that would be Detectable.
+type Difference = stats.Difference
+
 // A Comparison sets two arms side by side on the cases that both have an output
 // and a quiz for. Pairs give the first arm's figure, then the second's.
 type Comparison struct {
@@ -26,7 +30,7 @@ type Comparison struct {
 	Tokens    [2]float64 `json:"tokens_kept"`
 	EqualSize bool       `json:"equal_size"`
 	// Difference is the first arm's recall less the second's, over transcripts.
-	Difference stats.Difference `json:"difference"`
+	Difference Difference `json:"difference"`
 	// CarriedDifference is its mean without refetched facts, or nil if all were refetched.
 	CarriedDifference *float64 `json:"carried_difference"`
 

@@ -36,7 +36,8 @@ func Example() {
 		return &jev.Reply{Answers: answers}, nil
 	})
 
-	config := bench.Config{Strategies: []string{"recency:budget=10%"}, Cases: corpus.DefaultCaseOptions()}
+	config := bench.DefaultConfig()
+	config.Strategies = []string{"recency:budget=10%"}
 	runner, err := bench.NewRunner(config, bench.DefaultAccess())
 	if err != nil {
 		log.Fatal(err)

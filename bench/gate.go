@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"al.essio.dev/pkg/shellescape"
+
+	"github.com/jevbench/jevbench/internal/parallel"
 )
 
 // GateRules say how far a run may differ from its baseline. Settings have the form METRIC=VALUE.
@@ -100,30 +102,40 @@ func (g *Gate) Check(base, run *Run) (*GateResult, error) {
 	intake := run.Manifest.Intake
 	result := &GateResult{Exact: g.rules.Exact, Transcripts: intake.Transcripts, Cases: intake.Cases, Notes: notes, Provenance: run.Manifest.briefProvenance()}
 	hasPruner := slices.ContainsFunc(pairs, func(p *pair) bool { return p.now.Role == Pruner })
-	for _, p := range pairs {
-		s := p.sides()
-		figures, breaches := g.compare(p, s)
-		if g.rules.Exact {
-			if breaches = p.differences(s); breaches == nil && p.now.Asker != nil && !sameAnswers(base, run) {
-				breaches = []Breach{{Metric: "answers", Rule: "exact", Transcript: p.firstName(s)}}
-			}
-		}
-		slower, timeErr := g.checkTime(p, s)
-		var beyond []Breach
-		if p.now.Role == Pruner || !hasPruner {
-			beyond, err = g.checkLimits(p, s)
-		}
-		if err = cmp.Or(err, timeErr); err != nil {
-			return nil, err
-		}
-		for _, breach := range slices.Concat(breaches, slower, beyond) {
-			breach.Arm, breach.Explain = p.now.Key(), g.explain(p.now, breach.Transcript)
-			result.Breaches = append(result.Breaches, breach)
-		}
-		result.Arms = append(result.Arms, GatedArm{*p.now, figures, len(breaches)+len(slower)+len(beyond) == 0})
+	result.Arms = make([]GatedArm, len(pairs))
+	breaches, errs := make([][]Breach, len(pairs)), make([]error, len(pairs))
+	parallel.Each(len(pairs), func(i int) {
+		p := pairs[i]
+		result.Arms[i], breaches[i], errs[i] = g.checkPair(p, p.now.Role == Pruner || !hasPruner, sameAnswers(base, run))
+	})
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
 	}
+	result.Breaches = slices.Concat(breaches...)
 	result.Passed = len(result.Breaches) == 0
 	return result, nil
+}
+
+// checkPair applies the rules to one arm, and the limits too if it is under test.
+func (g *Gate) checkPair(p *pair, underTest, sameAnswers bool) (arm GatedArm, breaches []Breach, err error) {
+	s := p.sides()
+	arm.Label = *p.now
+	if arm.Figures, breaches = g.compare(p, s); g.rules.Exact {
+		if breaches = p.differences(s); breaches == nil && p.now.Asker != nil && !sameAnswers {
+			breaches = []Breach{{Metric: "answers", Rule: "exact", Transcript: p.firstName(s)}}
+		}
+	}
+	slower, timeErr := g.checkTime(p, s)
+	var beyond []Breach
+	if underTest {
+		beyond, err = g.checkLimits(p, s)
+	}
+	breaches = slices.Concat(breaches, slower, beyond)
+	for i := range breaches {
+		breaches[i].Arm, breaches[i].Explain = p.now.Key(), g.explain(p.now, breaches[i].Transcript)
+	}
+	arm.Passed = len(breaches) == 0
+	return arm, breaches, cmp.Or(err, timeErr)
 }
 
 // checkBaseline refuses one against which anything would pass.

@@ -111,7 +111,7 @@ func (r *Runner) eachTrial(ctx context.Context, cases []corpus.Case, meter *esti
 	case r.inOrder:
 		visitAll(0, len(cases))
 	case !r.live:
-		r.crew.share(len(starts)-1, func(i int) { visitAll(starts[i], starts[i+1]) })
+		r.crew.Share(len(starts)-1, func(i int) { visitAll(starts[i], starts[i+1]) })
 	default:
 		var group sync.WaitGroup
 		for i := range cases {

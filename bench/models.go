@@ -103,7 +103,8 @@ func (s *Services) chat(path string, writable bool) (*chat.Recording, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.chats[key], s.closers = recording, append(s.closers, recording)
+		s.chats[key] = recording
+		s.keep(recording)
 	}
 	return s.chats[key], nil
 }

@@ -1,6 +1,10 @@
 package bench
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/jevbench/jevbench/internal/parallel"
+)
 
 // A Panel shows several arms on the very same cases.
 type Panel struct {
@@ -52,7 +56,7 @@ func (v view) frontier(labels []Label) (panels []*Panel) {
 		}
 		p.Budget, panels = &budget, append(panels, p)
 		baseline := max(0, slices.IndexFunc(p.Rows, func(row Row) bool { return row.Strategy == recency }))
-		inParallel(len(p.Rows), func(i int) {
+		parallel.Each(len(p.Rows), func(i int) {
 			if i != baseline {
 				p.Rows[i].Versus = p.view.compare(p.Rows[i].Key(), p.Rows[baseline].Key(), true)
 			}

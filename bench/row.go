@@ -1,12 +1,10 @@
 package bench
 
 import (
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/stats"
 	"github.com/jevbench/jevbench/recall"
 	"github.com/jevbench/jevbench/risk"
@@ -113,17 +111,8 @@ func (v view) row(label Label) Row {
 // rows summarises several arms, as many at once as there are processors.
 func (v view) rows(labels []Label) []Row {
 	rows := make([]Row, len(labels))
-	inParallel(len(labels), func(i int) { rows[i] = v.row(labels[i]) })
+	parallel.Each(len(labels), func(i int) { rows[i] = v.row(labels[i]) })
 	return rows
-}
-
-func inParallel(n int, work func(i int)) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range n {
-		group.Go(func() error { work(i); return nil })
-	}
-	_ = group.Wait() // Nothing fails.
 }
 
 // flagCount counts one flag's faults in all the records of an arm.

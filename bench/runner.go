@@ -14,6 +14,7 @@ import (
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/chat"
+	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/recall"
 )
 
@@ -42,7 +43,7 @@ type Runner struct {
 	places    map[string]int // of Arms, by key
 	traits    traitsPool
 	study     *study
-	crew      crew
+	crew      parallel.Crew
 	// casesInHand has room for enough cases to keep the services of a live run busy.
 	casesInHand chan struct{}
 }
@@ -139,9 +140,9 @@ func eachSource[T any](ctx context.Context, r *Runner, sources []corpus.Source, 
 	if r.live {
 		jobs = 2 * r.access.Concurrency
 	}
-	r.crew = make(crew, cmp.Or(r.Jobs, jobs))
+	r.crew = make(parallel.Crew, cmp.Or(r.Jobs, jobs))
 	results, _ := corpus.Map(ctx, sources, cap(r.crew), func(source corpus.Source) (result T) {
-		if r.crew.hold(func() { result = work(source) }); r.Progress != nil {
+		if r.crew.Hold(func() { result = work(source) }); r.Progress != nil {
 			r.Progress()
 		}
 		return result

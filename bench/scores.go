@@ -113,6 +113,7 @@ func (t *Trial) label(options *engine.Options) *calibrate.Case {
 			})
 		}
 	}
+	c.Calls = slices.Clone(c.Calls) // without the room to spare, since a corpus has millions
 	exposed := t.exposeFacts(c, scored)
 	c.FixedChars = t.Past.Meter.Size(t.Past.Messages).Chars
 	for i, call := range calls {

@@ -30,6 +30,8 @@ const (
 	timingsFile     = "timings.jsonl"
 )
 
+var runFiles = []string{transcriptsFile, casesFile, recordsFile, timingsFile, manifestFile}
+
 // storeOptions write the same bytes for the same run, and a sample as three bare numbers.
 var storeOptions = json.JoinOptions(
 	json.Deterministic(true), jsontext.AllowInvalidUTF8(true),
@@ -75,7 +77,7 @@ func CheckFolder(dir string) error {
 }
 
 // Save writes the run into dir, which [CheckFolder] must accept. The manifest
-// comes last, so a folder that has one is whole.
+// comes last, so a folder that has one is whole. After an error it is left empty.
 func (r *Run) Save(dir string) error {
 	if err := CheckFolder(dir); err != nil {
 		return err
@@ -88,10 +90,14 @@ func (r *Run) Save(dir string) error {
 	group.Go(func() error { return writeLines(filepath.Join(dir, casesFile), slices.Values(r.view().cases())) })
 	group.Go(func() error { return writeLines(filepath.Join(dir, recordsFile), r.recordLines()) })
 	group.Go(func() error { return writeLines(filepath.Join(dir, timingsFile), r.timingLines()) })
-	if err := group.Wait(); err != nil {
-		return err
+	err := group.Wait()
+	if err == nil {
+		err = writeLines(filepath.Join(dir, manifestFile), slices.Values([]Manifest{r.Manifest}), jsontext.WithIndent("  "))
 	}
-	return writeLines(filepath.Join(dir, manifestFile), slices.Values([]Manifest{r.Manifest}), jsontext.WithIndent("  "))
+	for i := 0; err != nil && i < len(runFiles); i++ {
+		_ = os.Remove(filepath.Join(dir, runFiles[i])) // It may not have been made.
+	}
+	return err
 }
 
 func (r *Run) recordLines() iter.Seq[recordLine] {
@@ -125,7 +131,7 @@ func (r *Run) Replace(dir string) error {
 		return err
 	}
 	err = r.Save(fresh)
-	for _, name := range []string{transcriptsFile, casesFile, recordsFile, timingsFile, manifestFile} {
+	for _, name := range runFiles {
 		if _, missing := os.Stat(filepath.Join(dir, name)); err == nil && missing == nil {
 			err = os.Rename(filepath.Join(fresh, name), filepath.Join(dir, name))
 		}

@@ -66,7 +66,12 @@ type sample struct {
 // A feature gives a call, of the transcript with this index, a number that is meant to rise with need.
 type feature func(transcript int, call *Call) float64
 
-func (s *Set) samples(score feature, needed func(*Call) bool) (samples []sample) {
+func (s *Set) samples(score feature, needed func(*Call) bool) []sample {
+	n := 0
+	for range s.calls() {
+		n++
+	}
+	samples := make([]sample, 0, n)
 	for t, call := range s.calls() {
 		samples = append(samples, sample{score(t, call), needed(call), t})
 	}

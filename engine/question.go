@@ -54,8 +54,8 @@ func (p *Plan) questions(call *Call) []jev.Question {
 	if !o.asksOnce() {
 		return []jev.Question{ask("call", false), result}
 	}
-	criterion := func(answer string) jstext.Member {
-		return jstext.Member{Key: answer, Value: jstext.Quote(o.Wording.Fill(o.asking("questions.result.criteria." + answer)))}
+	criterion := func(answer string) jev.Criterion {
+		return jev.Criterion{Answer: answer, Meaning: o.Wording.Fill(o.asking("questions.result.criteria." + answer))}
 	}
 	result.Raw = jev.RawQuestion("noul", result.Instructions, criterion("true"), criterion("false"))
 	return []jev.Question{result}

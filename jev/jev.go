@@ -134,12 +134,19 @@ func QuestionsJSON(questions []Question) string {
 	return string(append(object, '}'))
 }
 
+// A Criterion says what one answer to a question means.
+type Criterion struct{ Answer, Meaning string }
+
 // RawQuestion returns the JSON of a question that has criteria.
-func RawQuestion(kind, instructions string, criteria ...jstext.Member) string {
+func RawQuestion(kind, instructions string, criteria ...Criterion) string {
+	members := make([]jstext.Member, len(criteria))
+	for i, c := range criteria {
+		members[i] = jstext.Member{Key: c.Answer, Value: jstext.Quote(c.Meaning)}
+	}
 	return jstext.Object(
 		jstext.Member{Key: "type", Value: jstext.Quote(kind)},
 		jstext.Member{Key: "instructions", Value: jstext.Quote(instructions)},
-		jstext.Member{Key: "criteria", Value: jstext.Object(criteria...)},
+		jstext.Member{Key: "criteria", Value: jstext.Object(members...)},
 	)
 }
 

@@ -30,6 +30,7 @@ type Recorder struct {
 
 // NewRecorder opens the recording at path, to go on with it or to start it. In
 // a dry run it writes and sends nothing, and every missing answer is 0.
+// Outside this module, name the asker "live" in a bench.Config, which supplies the outlet.
 func NewRecorder(path string, endpoint *Endpoint, outlet *remote.Outlet) (*Recorder, error) {
 	r := &Recorder{Recording: newRecording(path), endpoint: endpoint, outlet: outlet}
 	var err error

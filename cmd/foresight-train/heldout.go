@@ -77,7 +77,8 @@ func (t trainer) measure(ctx context.Context, groups []*group) (_ []*bench.Trans
 			if err := cmp.Or(os.Mkdir(filepath.Dir(weights), 0o700), save(model, weights)); err != nil {
 				return err
 			}
-			config := bench.Config{Strategies: append([]string{bench.Foresight + ":weights=" + weights, "block-oracle"}, freeRules...), Cases: corpus.DefaultCaseOptions(), Seed: 1}
+			config := bench.DefaultConfig()
+			config.Strategies = append([]string{bench.Foresight + ":weights=" + weights, "block-oracle"}, freeRules...)
 			runner, err := bench.NewRunner(config, bench.DefaultAccess())
 			if err != nil {
 				return err

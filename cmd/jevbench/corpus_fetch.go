@@ -46,6 +46,7 @@ func newFetchCmd() *cobra.Command {
 		for _, source := range sources {
 			files += len(source.Files)
 		}
+		windDownOnInterrupt()
 		fetcher.Done = progress(cmd, files)
 		failures := fetcher.Fetch(cmd.Context(), sources)
 		for _, failure := range failures {

@@ -40,21 +40,32 @@ func newSynthCmd() *cobra.Command {
 		if err := bench.CheckFolder(*out); err != nil {
 			return err
 		}
-		if err := os.MkdirAll(*out, 0o777); err != nil {
+		if err := writeCorpus(cmd, *out, corpus.Synthetic(opts, n), jobs); err != nil {
 			return err
 		}
-		step := progress(cmd, n)
-		errs, err := corpus.Map(cmd.Context(), corpus.Synthetic(opts, n), jobs, func(source corpus.Source) error {
-			defer step()
-			return writeSynthetic(filepath.Join(*out, source.Name()), source)
-		})
-		if err = cmp.Or(err, cmp.Or(errs...)); err != nil {
-			return err
-		}
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %d synthetic transcripts to %s\n", n, report.Escape(*out))
+		_, err := fmt.Fprintf(cmd.OutOrStdout(), "Wrote %d synthetic transcripts to %s\n", n, report.Escape(*out))
 		return err
 	}
 	return cmd
+}
+
+// writeCorpus writes every source into a folder, or leaves none there.
+func writeCorpus(cmd *cobra.Command, folder string, sources []corpus.Source, jobs int) error {
+	windDownOnInterrupt()
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	step := progress(cmd, len(sources))
+	errs, err := corpus.Map(cmd.Context(), sources, jobs, func(source corpus.Source) error {
+		defer step()
+		return writeSynthetic(filepath.Join(folder, source.Name()), source)
+	})
+	if err = cmp.Or(err, cmp.Or(errs...)); err != nil {
+		for _, source := range sources {
+			_ = os.Remove(filepath.Join(folder, source.Name())) // It may not have been reached.
+		}
+	}
+	return err
 }
 
 func writeSynthetic(path string, source corpus.Source) error {

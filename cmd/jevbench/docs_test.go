@@ -3,8 +3,10 @@ package main
 import (
 	"cmp"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -43,63 +45,106 @@ func codeBlocks(text, language string) (blocks []string) {
 	return blocks
 }
 
-func TestCommandsInDocsAndHelpHaveRealFlags(t *testing.T) {
-	pages, err := filepath.Glob("../../docs/*.md")
-	require.NoError(t, err)
-	var texts []string
-	for _, page := range pages {
-		texts = append(texts, codeBlocks(readProjectFile(t, "docs/"+filepath.Base(page)), "sh")...)
-	}
+func TestEveryCommandHasExamplesWithRealFlags(t *testing.T) {
 	for commands := []*cobra.Command{newRootCmd()}; len(commands) > 0; commands = append(commands[1:], commands[0].Commands()...) {
-		assert.NotEmpty(t, commands[0].Example, commands[0].Name())
-		texts = append(texts, commands[0].Example)
-	}
-	commands := commandsIn(t, strings.Join(texts, "\n"))
-	assert.Greater(t, len(commands), 50)
-	for _, args := range commands {
-		cmd, rest, err := newRootCmd().Find(args)
-		require.NoError(t, err, args)
-		assert.NoError(t, cmp.Or(cmd.ParseFlags(rest), cmd.ValidateArgs(cmd.Flags().Args())), args)
+		examples := commandsIn(t, commands[0].Example)
+		assert.NotEmpty(t, examples, commands[0].Name())
+		for _, args := range examples {
+			cmd, rest, err := newRootCmd().Find(args)
+			require.NoError(t, err, args)
+			assert.NoError(t, cmp.Or(cmd.ParseFlags(rest), cmd.ValidateArgs(cmd.Flags().Args())), args)
+		}
 	}
 }
 
-func TestTheWalkthroughs(t *testing.T) {
-	own, review, _ := strings.Cut(readProjectFile(t, "docs/walkthroughs.md"), "## You review")
-	own = strings.Join(codeBlocks(readProjectFile(t, "README.md")+own, "sh"), "")
+// follow runs the commands of a text in order, and returns their number.
+func follow(t *testing.T, text string) int {
+	commands := commandsIn(t, strings.ReplaceAll(text, "~/", "home/"))
+	for _, args := range commands {
+		if at := slices.IndexFunc(args, func(arg string) bool { return strings.HasSuffix(arg, "/*") }); at >= 0 {
+			matches, err := filepath.Glob(args[at])
+			require.NoError(t, err)
+			args = slices.Replace(args, at, at+1, matches...)
+		}
+		if args[0] == "corpus" {
+			// The files are in place, and must be found whole without a request.
+			args = append(args, "--from", os.Getenv("OPENAI_BASE_URL"))
+		}
+		code, printed := attempt(t, args...)
+		require.Equal(t, exitDone, code, "%q: %s", args, printed)
+		assert.NotEmpty(t, printed, args)
+		assert.NotContains(t, printed, "FAILED", args)
+	}
+	return len(commands)
+}
+
+// furnish enters a folder with all that the manual's commands take a reader to have.
+func furnish(t *testing.T) {
+	bridge, standIn := readProjectFile(t, "examples/bridge/bridge.mjs"), readProjectFile(t, "examples/bridge/stand-in.mjs")
+	newService(t, bothServices())
+	require.NoError(t, os.Mkdir("project", 0o700))
+	t.Chdir("project")
+	synthesise(t, "2")
+	session, err := os.ReadFile("logs/synth-00.json")
+	require.NoError(t, err)
+	for path, text := range map[string]string{
+		"session.jsonl": string(session), "home/.claude/projects/shop/session.jsonl": string(session),
+		"bridge.mjs": bridge, "examples/bridge/bridge.mjs": bridge, "dist/index.js": standIn, "../plugin/dist/index.js": standIn,
+		"../package.json": `{"type": "module"}`, "bin/claude": "#!/bin/sh\ncat >/dev/null; echo 1: UNKNOWN\n",
+		"scores.csv": "transcript,keep_call,keep_result,needed\na,0.4,0.2,1\na,0.3,0.1,0\n",
+	} {
+		require.NoError(t, cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o700)))
+	}
+	bin, err := filepath.Abs("bin")
+	require.NoError(t, err)
+	t.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
+}
+
+func TestTheCommandsOfTheManual(t *testing.T) {
+	if _, err := exec.LookPath("node"); err != nil || runtime.GOOS == "windows" {
+		t.Skip("some of them need Node and a shell")
+	}
+	// These make what a page takes to be there from earlier work.
+	before := map[string]string{
+		"calibrate.md": "jevbench run logs --asker live --record jev.jsonl --strategy fast-jev --strategy 'exec:cmd=node bridge.mjs dist/index.js'",
+		"gate.md": "jevbench run logs --strategy mask --out published\n" +
+			"jevbench report published --out runs/main\njevbench report published --out runs/branch",
+	}
+	pages, err := filepath.Glob("../../docs/*.md")
+	require.NoError(t, err)
+	followed := 0
+	for _, page := range append(pages, "../../README.md") {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			text, _, _ := strings.Cut(readProjectFile(t, strings.TrimPrefix(page, "../../")), reviewersWalkthrough)
+			furnish(t)
+			follow(t, before[filepath.Base(page)])
+			followed += follow(t, strings.Join(codeBlocks(text, "sh"), ""))
+		})
+	}
+	assert.Greater(t, followed, 30)
+}
+
+// reviewersWalkthrough heads the one part of the manual that needs the reference data.
+const reviewersWalkthrough = "## You review"
+
+func TestTheReviewersWalkthrough(t *testing.T) {
+	_, text, _ := strings.Cut(readProjectFile(t, "docs/walkthroughs.md"), reviewersWalkthrough)
 	results, err := filepath.Abs("../../results")
 	require.NoError(t, err)
-	follow := func(t *testing.T, text string) {
-		for _, args := range commandsIn(t, strings.ReplaceAll(text, "~/", "home/")) {
-			if args[0] == "corpus" {
-				// The files are in place, and must be found whole without a request.
-				args = append(args, "--from", os.Getenv("OPENAI_BASE_URL"))
-			}
-			assert.NotEmpty(t, output(t, args...))
+	public, err := filepath.Abs(reference.Path(t, "corpus"))
+	require.NoError(t, err)
+	server := newService(t, noisyJev())
+	sources, err := fetch.Catalogue()
+	require.NoError(t, cmp.Or(err, os.CopyFS("results", os.DirFS(results))))
+	for _, source := range sources {
+		for _, file := range source.Files {
+			data, err := os.ReadFile(filepath.Join(public, file.Name))
+			path := filepath.Join("reference", file.Name)
+			require.NoError(t, cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, data, 0o600)))
 		}
 	}
-	t.Run("user and maintainer", func(t *testing.T) {
-		newService(t, noisyJev())
-		synthesise(t, "2")
-		require.NoError(t, os.CopyFS("home/.claude/projects/shop", os.DirFS("logs")))
-		require.NoError(t, os.Rename("home/.claude/projects/shop/synth-00.json", "home/.claude/projects/shop/session.jsonl"))
-		follow(t, own)
-	})
-	t.Run("reviewer", func(t *testing.T) {
-		public, err := filepath.Abs(reference.Path(t, "corpus"))
-		require.NoError(t, err)
-		server := newService(t, noisyJev())
-		sources, err := fetch.Catalogue()
-		require.NoError(t, cmp.Or(err, os.CopyFS("results", os.DirFS(results))))
-		for _, source := range sources {
-			for _, file := range source.Files {
-				data, err := os.ReadFile(filepath.Join(public, file.Name))
-				path := filepath.Join("reference", file.Name)
-				require.NoError(t, cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, data, 0o600)))
-			}
-		}
-		follow(t, review)
-		assert.Empty(t, server.sent())
-	})
+	assert.Positive(t, follow(t, text))
+	assert.Empty(t, server.sent())
 }
 
 func TestQuotedFiguresAreThoseOfTheResults(t *testing.T) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/report"
 )
 
@@ -52,20 +54,22 @@ func countFiles(paths []string, stdin io.Reader) ([]estimator.TextCount, error) 
 		return nil, errors.New("--text needs files to count, or - for standard input")
 	}
 	estimator.Preload()
-	counts := make([]estimator.TextCount, len(paths))
-	for i, path := range paths {
-		read := os.ReadFile
-		if path == "-" {
-			read = func(string) ([]byte, error) { return io.ReadAll(stdin) }
-		}
-		text, err := read(path)
-		if err != nil {
-			return nil, err
-		}
-		if !utf8.Valid(text) {
-			return nil, fmt.Errorf("%s: not UTF-8 text; save it as UTF-8 first", path)
-		}
-		counts[i] = estimator.CountText(path, string(text))
+	counts, errs := make([]estimator.TextCount, len(paths)), make([]error, len(paths))
+	parallel.Each(len(paths), func(i int) { counts[i], errs[i] = countFile(paths[i], stdin) })
+	return counts, cmp.Or(errs...)
+}
+
+func countFile(path string, stdin io.Reader) (estimator.TextCount, error) {
+	read := os.ReadFile
+	if path == "-" {
+		read = func(string) ([]byte, error) { return io.ReadAll(stdin) }
 	}
-	return counts, nil
+	text, err := read(path)
+	if err == nil && !utf8.Valid(text) {
+		err = fmt.Errorf("%s: not UTF-8 text; save it as UTF-8 first", path)
+	}
+	if err != nil {
+		return estimator.TextCount{}, err
+	}
+	return estimator.CountText(path, string(text)), nil
 }

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -29,14 +27,7 @@ var ballast []byte //nolint:unused // It is kept for its size.
 
 func main() {
 	ballast = make([]byte, 16<<20)
-	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) {
-		endings = append(endings, syscall.SIGHUP)
-	}
-	ctx, stop := signal.NotifyContext(context.Background(), endings...)
-	// After the first interrupt, a second one ends the program at once.
-	context.AfterFunc(ctx, stop)
-	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(execute(interruptible(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
 func newRootCmd() *cobra.Command {
@@ -57,6 +48,7 @@ func newRootCmd() *cobra.Command {
 	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(newRunCmd(), newReportCmd(), newExplainCmd(), newCompactCmd(), newEstimatorCmd(), newCorpusCmd())
 	root.AddCommand(newCalibrateCmd(), newGateCmd(), newRoundsCmd(), newAdviseCmd(), newSendsCmd(), newServeCmd(), newDriftCmd())
+	completeFlags(root)
 	return root
 }
 
@@ -67,9 +59,10 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	if err := root.ExecuteContext(ctx); err != nil {
+	err := root.ExecuteContext(ctx)
+	if windDownOnInterrupt(); err != nil {
 		if ctx.Err() != nil {
-			err = errors.New("interrupted")
+			err = errInterrupted
 		}
 		if warn(root, err); errors.Is(err, errGateFailed) {
 			return exitGateFailed

@@ -47,6 +47,7 @@ func newServeCmd() *cobra.Command {
 			return err
 		}
 		server.Key, server.Delay, server.Faults, server.OnError = *key, delay, parsed, func(err error) { warn(cmd, err) }
+		windDownOnInterrupt()
 		listener, url, err := stub.Listen(*address)
 		if err != nil {
 			return err

@@ -8,16 +8,19 @@ import (
 	"sync"
 	"unicode"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/zricethezav/gitleaks/v8/detect"
 )
 
-// A Finder finds secrets, and reads no text twice. The zero value is ready for
+// A Finder finds secrets, and does not read a recent text twice. The zero value is ready for
 // use. It is safe for concurrent use.
 type Finder struct {
 	// Known are secrets that need no finding, such as the program's own keys.
 	Known []string
 
-	found sync.Map // the hash of a text → func() []string
+	open sync.Once
+	// found is keyed by the hash of a text.
+	found *lru.Cache[uint64, func() []string]
 }
 
 var seed = maphash.MakeSeed()
@@ -25,13 +28,20 @@ var seed = maphash.MakeSeed()
 // Finds reports whether text holds a secret.
 func (f *Finder) Finds(text string) bool { return len(f.find(text)) > 0 }
 
+// remembered is far more texts than the transcripts in hand have, and few enough that memory does not grow with a corpus.
+const remembered = 1 << 17
+
 func (f *Finder) find(text string) []string {
+	f.open.Do(func() { f.found, _ = lru.New[uint64, func() []string](remembered) }) // It refuses only a size of 0.
 	key := maphash.String(seed, text)
-	secrets, known := f.found.Load(key)
+	secrets, known := f.found.Get(key)
 	if !known {
-		secrets, _ = f.found.LoadOrStore(key, sync.OnceValue(func() []string { return scan(text) }))
+		secrets = sync.OnceValue(func() []string { return scan(text) })
+		if earlier, raced, _ := f.found.PeekOrAdd(key, secrets); raced {
+			secrets = earlier
+		}
 	}
-	return secrets.(func() []string)()
+	return secrets()
 }
 
 // detector is slow to build, so it waits for its first use.

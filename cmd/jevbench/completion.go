@@ -1,0 +1,65 @@
+package main
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/report"
+	"github.com/jevbench/jevbench/stub"
+)
+
+// completeFlags tells the shell what values the flags of cmd and its subcommands take.
+func completeFlags(cmd *cobra.Command) {
+	for name, complete := range map[string]cobra.CompletionFunc{
+		"format":   oneOf(report.Formats),
+		"strategy": oneOf(bench.StrategyNames()),
+		"asker":    completeAsker,
+		"cases":    listOf(corpus.CaseKinds),
+		"by":       listOf(bench.Details()),
+		"fault":    listOf(stub.Failures()),
+	} {
+		if cmd.Flags().Lookup(name) != nil {
+			_ = cmd.RegisterFlagCompletionFunc(name, complete) // It fails only for a flag that is missing or has one.
+		}
+	}
+	for _, sub := range cmd.Commands() {
+		completeFlags(sub)
+	}
+}
+
+func oneOf[Name ~string](names []Name) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		return completions("", typed, names), cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+// listOf completes the last of some names with commas between them.
+func listOf[Name ~string](names []Name) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		return completions(typed[:strings.LastIndex(typed, ",")+1], typed, names), cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+// completeAsker offers the recordings beside what has been typed, in place of replay:FILE.
+func completeAsker(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	const replay = "replay:"
+	folder, _ := filepath.Split(strings.TrimPrefix(typed, replay))
+	recordings, _ := filepath.Glob(folder + "*.jsonl") // A folder that is no valid pattern has none to offer.
+	others := slices.DeleteFunc(bench.AskerNames(), func(name string) bool { return strings.HasPrefix(name, replay) })
+	return append(completions("", typed, others), completions(replay, typed, recordings)...), cobra.ShellCompDirectiveNoFileComp
+}
+
+// completions returns the names, each after a prefix, that start with what has been typed.
+func completions[Name ~string](prefix, typed string, names []Name) (matches []string) {
+	for _, name := range names {
+		if whole := prefix + string(name); strings.HasPrefix(whole, typed) {
+			matches = append(matches, whole)
+		}
+	}
+	return matches
+}
