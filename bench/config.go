@@ -1,6 +1,12 @@
 package bench
 
-import "github.com/jevbench/jevbench/corpus"
+import (
+	"fmt"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/jevbench/jevbench/corpus"
+)
 
 // Config is what a run was asked to do.
 type Config struct {
@@ -26,3 +32,33 @@ type Config struct {
 
 // DefaultConfig returns the configuration of `jevbench run` with no flags.
 func DefaultConfig() Config { return Config{Cases: corpus.DefaultCaseOptions(), Seed: 1} }
+
+// command returns the command line of a saved configuration, which has nothing private.
+func (c *Config) command() string {
+	words, standard := append([]string{"jevbench", "run"}, c.Paths...), corpus.DefaultCaseOptions()
+	add := func(flag string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				words = append(words, "--"+flag, value)
+			}
+		}
+	}
+	addCount := func(flag string, n, standard int) {
+		if n != standard {
+			add(flag, fmt.Sprint(n))
+		}
+	}
+	add("strategy", c.Strategies...)
+	add("asker", c.Askers...)
+	for _, kind := range c.Cases.Kinds {
+		add("cases", string(kind))
+	}
+	addCount("min-past-tokens", c.Cases.MinPastTokens, standard.MinPastTokens)
+	addCount("min-future-calls", c.Cases.MinFutureCalls, standard.MinFutureCalls)
+	addCount("max-cuts", c.Cases.MaxCuts, standard.MaxCuts)
+	add("quiz", c.Quiz)
+	add("model", c.Model)
+	add("reader", c.Reader)
+	add("seed", fmt.Sprint(c.Seed))
+	return shellescape.QuoteCommand(words)
+}

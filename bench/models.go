@@ -25,24 +25,6 @@ type modelOptions struct {
 	price             *float64
 }
 
-func setText(into *string) func(string) error {
-	return func(value string) error {
-		if *into = value; value == "" {
-			return errors.New("want some text")
-		}
-		return nil
-	}
-}
-
-func setDuration(into *time.Duration) func(string) error {
-	return func(value string) (err error) {
-		if *into, err = time.ParseDuration(value); err != nil || *into <= 0 {
-			return errors.New("want a time with its unit, such as 90s")
-		}
-		return nil
-	}
-}
-
 // openModel opens the model that a spec's options name, and says where its replies come from.
 func (s *Services) openModel(sp spec) (chat.Model, jev.Evidence, error) {
 	o, line := modelOptions{timeout: 5 * time.Minute}, ""

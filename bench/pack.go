@@ -4,15 +4,14 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"strings"
-	"sync"
 
 	"github.com/jevbench/jevbench/recall"
 	"github.com/jevbench/jevbench/risk"
 	"github.com/jevbench/jevbench/strategy"
 )
 
-// A run holds a record for every case and arm, and the traits of every fact. Packed
-// and shared, they take a tenth of the memory, and the collector has little to scan.
+// A run holds a record for every case and arm. Packed, they take a sixth of the
+// memory, and give the collector little to scan.
 
 // packedRecords are those of one case. An arm that has none has "".
 type packedRecords struct {
@@ -168,24 +167,4 @@ func codeOptional[T any](c *codec, value **T) *T {
 		*value = new(T)
 	}
 	return *value
-}
-
-// A traitsPool lets the facts of a run share equal traits. It is safe for concurrent use.
-type traitsPool struct {
-	mu    sync.Mutex
-	known map[recall.Traits]*recall.Traits
-}
-
-func (p *traitsPool) share(facts []*recall.Traits) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.known == nil {
-		p.known = map[recall.Traits]*recall.Traits{}
-	}
-	for i, traits := range facts {
-		if facts[i] = p.known[*traits]; facts[i] == nil {
-			facts[i] = new(*traits)
-			p.known[*traits] = facts[i]
-		}
-	}
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/jevbench/jevbench/internal/redact"
 )
 
@@ -73,3 +75,16 @@ func publicFolder(folder, directory string) string {
 	}
 	return publicPath(folder)
 }
+
+// PublicCommand returns a command line in which no private path, URL or secret shows.
+func PublicCommand(words []string) string {
+	words = slices.Clone(words)
+	for i, word := range words {
+		if strings.Contains(word, "://") || slices.ContainsFunc(strings.FieldsFunc(word, isSeparator), isPrivate) || holdsSecret(word) {
+			words[i] = PrivatePath
+		}
+	}
+	return shellescape.QuoteCommand(words)
+}
+
+func isSeparator(r rune) bool { return strings.ContainsRune(" =,", r) || r == ':' }

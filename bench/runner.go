@@ -150,17 +150,6 @@ func eachSource[T any](ctx context.Context, r *Runner, sources []corpus.Source, 
 	return results
 }
 
-// takeIn counts what a source had that could not be used, and warns of it.
-func (r *Runner) takeIn(intake *Intake, reading *reading) {
-	intake.SkippedFiles += reading.intake.SkippedFiles
-	intake.UnreadableFiles += reading.intake.UnreadableFiles
-	intake.MalformedLines += reading.intake.MalformedLines
-	intake.RewoundMessages += reading.intake.RewoundMessages
-	for _, warning := range reading.warnings {
-		r.warn(warning)
-	}
-}
-
 func noTranscript(sources []corpus.Source) error {
 	return fmt.Errorf("no readable transcript among %d files; `jevbench corpus ls` says why each was skipped", len(sources))
 }

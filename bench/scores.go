@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/jevbench/jevbench/calibrate"
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/engine"
-	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -67,34 +65,6 @@ func (r *Runner) Scores(ctx context.Context, sources []corpus.Source) (*calibrat
 		return nil, errors.New("no case has a future by which to label its calls; lower --min-past-tokens or --min-future-calls")
 	}
 	return set, nil
-}
-
-// A listener keeps the scores that an asker gives in one trial.
-type listener struct {
-	mu     sync.Mutex
-	scores map[heard]float64
-}
-
-type heard struct {
-	callID      string
-	wholeResult bool
-}
-
-func (l *listener) to(asker jev.Asker) jev.Asker {
-	return jev.AskerFunc(func(ctx context.Context, request *jev.Request) (*jev.Reply, error) {
-		reply, err := asker.Ask(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		for _, q := range request.Questions {
-			if score, answered := reply.Answers[q.Key]; answered && q.About.Tool != "" {
-				l.scores[heard{q.About.CallID, q.About.WholeResult}] = score
-			}
-		}
-		return reply, nil
-	})
 }
 
 // label returns the trial as calibration sees it, once its arm has asked.

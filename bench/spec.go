@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/jevbench/jevbench/internal/suggest"
 )
@@ -131,4 +132,22 @@ func (s spec) label(role Role) Label {
 	s = s.withoutPrivatePaths()
 	s.options = slices.DeleteFunc(s.options, func(o option) bool { return o.key == "budget" })
 	return Label{Strategy: s.name, Spec: s.String(), Role: role}
+}
+
+func setText(into *string) func(string) error {
+	return func(value string) error {
+		if *into = value; value == "" {
+			return errors.New("want some text")
+		}
+		return nil
+	}
+}
+
+func setDuration(into *time.Duration) func(string) error {
+	return func(value string) (err error) {
+		if *into, err = time.ParseDuration(value); err != nil || *into <= 0 {
+			return errors.New("want a time with its unit, such as 90s")
+		}
+		return nil
+	}
 }

@@ -17,7 +17,7 @@ import (
 type codexRecord struct {
 	Timestamp string `json:"timestamp"`
 	Payload   struct {
-		codexItem
+		responseItem
 		Cwd   string `json:"cwd"`
 		Model string `json:"model"`
 		Turns int    `json:"num_turns"`
@@ -27,24 +27,11 @@ type codexRecord struct {
 				Total int `json:"total_tokens"`
 			} `json:"last_token_usage"`
 		} `json:"info"`
-		Summary     jstext.String `json:"message"`
-		Replacement []codexItem   `json:"replacement_history"`
+		Summary     jstext.String  `json:"message"`
+		Replacement []responseItem `json:"replacement_history"`
 	} `json:"payload"`
 	// Early rollouts have bare items. Otherwise its Type is the record's.
-	codexItem
-}
-
-// A codexItem is one of the Responses API.
-type codexItem struct {
-	Type      string       `json:"type"`
-	Role      string       `json:"role"`
-	Content   content      `json:"content"`
-	Name      string       `json:"name"`
-	CallID    string       `json:"call_id"`
-	Arguments jstext.JSON  `json:"arguments"`
-	Input     jstext.JSON  `json:"input"`
-	Action    jstext.JSON  `json:"action"`
-	Output    looseContent `json:"output"`
+	responseItem
 }
 
 type codexEnvelope struct {
@@ -81,7 +68,7 @@ func readCodexLog(r *bufio.Reader, f *File) error {
 		record, c.line = codexRecord{}, in.line
 		other, err := decodeIf(in, &record, func(e *codexEnvelope) bool { return e.Type == "response_item" || e.Type == "compacted" })
 		if other != nil {
-			record = codexRecord{codexItem: codexItem{Type: other.Type}}
+			record = codexRecord{responseItem: responseItem{Type: other.Type}}
 		}
 		if err == nil {
 			c.read(&record)
@@ -98,7 +85,7 @@ func (c *codexReader) read(r *codexRecord) {
 	case "session_meta", "turn_context":
 		c.file.Project, c.model = cmp.Or(c.file.Project, p.Cwd), cmp.Or(p.Model, c.model)
 	case "response_item":
-		c.item(&p.codexItem)
+		c.item(&p.responseItem)
 	case "compacted":
 		c.compacted(r)
 	case "event_msg":
@@ -113,56 +100,10 @@ func (c *codexReader) read(r *codexRecord) {
 		}
 	default:
 		if !slices.Contains(codexBookkeeping, r.Type) {
-			c.item(&r.codexItem)
+			c.item(&r.responseItem)
 		}
 	}
 	c.lastTime = r.Timestamp
-}
-
-// item adds one of the Responses API, in which a reply is a run of the model's items.
-func (s *session) item(it *codexItem) {
-	isCall := it.Type == "function_call" || it.Type == "custom_tool_call" || it.Type == "local_shell_call"
-	if !s.replying && (isCall || it.Type == "reasoning" || it.Role == "assistant") {
-		s.reply()
-	}
-	switch {
-	case isCall:
-		s.call(it.CallID, cmp.Or(it.Name, "local_shell"), cmp.Or(it.Arguments, it.Input, it.Action))
-	case it.Type == "function_call_output" || it.Type == "custom_tool_call_output":
-		text := s.textOf(it.Output)
-		s.result(it.CallID, text, failedIf(codexFailed(text)))
-	case it.Role == "assistant":
-		s.say(s.textOf(it.Content))
-	case it.Role == "user" || it.Type == "agent_message":
-		text, origin := s.textOf(it.Content), transcript.Author
-		if it.Role == "" || slices.ContainsFunc(codexOpenings, func(opening string) bool { return strings.HasPrefix(text, opening) }) {
-			origin = transcript.Host
-		}
-		s.tell(text, origin)
-	case it.Role != "":
-		s.leaveOut(systemPrompts)
-	case it.Type == "reasoning":
-		s.leaveOut(thinking)
-	case it.Type == "compaction" || strings.HasPrefix(it.Type, "web_search") || strings.HasPrefix(it.Type, "tool_search"):
-		s.leaveOut(otherBlocks)
-	default:
-		s.file.unknown(it.Type)
-	}
-}
-
-// codexFailed finds a command's exit code, in the header of its output or in JSON around it.
-func codexFailed(output string) bool {
-	if strings.HasPrefix(output, `{"output":`) {
-		at := strings.LastIndex(output, `"exit_code":`)
-		return at >= 0 && !strings.HasPrefix(output[at:], `"exit_code":0`)
-	}
-	header, _, _ := strings.Cut(output[:min(len(output), 4096)], "\nOutput:")
-	for line := range strings.Lines(header) {
-		if (line[0] == 'P' || line[0] == 'E') && codexFailure.MatchString(line) {
-			return true
-		}
-	}
-	return false
 }
 
 // compacted adds no summary if that is encrypted, as it is with OpenAI's own models.

@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -103,69 +101,4 @@ func databaseError(path string) error {
 		return errors.New("OpenCode's database is not read; " + advice)
 	}
 	return fmt.Errorf("%w, but an SQLite database; %s", ErrNotTranscript, advice)
-}
-
-// fields are the names of an object's members, each with its value if that is a string.
-type fields map[string]string
-
-func (f fields) has(names ...string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool { _, found := f[name]; return !found })
-}
-
-// fieldsOf reads the object that text starts with, as far as that can be read.
-func fieldsOf(text []byte) fields {
-	found, dec := fields{}, jsontext.NewDecoder(bytes.NewBuffer(text), jstext.Lenient)
-	if token, err := dec.ReadToken(); err != nil || token.Kind() != '{' {
-		return found
-	}
-	for dec.PeekKind() == '"' {
-		token, _ := dec.ReadToken() // If it fails, so does the next.
-		name := token.String()
-		value, err := dec.ReadValue()
-		if found[name] = ""; err != nil {
-			break
-		}
-		if value.Kind() == '"' {
-			found[name] = jstext.Unquote(value)
-		}
-	}
-	return found
-}
-
-// firstRecords yields the fields of each object that starts a line of head. A log
-// may open with one damaged line; a text with more merely quotes one.
-func firstRecords(head []byte) iter.Seq[fields] {
-	return func(yield func(fields) bool) {
-		const most = 50
-		for records, others := 0, 0; len(head) > 0 && records < most && (records > 0 || others < 2); {
-			line, rest, _ := bytes.Cut(head, []byte("\n"))
-			if head[0] == '{' {
-				if records++; !yield(fieldsOf(head)) {
-					return
-				}
-			} else if len(bytes.TrimSpace(line)) > 0 {
-				others++
-			}
-			head = rest
-		}
-	}
-}
-
-// onePerLine undoes the pretty-printing of a log. Each record stays on the line on which it started.
-func onePerLine(text *bufio.Reader, head []byte) (*bufio.Reader, error) {
-	if first, _, _ := bytes.Cut(head, []byte("\n")); string(bytes.TrimSpace(first)) != "{" {
-		return text, nil
-	}
-	data, err := readWhole(text)
-	var joined bytes.Buffer
-	for at := 0; at < len(data); {
-		end := at + 1
-		if data[at] == '{' {
-			end = valueEnd(data, at)
-		}
-		joined.Write(bytes.ReplaceAll(data[at:end], []byte("\n"), nil))
-		joined.WriteString(strings.Repeat("\n", bytes.Count(data[at:end], []byte("\n"))))
-		at = end
-	}
-	return bufio.NewReaderSize(&joined, headSize), err
 }

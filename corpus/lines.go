@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -104,4 +105,23 @@ func decodeIf[T, Envelope any](r *recordReader, into *T, isRead func(*Envelope) 
 		}
 	}
 	return nil, err
+}
+
+// onePerLine undoes the pretty-printing of a log. Each record stays on the line on which it started.
+func onePerLine(text *bufio.Reader, head []byte) (*bufio.Reader, error) {
+	if first, _, _ := bytes.Cut(head, []byte("\n")); string(bytes.TrimSpace(first)) != "{" {
+		return text, nil
+	}
+	data, err := readWhole(text)
+	var joined bytes.Buffer
+	for at := 0; at < len(data); {
+		end := at + 1
+		if data[at] == '{' {
+			end = valueEnd(data, at)
+		}
+		joined.Write(bytes.ReplaceAll(data[at:end], []byte("\n"), nil))
+		joined.WriteString(strings.Repeat("\n", bytes.Count(data[at:end], []byte("\n"))))
+		at = end
+	}
+	return bufio.NewReaderSize(&joined, headSize), err
 }

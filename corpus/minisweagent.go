@@ -70,7 +70,7 @@ func (s *session) miniReply(m *miniMessage) (hasCommand bool) {
 }
 
 func (s *session) miniItems(m *miniMessage) {
-	items := []codexItem{{Type: m.Type, CallID: m.ItemID}}
+	items := []responseItem{{Type: m.Type, CallID: m.ItemID}}
 	var err error
 	if m.ItemID != "" {
 		err = json.Unmarshal(m.Output, &items[0].Output, jstext.Lenient)

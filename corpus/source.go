@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/jevbench/jevbench/corpus/synth"
 	"github.com/jevbench/jevbench/internal/textfile"
 )
 
@@ -117,21 +116,6 @@ func fileSource(path string, size int64) Source {
 		defer file.Close()
 		return Read(file, path)
 	}}
-}
-
-// BuiltInSize is the number of transcripts in the built-in corpus.
-const BuiltInSize = 24
-
-// Synthetic returns n generated transcripts. With [BuiltInSize] and a seed of 1
-// they are the built-in corpus.
-func Synthetic(opts synth.Options, n int) []Source {
-	sources := make([]Source, n)
-	for i := range sources {
-		sources[i] = Source{Path: synth.Name(i) + ".json", Read: func() (*File, error) {
-			return &File{Transcript: *synth.Generate(opts, i)}, nil
-		}}
-	}
-	return sources
 }
 
 // LogFolders returns the folders on this machine in which an agent keeps logs that we can read.

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/internal/prose"
@@ -28,28 +27,6 @@ func Escape(text string) string {
 		}
 	}
 	return safe.String()
-}
-
-var markdownEscapes = strings.NewReplacer(
-	`\`, `\\`, "|", `\|`, "*", `\*`, "_", `\_`, "`", "\\`", "](", `\](`, "<", "&lt;", "&", "&amp;", "~", `\~`, "$", `\$`,
-)
-
-func escapeMarkdown(text string) string { return markdownEscapes.Replace(Escape(text)) }
-
-// csvText keeps a spreadsheet from taking text for a formula.
-func csvText(text string) string {
-	text = Escape(text)
-	if first, _ := utf8.DecodeRuneInString(strings.TrimSpace(text)); strings.ContainsRune("=+-@", first) {
-		return "'" + text
-	}
-	return text
-}
-
-func csvNumber(x *float64) string {
-	if x == nil {
-		return ""
-	}
-	return strconv.FormatFloat(*x, 'f', -1, 64)
 }
 
 func percent(share *float64) string {
@@ -112,4 +89,29 @@ func difference(d *stats.Difference) string {
 		}
 	}
 	return text
+}
+
+// orZero returns what p points to, or the zero value.
+func orZero[T any](p *T) (value T) {
+	if p != nil {
+		value = *p
+	}
+	return value
+}
+
+func decimal(x *float64) string {
+	if x == nil {
+		return none
+	}
+	if 0 < *x && *x < 0.05 {
+		return "<0.1"
+	}
+	return fmt.Sprintf("%.1f", *x)
+}
+
+func score(x *float64) string {
+	if x == nil {
+		return none
+	}
+	return fmt.Sprintf("%.2f", *x)
 }

@@ -38,10 +38,3 @@ func Compaction(w io.Writer, format Format, compaction *bench.Compaction) error 
 		return out
 	})
 }
-
-func score(x *float64) string {
-	if x == nil {
-		return none
-	}
-	return fmt.Sprintf("%.2f", *x)
-}

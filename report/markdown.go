@@ -52,3 +52,9 @@ func writeMarkdown(w io.Writer, sections []section) error {
 	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
 	return err
 }
+
+var markdownEscapes = strings.NewReplacer(
+	`\`, `\\`, "|", `\|`, "*", `\*`, "_", `\_`, "`", "\\`", "](", `\](`, "<", "&lt;", "&", "&amp;", "~", `\~`, "$", `\$`,
+)
+
+func escapeMarkdown(text string) string { return markdownEscapes.Replace(Escape(text)) }

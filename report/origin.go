@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jevbench/jevbench/bench"
 )
@@ -21,12 +22,42 @@ func originNotes(o *bench.CorpusOrigin, asks bool) (notes []string) {
 	return append(notes, provenanceNotes(o.Provenance, nil)...)
 }
 
-func decimal(x *float64) string {
-	if x == nil {
-		return none
+// provenanceNotes name the models behind recorded answers.
+func provenanceNotes(answers []bench.Provenance, models []bench.ModelUse) (notes []string) {
+	for _, p := range answers {
+		note := fmt.Sprintf("Answers of %s: %s, in %s; secrets masked in them: %s.", p.Asker, p.Version, plural(p.Requests, "request"), count(p.Secrets))
+		if !p.IsJev {
+			note += " That is not Jev, and is no evidence about it."
+		}
+		notes = append(notes, note)
 	}
-	if 0 < *x && *x < 0.05 {
-		return "<0.1"
+	for _, m := range models {
+		notes = append(notes, fmt.Sprintf("Replies of %s: %s; secrets masked in them: %s. Their recording quotes transcripts, so keep it private.",
+			m.Version, plural(m.Requests, "request"), count(m.Secrets)))
 	}
-	return fmt.Sprintf("%.1f", *x)
+	return notes
+}
+
+// A tally is a number of things with their name.
+type tally struct {
+	n    int
+	noun string
+}
+
+// listTallies joins the tallies that are not 0.
+func listTallies(tallies ...tally) string {
+	var parts []string
+	for _, t := range tallies {
+		if t.n > 0 {
+			parts = append(parts, plural(t.n, t.noun))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func leftOut(in *bench.Intake) string {
+	return listTallies(
+		tally{in.MalformedLines, "malformed line"}, tally{in.UnreadableFiles, "unreadable file"},
+		tally{in.SkippedFiles, "non-session file"}, tally{in.RewoundMessages, "rewound message"}, tally{in.RepeatedCases, "repeated case"},
+	)
 }

@@ -8,26 +8,6 @@ import (
 	"github.com/jevbench/jevbench/strategy"
 )
 
-// A field is one cell of a CSV record with the name of its column.
-type field struct{ name, value string }
-
-// records makes CSV records of lines that all have the same columns.
-func records(lines [][]field) [][]string {
-	if len(lines) == 0 {
-		return nil
-	}
-	out := make([][]string, len(lines)+1)
-	for i, line := range lines {
-		for _, f := range line {
-			if i == 0 {
-				out[0] = append(out[0], f.name)
-			}
-			out[i+1] = append(out[i+1], f.value)
-		}
-	}
-	return out
-}
-
 // runRecords has the rows of every panel or, if breakdowns were asked for, their cells.
 func runRecords(s *bench.Summary) [][]string {
 	if len(s.Breakdowns) > 0 {
@@ -85,22 +65,6 @@ func comparisonFields(c *bench.Comparison) []field {
 		fields[i].value = value
 	}
 	return append(fields, pairFields("difference_low", "difference_high", c.Difference.Interval)...)
-}
-
-// orZero returns what p points to, or the zero value.
-func orZero[T any](p *T) (value T) {
-	if p != nil {
-		value = *p
-	}
-	return value
-}
-
-// pairFields returns two columns, which are empty if pair is nil.
-func pairFields(first, second string, pair *[2]float64) []field {
-	if pair == nil {
-		return []field{{first, ""}, {second, ""}}
-	}
-	return []field{{first, csvNumber(&pair[0])}, {second, csvNumber(&pair[1])}}
 }
 
 func latencyFields(name string, p *bench.Percentiles) []field {

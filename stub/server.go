@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net"
 	"net/http"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -19,7 +17,6 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/jevbench/jevbench/internal/remote"
-	"github.com/jevbench/jevbench/internal/seeded"
 	"github.com/jevbench/jevbench/jev"
 )
 
@@ -42,18 +39,6 @@ type Server struct {
 
 	requests atomic.Int64
 }
-
-// A Fault makes a share of requests fail.
-type Fault struct {
-	Failure jev.Failure
-	Share   float64
-}
-
-// Hang is the fault of never replying.
-const Hang jev.Failure = "hang"
-
-// Failures lists what a fault can be.
-func Failures() []jev.Failure { return append(slices.Sorted(maps.Keys(refusals)), Hang) }
 
 // Listen opens a port on a loopback address, such as 127.0.0.1:0, and returns it with its URL.
 func Listen(address string) (net.Listener, string, error) {
@@ -183,24 +168,4 @@ func readBody(r *http.Request) ([]byte, *response) {
 		return nil, invalidRequest
 	}
 	return data, nil
-}
-
-// misbehave waits out the delay, and returns the fault that strikes this request, if one does.
-func (s *Server) misbehave(ctx context.Context, number string) *response {
-	select {
-	case <-time.After(s.Delay):
-	case <-ctx.Done():
-	}
-	chance := seeded.Rand(s.Seed, "fault", number).Float64()
-	for _, fault := range s.Faults {
-		if chance -= fault.Share; chance >= 0 {
-			continue
-		}
-		if fault.Failure == Hang {
-			<-ctx.Done()
-			return refusals[jev.Unavailable]
-		}
-		return refusals[fault.Failure]
-	}
-	return nil
 }

@@ -2,10 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"math"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -49,22 +45,4 @@ func showPlan(cmd *cobra.Command, services *bench.Services, format report.Format
 		return true, report.Plan(cmd.OutOrStdout(), format, plan)
 	}
 	return false, nil
-}
-
-// amountFlag is a finite number with a lower limit.
-type amountFlag struct {
-	value *float64
-	least float64
-}
-
-func (f amountFlag) String() string { return strconv.FormatFloat(*f.value, 'f', -1, 64) }
-func (f amountFlag) Type() string   { return "number" }
-
-func (f amountFlag) Set(text string) error {
-	x, err := strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64)
-	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) || x < f.least {
-		return fmt.Errorf("want a number, %g or more", f.least)
-	}
-	*f.value = x
-	return nil
 }

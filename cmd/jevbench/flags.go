@@ -1,8 +1,8 @@
 package main
 
 import (
-	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -101,41 +101,21 @@ func commandLine(cmd *cobra.Command, format report.Format, args []string) string
 	return bench.PublicCommand(words)
 }
 
-func flagNames(flags *pflag.FlagSet, prefix string) (names []string) {
-	flags.VisitAll(func(f *pflag.Flag) { names = append(names, prefix+f.Name) })
-	return names
+// amountFlag is a finite number with a lower limit.
+type amountFlag struct {
+	value *float64
+	least float64
 }
 
-// flagError suggests the nearest flag for an unknown one.
-func flagError(cmd *cobra.Command, err error) error {
-	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() == "" {
-		return suggest.Unknown("flag", "--"+unknown.GetSpecifiedName(), flagNames(cmd.Flags(), "--"))
-	}
-	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
-		return fmt.Errorf("--%s %s: %w", invalid.GetFlag().Name, invalid.GetValue(), invalid.Unwrap())
-	}
-	return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
-}
+func (f amountFlag) String() string { return strconv.FormatFloat(*f.value, 'f', -1, 64) }
 
-// knownSubcommand is the argument check of a command that only groups others.
-func knownSubcommand(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return nil
-	}
-	var names []string
-	for _, sub := range cmd.Commands() {
-		names = append(names, sub.Name())
-	}
-	return suggest.Unknown("command", args[0], names)
-}
+func (f amountFlag) Type() string { return "number" }
 
-func showHelp(cmd *cobra.Command, _ []string) error { return cmd.Help() }
-
-// oneArgument is the argument check of a command that takes exactly one.
-func oneArgument(cmd *cobra.Command, args []string) error {
-	if len(args) != 1 {
-		_, what, _ := strings.Cut(cmd.Use, " ")
-		return fmt.Errorf("%s takes one %s, and was given %d; see `%s --help`", cmd.Name(), what, len(args), cmd.CommandPath())
+func (f amountFlag) Set(text string) error {
+	x, err := strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64)
+	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) || x < f.least {
+		return fmt.Errorf("want a number, %g or more", f.least)
 	}
+	*f.value = x
 	return nil
 }

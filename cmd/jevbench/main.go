@@ -4,14 +4,12 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/jevbench/jevbench/bench"
-	"github.com/jevbench/jevbench/report"
 )
 
 // The exit codes.
@@ -70,9 +68,4 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		return exitCouldNot
 	}
 	return exitDone
-}
-
-// warn prints a problem, which may quote a name from a file, as one line of plain text.
-func warn(cmd *cobra.Command, err error) {
-	fmt.Fprintln(cmd.ErrOrStderr(), "jevbench:", report.Escape(err.Error()))
 }

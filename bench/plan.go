@@ -1,0 +1,38 @@
+package bench
+
+// A Plan is what a dry run would have sent.
+type Plan struct {
+	Services []PlannedService `json:"services"`
+	MaxCost  float64          `json:"max_cost"`
+	// Payloads are given on request, exactly as they would be sent.
+	Payloads []string `json:"payloads,omitzero"`
+}
+
+// A PlannedService totals the requests to one address that are not recorded yet.
+type PlannedService struct {
+	To       string `json:"to"`
+	Requests int    `json:"requests"`
+	// Tokens and Cost are estimates, for input alone.
+	Tokens  int     `json:"tokens"`
+	Cost    float64 `json:"cost"`
+	Secrets int     `json:"secrets_masked"`
+}
+
+// Plan returns what a dry run has collected, or nil if this is none.
+func (s *Services) Plan() *Plan {
+	if s.outlet.DryRun == nil {
+		return nil
+	}
+	plan := &Plan{MaxCost: s.access.MaxCost}
+	for _, p := range s.outlet.DryRun.Planned() {
+		if n := len(plan.Services); n == 0 || plan.Services[n-1].To != p.To {
+			plan.Services = append(plan.Services, PlannedService{To: p.To})
+		}
+		total := &plan.Services[len(plan.Services)-1]
+		total.Requests, total.Tokens, total.Cost, total.Secrets = total.Requests+1, total.Tokens+p.Tokens, total.Cost+p.Cost, total.Secrets+p.Secrets
+		if s.access.ShowPayloads {
+			plan.Payloads = append(plan.Payloads, p.Payload)
+		}
+	}
+	return plan
+}
