@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -19,12 +20,14 @@ const (
 	exitCouldNot   = 2
 )
 
-// ballast is never touched, so it takes no memory itself. It makes the collector
-// wait a little longer, where it would otherwise run for nearly every file.
+// The collector runs when the heap has grown by half, which keeps the peak low on large
+// input. ballast is never touched, so it takes no memory itself. It counts towards
+// the heap, and so keeps the collector from running for nearly every small file.
 var ballast []byte //nolint:unused // It is kept for its size.
 
 func main() {
-	ballast = make([]byte, 16<<20)
+	ballast = make([]byte, 64<<20)
+	debug.SetGCPercent(50)
 	os.Exit(execute(interruptible(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
