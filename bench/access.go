@@ -22,8 +22,8 @@ type Access struct {
 	// DryRun sends and writes nothing. With ShowPayloads it keeps what it would have sent.
 	DryRun, ShowPayloads bool
 	Getenv               func(string) string
-	// OnOpen, if set, is told when there is something that only [Services.Close] ends safely, such as a program or a paid request.
-	OnOpen func()
+	// OnSend, if set, is called before each request that is sent, from any goroutine. A cancelled run waits for those, to record their answers.
+	OnSend func()
 	// SavedRun, if set, is the folder of the run that is being repeated. Its relative paths are also looked for from each folder above it.
 	SavedRun string
 }

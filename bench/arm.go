@@ -92,6 +92,14 @@ func NewArm(name string, s strategy.Strategy) Arm {
 	return Arm{Label: Label{Strategy: name, Spec: name, Role: Pruner}, For: func(context.Context, *Trial) strategy.Strategy { return s }}
 }
 
+func labelsOf(arms []Arm) []Label {
+	labels := make([]Label, len(arms))
+	for i := range arms {
+		labels[i] = arms[i].Label
+	}
+	return labels
+}
+
 func keys(labels []Label) []string {
 	keys := make([]string, len(labels))
 	for i := range labels {

@@ -27,8 +27,7 @@ func buildExec(s spec, w *workshop) ([]Arm, error) {
 	var arms []Arm
 	for _, a := range w.askers {
 		program := &strategy.Program{Words: words, Timeout: timeout, Hidden: append(jev.Keys(w.access.Getenv), w.outlet.Secrets.Known...), AskerName: a.name, Real: a.recording != nil}
-		w.inOrder = true
-		w.keep(program)
+		w.closers, w.inOrder = append(w.closers, program), true
 		arms = append(arms, Arm{Label: s.askingLabel(a), once: true, For: func(_ context.Context, t *Trial) strategy.Strategy {
 			return program.Asking(a.in(t))
 		}})

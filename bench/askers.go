@@ -92,8 +92,7 @@ func (s *Services) openLive(a *asker) error {
 		return err
 	}
 	a.Asker, a.evidence, a.recording = recorder, jev.Live, recorder.Recording
-	s.live = true
-	s.keep(recorder)
+	s.closers, s.live = append(s.closers, recorder), true
 	return nil
 }
 

@@ -146,7 +146,7 @@ func (v view) group(name string, chosen factFilter, rows []Row, withReduction bo
 
 func (t *Transcript) markedName() string {
 	if t.TrainedOn {
-		return t.Name + " (trained on)"
+		return t.distinctName() + " (trained on)"
 	}
-	return t.Name
+	return t.distinctName()
 }

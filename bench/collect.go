@@ -58,9 +58,20 @@ func (r *Run) collect(readings []*reading) {
 // settle puts the transcripts in order of name, and counts them.
 func (r *Run) settle() {
 	slices.SortFunc(r.Transcripts, byName)
+	r.markSharedNames()
 	r.Manifest.CorpusHash = corpusHash(slices.Collect(maps.Keys(r.byID())))
 	intake := &r.Manifest.Intake
 	intake.Transcripts, intake.Cases, intake.Records = r.count()
+}
+
+func (r *Run) markSharedNames() {
+	counts := map[string]int{}
+	for _, t := range r.Transcripts {
+		counts[t.Name]++
+	}
+	for _, t := range r.Transcripts {
+		t.sharesName = counts[t.Name] > 1
+	}
 }
 
 func (r *Run) count() (transcripts, cases, records int) {

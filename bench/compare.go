@@ -59,6 +59,10 @@ func (v view) compare(first, second string, preferAtRisk bool) *Comparison {
 	}
 	c.differences = differences(chosen)
 	c.Difference, c.CarriedDifference = *stats.Paired(c.differences), stats.Mean(differences(chosen.carried()))
+	if interval := c.Difference.Interval; interval != nil {
+		// No two shares differ by more than 1.
+		interval[0], interval[1] = max(interval[0], -1), min(interval[1], 1)
+	}
 	for i, col := range columns {
 		c.Recall[i], c.Tokens[i] = *col.mean(recallOf(chosen)), *col.mean(tokensKept)
 	}

@@ -56,7 +56,7 @@ func costsOf(run *Run) *Costs {
 		for _, c := range t.Cases {
 			if h := c.Host; h != nil {
 				cost := Cost{
-					Transcript: t.Name, Line: c.Line, Before: known(float64(h.TokensBefore)), After: known(float64(h.TokensAfter)),
+					Transcript: t.distinctName(), Line: c.Line, Before: known(float64(h.TokensBefore)), After: known(float64(h.TokensAfter)),
 					NextPrompt: known(float64(h.NextPromptTokens)), Prefix: known(float64(min(t.PrefixTokens, cmp.Or(h.NextPromptTokens, t.PrefixTokens)))), Seconds: known(float64(h.DurationMs) / 1000),
 				}
 				if cost.Before != nil && cost.NextPrompt != nil {

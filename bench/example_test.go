@@ -52,7 +52,7 @@ func Example() {
 		}),
 	)
 
-	// For real transcripts, take the sources from corpus.Find.
+	// For real transcripts, set config.Paths and take the sources from runner.Sources.
 	run, err := runner.Run(context.Background(), corpus.Synthetic(synth.Options{Seed: 1}, 3))
 	if err := errors.Join(err, runner.Close()); err != nil {
 		log.Fatal(err)

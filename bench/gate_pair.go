@@ -15,9 +15,9 @@ var ErrIncomparable = errors.New("the runs cannot be compared")
 type pair struct {
 	base, now *Label
 	// baseCases are those that the baseline has a record of, and nowCases all of the new run, by id.
-	baseCases view
-	nowCases  map[string]*Case
-	names     map[string]string // of transcripts, by id
+	baseCases   view
+	nowCases    map[string]*Case
+	transcripts map[string]*Transcript
 }
 
 // pairArms returns a pair for each arm of base, and the arms that only run has.
@@ -26,10 +26,10 @@ func pairArms(base, run *Run) (pairs []*pair, added []Label, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	baseKeys, names := keys(base.Manifest.Arms), run.distinctNames()
+	baseKeys, transcripts := keys(base.Manifest.Arms), run.byID()
 	added = slices.DeleteFunc(slices.Clone(run.Manifest.Arms), func(l Label) bool { return slices.Contains(baseKeys, l.Key()) })
 	for _, label := range base.Manifest.Arms {
-		p := &pair{base: &label, baseCases: base.view().triedBy(label.Key()), nowCases: nowCases, names: names}
+		p := &pair{base: &label, baseCases: base.view().triedBy(label.Key()), nowCases: nowCases, transcripts: transcripts}
 		// An arm whose options, command or asker changed is paired with the first that is like it.
 		alike := func(l Label) bool { return l.Strategy == label.Strategy && orZero(l.Budget) == orZero(label.Budget) }
 		if at := slices.Index(keys(run.Manifest.Arms), label.Key()); at >= 0 {
@@ -47,20 +47,6 @@ func pairArms(base, run *Run) (pairs []*pair, added []Label, err error) {
 		}
 	}
 	return pairs, added, nil
-}
-
-// distinctNames names each transcript, by id. Where files share a name, it adds @ and the start of the id.
-func (r *Run) distinctNames() map[string]string {
-	names, counts := map[string]string{}, map[string]int{}
-	for _, t := range r.Transcripts {
-		counts[t.Name]++
-	}
-	for _, t := range r.Transcripts {
-		if names[t.ID] = t.Name; counts[t.Name] > 1 {
-			names[t.ID] = fmt.Sprintf("%s@%.8s", t.Name, t.ID)
-		}
-	}
-	return names
 }
 
 // sameCases returns run's cases by id, if they are those of base.

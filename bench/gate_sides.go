@@ -38,4 +38,6 @@ func (s sides) where(keep func(base, now *Record) bool) sides {
 func (s sides) transcript(i int) sides { return sides{s.base[i : i+1], s.now[i : i+1]} }
 
 // firstName returns the name of the first transcript of s.
-func (p *pair) firstName(s sides) string { return p.names[s.base[0][0].Transcript] }
+func (p *pair) firstName(s sides) string {
+	return p.transcripts[s.base[0][0].Transcript].distinctName()
+}

@@ -38,9 +38,9 @@ func latency(label Label, entries []entry) Latency {
 	figures := Latency{Local: percentiles(local), Asker: percentiles(asker)}
 	switch {
 	case len(asker) == 0:
-	case label.Evidence == nil || *label.Evidence == jev.Replayed:
+	case label.Strategy == hostSummary || orZero(label.Evidence) == jev.Replayed:
 		figures.AskerBasis = "recorded"
-	case *label.Evidence == jev.Simulated:
+	case orZero(label.Evidence) == jev.Simulated:
 		figures.AskerBasis = "modelled"
 	default:
 		figures.AskerBasis = "measured"

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -56,6 +57,7 @@ func Load(dir string) (*Run, error) {
 	if err := run.loadRecords(dir, cases); err != nil {
 		return nil, err
 	}
+	run.markSharedNames()
 	t, c, r := run.count()
 	if want := run.Manifest.Intake; t != want.Transcripts || c != want.Cases || r != want.Records {
 		return nil, fmt.Errorf("%s is incomplete: it has %d transcripts, %d cases and %d records, and its manifest says %d, %d and %d",
@@ -77,7 +79,7 @@ func (r *Run) loadManifest(dir string) error {
 		err = fmt.Errorf("format version %d is unknown; this jevbench reads version %d", version.Format, FormatVersion)
 	}
 	if err == nil {
-		err = json.Unmarshal(data, &r.Manifest)
+		err = cmp.Or(json.Unmarshal(data, &r.Manifest), r.Manifest.checkArms())
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, textfile.Describe(err))
@@ -87,9 +89,6 @@ func (r *Run) loadManifest(dir string) error {
 
 func (r *Run) loadRecords(dir string, cases map[string]*Case) error {
 	places := placesOf(r.Manifest.Arms)
-	if len(places) < len(r.Manifest.Arms) {
-		return fmt.Errorf("%s: an arm is repeated", filepath.Join(dir, manifestFile))
-	}
 	err := readLines(filepath.Join(dir, recordsFile), func(line *recordLine) error {
 		c := cases[line.Case]
 		switch _, known := places[line.Arm]; {

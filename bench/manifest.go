@@ -1,9 +1,13 @@
 package bench
 
 import (
+	"fmt"
 	"runtime/debug"
 	"slices"
 	"strings"
+
+	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/jev"
 )
 
 // A Manifest says how a run was made.
@@ -13,6 +17,8 @@ type Manifest struct {
 	// Config has each private path replaced by [PrivatePath].
 	Config Config  `json:"config"`
 	Arms   []Label `json:"arms"`
+	// OwnArms is set if a program changed the arms that Config names, so that only it can repeat the run.
+	OwnArms bool `json:"own_arms,omitzero"`
 	// CorpusHash covers the content of every transcript, and not its name or place.
 	CorpusHash string `json:"corpus_hash"`
 	// QuizHash covers the user's questions, if there are any.
@@ -53,7 +59,12 @@ func Version() string {
 	return "(devel)"
 }
 
-func newManifest(config Config, arms []Arm) Manifest {
+// manifest starts that of a run on sources.
+func (r *Runner) manifest(sources []corpus.Source) Manifest {
+	config := r.Config
+	if len(config.Paths) == 0 && !corpus.IsBuiltIn(sources) {
+		config.Paths = []string{PrivatePath} // The caller found them by itself.
+	}
 	config.Paths, config.Strategies = slices.Clone(config.Paths), slices.Clone(config.Strategies)
 	for i, path := range config.Paths {
 		config.Paths[i] = publicPath(path)
@@ -71,9 +82,20 @@ func newManifest(config Config, arms []Arm) Manifest {
 			config.Strategies[i] = s.withoutPrivatePaths().String()
 		}
 	}
-	manifest := Manifest{FormatVersion: FormatVersion, Version: Version(), Config: config}
-	for _, arm := range arms {
-		manifest.Arms = append(manifest.Arms, arm.Label)
+	arms := labelsOf(r.Arms)
+	return Manifest{FormatVersion: FormatVersion, Version: Version(), Config: config, Arms: arms, OwnArms: !slices.Equal(keys(arms), keys(r.named))}
+}
+
+// checkArms returns what is wrong with the labels, which a file or a program may have given.
+func (m *Manifest) checkArms() error {
+	all := keys(m.Arms)
+	for i, l := range m.Arms {
+		switch {
+		case slices.Contains(all[:i], all[i]):
+			return fmt.Errorf("two arms are both named %s", all[i])
+		case l.Asker != nil && l.Evidence == nil, l.Asker == nil && orZero(l.Evidence) == jev.Stubbed:
+			return fmt.Errorf("the arm %s needs both an asker and its kind of evidence, or neither", all[i])
+		}
 	}
-	return manifest
+	return nil
 }

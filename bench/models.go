@@ -85,8 +85,7 @@ func (s *Services) chat(path string, writable bool) (*chat.Recording, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.chats[key] = recording
-		s.keep(recording)
+		s.chats[key], s.closers = recording, append(s.closers, recording)
 	}
 	return s.chats[key], nil
 }

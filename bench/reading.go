@@ -3,11 +3,13 @@ package bench
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/textfile"
+	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/recall"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -43,8 +45,14 @@ func (r *Runner) read(ctx context.Context, abort context.CancelCauseFunc, source
 
 	cases := r.cases(&file.Transcript, meter)
 	measured := make([]measurement, len(cases))
+	abortHere := func(err error) {
+		if errors.Is(err, jev.ErrNotRecorded) {
+			err = fmt.Errorf("%s: %w", source.Path, err)
+		}
+		abort(err)
+	}
 	r.eachTrial(ctx, cases, meter, recall.QuestionsFor(r.questions, t.Name), func(i int, trial *Trial) {
-		measured[i] = r.measure(ctx, abort, trial, t.ID)
+		measured[i] = r.measure(ctx, abortHere, trial, t.ID)
 	})
 	if ctx.Err() != nil {
 		return out

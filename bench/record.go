@@ -1,6 +1,8 @@
 package bench
 
 import (
+	"fmt"
+
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/estimator"
@@ -38,6 +40,17 @@ type Transcript struct {
 	Cases []*Case `json:"-"`
 	// Growths are by model. They are there only if the runner was asked for them, and are not saved.
 	Growths map[string][]estimator.Counted `json:"-"`
+
+	// sharesName is set if another transcript of the run has the same Name.
+	sharesName bool
+}
+
+// distinctName adds @ and the start of the id to a name that is shared.
+func (t *Transcript) distinctName() string {
+	if t.sharesName {
+		return fmt.Sprintf("%s@%.8s", t.Name, t.ID)
+	}
+	return t.Name
 }
 
 // A Case is what a run keeps of one cut.

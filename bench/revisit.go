@@ -15,6 +15,9 @@ import (
 // Repeat returns the runner of a saved run's configuration. The paths, quiz, askers and reader
 // that named has take the place of the run's, and each of its strategies that of one of the same name.
 func (r *Run) Repeat(named Config, access Access) (*Runner, error) {
+	if r.Manifest.OwnArms {
+		return nil, errors.New("the run was made by a program with strategies of its own; have it save a new run, and give both to gate")
+	}
 	saved := r.Manifest.Config
 	if len(saved.Strategies) == 0 && len(named.Strategies) > 0 {
 		saved.Strategies = defaultStrategies

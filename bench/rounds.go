@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/jevbench/jevbench/bench/rounds"
 	"github.com/jevbench/jevbench/corpus"
@@ -72,7 +73,7 @@ func (r *Runner) Rounds(ctx context.Context, sources []corpus.Source, config Rou
 			c := *model
 			c.meter, c.warn = &estimator.Meter{}, func(err error) { out.warnings = append(out.warnings, fmt.Errorf("%s: %w", source.Path, err)) }
 			var err error
-			if out.byArm, err = r.replay(ctx, source.Name(), file, &c); err != nil {
+			if out.byArm, err = r.replay(ctx, file, &c); err != nil {
 				abort(err)
 			}
 		}
@@ -81,21 +82,29 @@ func (r *Runner) Rounds(ctx context.Context, sources []corpus.Source, config Rou
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	run, result, seen := &Run{}, &Rounds{Config: config, Arms: make([]ArmRounds, len(r.Arms))}, map[string]bool{}
-	for _, out := range all {
+	run, seen := &Run{}, map[string]bool{}
+	all = slices.DeleteFunc(all, func(out replayed) bool {
 		r.takeIn(&run.Manifest.Intake, &out.reading)
-		if t := out.transcript; t != nil && !seen[t.ID] {
-			run.Transcripts, seen[t.ID] = append(run.Transcripts, t), true
-			for i, replays := range out.byArm {
-				result.Arms[i].Replays = append(result.Arms[i].Replays, replays...)
-			}
+		t := out.transcript
+		if t == nil || seen[t.ID] {
+			return true
 		}
-	}
+		run.Transcripts, seen[t.ID] = append(run.Transcripts, t), true
+		return false
+	})
 	if run.settle(); len(run.Transcripts) == 0 {
 		return nil, noTranscript(sources)
 	}
+	result := &Rounds{Config: config, Arms: make([]ArmRounds, len(r.Arms))}
 	for i := range result.Arms {
-		result.Arms[i].Label, result.Arms[i].ByRound = r.Arms[i].Label, meansByRound(result.Arms[i].Replays)
+		arm := &result.Arms[i]
+		for _, out := range all {
+			for _, replay := range out.byArm[i] {
+				replay.Transcript = out.transcript.distinctName()
+				arm.Replays = append(arm.Replays, replay)
+			}
+		}
+		arm.Label, arm.ByRound = r.Arms[i].Label, meansByRound(arm.Replays)
 	}
 	err = run.Manifest.setProvenance(r.used())
 	result.Corpus = run.origin()
@@ -134,7 +143,7 @@ func (r *Runner) compactor(config *RoundsConfig) (*compactor, error) {
 	return c, err
 }
 
-func (r *Runner) replay(ctx context.Context, name string, file *corpus.File, model *compactor) ([][]Replay, error) {
+func (r *Runner) replay(ctx context.Context, file *corpus.File, model *compactor) ([][]Replay, error) {
 	byArm := make([][]Replay, len(r.Arms))
 	for _, messages := range corpus.Uncompacted(&file.Transcript) {
 		for i := 0; i < len(r.Arms) && len(messages) > 0; i++ {
@@ -144,14 +153,14 @@ func (r *Runner) replay(ctx context.Context, name string, file *corpus.File, mod
 			if err != nil {
 				return nil, err
 			}
-			byArm[i] = append(byArm[i], c.describe(name, replay))
+			byArm[i] = append(byArm[i], c.describe(replay))
 		}
 	}
 	return byArm, nil
 }
 
-func (c *compactor) describe(name string, replay *rounds.Replay) Replay {
-	out := Replay{Transcript: name, Replay: *replay, JevPrice: c.adviserPrice, AdviserRequests: c.adviserRequests}
+func (c *compactor) describe(replay *rounds.Replay) Replay {
+	out := Replay{Replay: *replay, JevPrice: c.adviserPrice, AdviserRequests: c.adviserRequests}
 	var turns []float64
 	for i, round := range replay.Rounds {
 		if out.JevPrice += round.JevPrice; round.Outcome != strategy.Compacted {

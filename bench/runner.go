@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"runtime"
 	"slices"
 
@@ -40,10 +41,12 @@ type Runner struct {
 	reader    chat.Model
 	inOrder   bool
 	trainedOn []string
-	places    map[string]int // of Arms, by key
-	traits    traitsPool
-	study     *study
-	crew      parallel.Crew
+	// named are the arms that Config names.
+	named  []Label
+	places map[string]int // of Arms, by key
+	traits traitsPool
+	study  *study
+	crew   parallel.Crew
 	// casesInHand has room for enough cases to keep the services of a live run busy.
 	casesInHand chan struct{}
 }
@@ -63,6 +66,7 @@ func NewRunner(config Config, access Access) (*Runner, error) {
 	if err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
+	r.named = labelsOf(r.Arms)
 	return r, nil
 }
 
@@ -85,25 +89,31 @@ func NewRunnerOfOne(config Config, access Access) (*Runner, error) {
 	return r, nil
 }
 
-// Paths returns where the configuration's corpus is.
-func (r *Runner) Paths() (paths []string) {
-	for _, path := range r.Config.Paths {
-		if r.Config.pathsSaved {
-			path = r.access.nearSavedRun(path)
-		}
-		paths = append(paths, path)
+// Sources finds the configuration's corpus. The path "-" stands for stdin.
+func (r *Runner) Sources(stdin io.Reader) ([]corpus.Source, error) {
+	if !r.Config.pathsSaved {
+		return corpus.FindOrBuiltIn(r.Config.Paths, stdin)
 	}
-	return paths
+	var paths []string
+	for _, path := range r.Config.Paths {
+		paths = append(paths, r.access.nearSavedRun(path))
+	}
+	sources, err := corpus.FindOrBuiltIn(paths, stdin)
+	if err != nil {
+		err = fmt.Errorf("%w; name the run's transcripts with --corpus PATH, or if they are the public ones, get them with `jevbench corpus fetch --out %s`", err, r.Config.Paths[0])
+	}
+	return sources, err
 }
 
 // Run measures every source. One that cannot be read is counted and passed
 // over; it is an error if that leaves no case.
 func (r *Runner) Run(ctx context.Context, sources []corpus.Source) (*Run, error) {
 	estimator.Preload()
-	run := &Run{Manifest: newManifest(r.Config, r.Arms)}
-	if r.places = placesOf(run.Manifest.Arms); len(r.places) < len(r.Arms) {
-		return nil, errors.New("two arms have the same name; give each its own")
+	run := &Run{Manifest: r.manifest(sources)}
+	if err := run.Manifest.checkArms(); err != nil {
+		return nil, err
 	}
+	r.places = placesOf(run.Manifest.Arms)
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	readings := eachSource(ctx, r, sources, func(source corpus.Source) *reading { return r.read(ctx, abort, source) })

@@ -48,11 +48,12 @@ func (r *Runner) Scores(ctx context.Context, sources []corpus.Source) (*calibrat
 	}
 	set := &calibrate.Set{Options: options, Origin: calibrate.Origin{Answers: *arm.Asker}}
 	set.Origin.Demonstration = !slices.ContainsFunc(run.Manifest.Provenance, func(p Provenance) bool { return p.IsJev })
+	scored := 0
 	for _, t := range run.Transcripts {
-		labelled := calibrate.Transcript{Name: t.Name}
+		labelled := calibrate.Transcript{Name: t.distinctName()}
 		for _, c := range t.Cases {
 			if found[c].Case != nil {
-				labelled.Cases = append(labelled.Cases, *found[c].Case)
+				labelled.Cases, scored = append(labelled.Cases, *found[c].Case), scored+len(found[c].Calls)
 			} else if found[c].failed {
 				set.Origin.FailedCases++
 			}
@@ -63,6 +64,9 @@ func (r *Runner) Scores(ctx context.Context, sources []corpus.Source) (*calibrat
 	}
 	if set.Transcripts == nil && set.Origin.FailedCases == 0 {
 		return nil, errors.New("no case has a future by which to label its calls; lower --min-past-tokens or --min-future-calls")
+	}
+	if arm.Strategy == execStrategy && scored == 0 && set.Origin.FailedCases == 0 {
+		return nil, errors.New("the program asked Jev about no call with both of the plugin's questions, call_tN and result_tN, so there is nothing to calibrate")
 	}
 	return set, nil
 }

@@ -35,17 +35,10 @@ func NewServices(access Access, seed uint64, model string) *Services {
 	outlet := &remote.Outlet{
 		Gate: remote.NewGate(access.Concurrency, access.MaxCost), Secrets: &redact.Finder{Known: keys}, Timeout: access.Timeout, Rate: access.Rate,
 	}
-	if access.DryRun {
+	if outlet.Gate.OnEnter = access.OnSend; access.DryRun {
 		outlet.DryRun = &remote.DryRun{KeepPayloads: access.ShowPayloads}
 	}
 	return &Services{access: access, seed: seed, model: model, outlet: outlet, askers: map[string]*asker{}, chats: map[string]*chat.Recording{}}
-}
-
-// keep holds something open until Close.
-func (s *Services) keep(closer io.Closer) {
-	if s.closers = append(s.closers, closer); s.access.OnOpen != nil {
-		s.access.OnOpen()
-	}
 }
 
 // Close ends every program and releases every recording.

@@ -12,7 +12,7 @@ import (
 type Summary struct {
 	Version string `json:"jevbench_version"`
 	Seed    uint64 `json:"seed"`
-	// Command makes the run again.
+	// Command makes the run again, unless it is empty.
 	Command string `json:"command"`
 	// Verdict puts Primary into words. Both are nil until there is a comparison.
 	Verdict *string       `json:"verdict"`
@@ -26,11 +26,13 @@ type Summary struct {
 	Rows []Row `json:"rows"`
 	// Frontier has a panel for each budget.
 	Frontier []*Panel `json:"frontier"`
-	// AtSummaries and Costs are nil if no case has the host's summary.
+	// AtSummaries is nil if no case has a summary, and Costs if none is a real compaction.
 	AtSummaries *AtSummaries `json:"at_summaries"`
 	Costs       *Costs       `json:"compactions"`
-	Estimator   Accuracy     `json:"estimator"`
-	Flags       []*risk.Flag `json:"flags"`
+	// SummariesMissing is set if the host's summaries were asked for, and it compacted, but its logs show none.
+	SummariesMissing bool         `json:"summaries_missing,omitzero"`
+	Estimator        Accuracy     `json:"estimator"`
+	Flags            []*risk.Flag `json:"flags"`
 	// Details are those that were asked for, and Breakdowns their figures.
 	Details    []Detail    `json:"details"`
 	Breakdowns []Breakdown `json:"breakdowns"`
@@ -73,10 +75,14 @@ type FactCounts struct {
 func Summarise(run *Run, details ...Detail) *Summary {
 	m, all := &run.Manifest, run.view()
 	s := &Summary{
-		Version: m.Version, Seed: m.Config.Seed, Command: m.Config.command(), Corpus: corpusFigures(run), Frontier: all.frontier(m.Arms),
+		Version: m.Version, Seed: m.Config.Seed, Corpus: corpusFigures(run), Frontier: all.frontier(m.Arms),
 		AtSummaries: all.atSummaries(m.Arms), Costs: costsOf(run), Estimator: AccuracyOf(run), Flags: risk.Flags, Details: details,
 	}
 	s.Provenance, s.Models = m.briefProvenance(), m.Models
+	if !m.OwnArms {
+		s.Command = m.Config.command()
+	}
+	s.SummariesMissing = s.Costs != nil && slices.ContainsFunc(m.Arms, func(l Label) bool { return l.Strategy == hostSummary && len(all.triedBy(l.Key())) == 0 })
 	baseline := ""
 	for _, row := range all.rows(m.Arms) {
 		label := row.Label
@@ -108,12 +114,10 @@ func (s *Summary) HasOutput() bool {
 func corpusFigures(run *Run) CorpusFigures {
 	m, all := &run.Manifest, run.view()
 	figures := CorpusFigures{
-		Intake: m.Intake, Hash: m.CorpusHash, Projects: countProjects(all, run.byID()), Kinds: map[corpus.CaseKind]int{}, Scope: all.scope(),
+		Intake: m.Intake, Hash: m.CorpusHash, Synthetic: run.origin().Synthetic, Projects: countProjects(all, run.byID()), Kinds: map[corpus.CaseKind]int{}, Scope: all.scope(),
 	}
 	for _, t := range run.Transcripts {
-		if t.Synthetic {
-			figures.Synthetic++
-		}
+
 		if t.TrainedOn {
 			figures.TrainedOn++
 		}

@@ -139,7 +139,7 @@ func (r *Run) judge(c *Comparison, rivals int) *Primary {
 
 	transcripts := r.byID()
 	worst := floats.MinIdx(c.differences)
-	p.Worst, p.WorstDifference = transcripts[c.view[worst][0].Transcript].Name, c.differences[worst]
+	p.Worst, p.WorstDifference = transcripts[c.view[worst][0].Transcript].distinctName(), c.differences[worst]
 	p.Projects = countProjects(c.view, transcripts)
 	constraints := recallOf(from(recall.Planted).passing(func(f *recall.Traits) bool { return f.Kind == string(transcript.PlantedConstraint) }))
 	if first := c.view.column(c.Arms[0]).mean(constraints); first != nil {

@@ -58,7 +58,12 @@ func (p *Primary) sentences(s *Summary) string {
 }
 
 func (p *Primary) remedy() string {
-	if p.labels[1].Role == Summarising {
+	switch rival := p.labels[1]; {
+	case rival.Strategy == summaryRecent && p.Tokens[1] > p.Tokens[0]:
+		return "give the pruner a budget that has room for the summary, which is never cut"
+	case rival.Strategy == summaryRecent:
+		return "give the pruner a smaller budget, as there are too few calls to top the summary up with"
+	case rival.Role == Summarising:
 		return "add --strategy " + summaryRecent
 	}
 	return "set them to one size, or run strategies that take a budget"

@@ -58,7 +58,7 @@ func isPiHeader(r fields) bool { return r["type"] == "session" && r.has("id", "c
 
 func readPiLog(r *bufio.Reader, f *File) error {
 	var sessions [][]*piEntry
-	// Most of an entry is read, so skimming would not pay.
+	// Most of an entry is read, so skimming would not pay, and all of its syntax is checked.
 	f.eachRecord(r, nil, func(in *recordReader) error {
 		entry := &piEntry{line: in.line}
 		other, err := decodeIf(in, entry, func(link *piLink) bool { return link.Type == "message" || link.Type == "compaction" })

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/jevbench/jevbench/corpus/synth"
 	"github.com/jevbench/jevbench/internal/textfile"
 )
 
@@ -24,6 +25,9 @@ type Source struct {
 	Size int64
 	// Read reads it. An error names the path.
 	Read func() (*File, error)
+
+	// generated is zero for a file.
+	generated synth.Options
 }
 
 // Name is the file's name without its folders. A folder of events goes by its conversation's.

@@ -3,6 +3,7 @@ package jev
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -108,6 +109,9 @@ func (r *Recording) lookUp(request *Request, wanted *Entry) (reply *Reply, missi
 	return reply, missing, failure
 }
 
+// ErrNotRecorded is the cause of the error for a question that was never asked.
+var ErrNotRecorded = errors.New("no answer to a question")
+
 // Replay returns the asker that gives the recorded answers, and failures. It
 // asks nothing, and a question that was never asked ends the run. model, if set,
 // replaces the one that a request names; a recording of one model needs none.
@@ -127,7 +131,7 @@ func (r *Recording) Replay(model string) Asker {
 		case failure != "":
 			return nil, &Error{failure, "as recorded"}
 		case len(missing) > 0:
-			return nil, remote.Fatalf("%s has no answer to a question: %s", r.path, r.likelyCause(wanted, missing[0]))
+			return nil, remote.Fatalf("%s has %w: %s", r.path, ErrNotRecorded, r.likelyCause(wanted, missing[0]))
 		default:
 			return reply, nil
 		}
@@ -148,7 +152,7 @@ func (r *Recording) likelyCause(wanted *Entry, question int) string {
 	case r.otherVersions[wanted.State] != "":
 		return fmt.Sprintf("the model changed from %s to %s while recording, and versions are never pooled", r.versions[wanted.Model], r.otherVersions[wanted.State])
 	case hasState:
-		return "the state is the same, so the questions' wording changed, or the recording was stopped early" + finish
+		return "the state is the same, so the questions' wording changed, fewer calls are pinned, or the recording was stopped early" + finish
 	case hasQuestion:
 		return "the question is known but the state changed: its wording, goal, limits or cut, or the recording was stopped early" + finish
 	}

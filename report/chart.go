@@ -51,7 +51,10 @@ type drawnSeries struct {
 
 // Shapes and dashes tell series apart without colour.
 var (
-	shapes = []string{"m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "m-3.5-3.5h7v7h-7z", "m0-5l4.5 8h-9z", "m0-5l5 5l-5 5l-5-5z", "m0 5l4.5-8h-9z"}
+	shapes = []string{
+		"m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "m-3.5-3.5h7v7h-7z", "m0-5l4.5 8h-9z", "m0-5l5 5l-5 5l-5-5z", "m0 5l4.5-8h-9z",
+		"m5 0l-8 4.5v-9z", "m-5 0l8 4.5v-9z", "m-4-4.5h8l-8 9h8z",
+	}
 	dashes = []string{"none", "6 3", "2 3"}
 )
 
@@ -84,7 +87,10 @@ func (a axis) scale(most float64, from, to int) (ticks []tick, at func(float64) 
 	return ticks, at
 }
 
-func (c chart) draw() drawing {
+// A palette numbers the names of a page's series, so that each looks the same in every chart.
+type palette map[string]int
+
+func (p palette) draw(c chart) drawing {
 	var mostX, mostY float64
 	for _, s := range c.series {
 		for _, p := range s.points {
@@ -95,7 +101,11 @@ func (c chart) draw() drawing {
 	var x, y func(float64) int
 	d.XTicks, x = c.x.scale(mostX, 48, 420)
 	d.YTicks, y = c.y.scale(mostY, 270, 34)
-	for i, s := range c.series {
+	for _, s := range c.series {
+		i, known := p[s.name]
+		if !known {
+			i, p[s.name] = len(p), len(p)
+		}
 		drawn := drawnSeries{Name: Escape(s.name), Colour: i % 6, Dash: dashes[i%len(dashes)], Hollow: i/len(shapes)%2 == 1}
 		s.trace(&drawn, shapes[i%len(shapes)], x, y)
 		if s.name != "" {
@@ -104,6 +114,7 @@ func (c chart) draw() drawing {
 		}
 		d.Series = append(d.Series, drawn)
 	}
+	slices.Reverse(d.Series) // The first matters most, and so lies on top.
 	return d
 }
 

@@ -35,7 +35,7 @@ func frontierSection(s *bench.Summary, l legend) section {
 			}
 		}
 	}
-	grid.header = append(grid.header, baselineOf(compared, l))
+	grid.header = append(grid.header, baselineOf(compared.Rows, l))
 	note := versusKey(compared.Rows)
 	if leftOut > 0 {
 		note += fmt.Sprintf(" Left out of a column, as a row failed or did not fit: up to %s.", plural(leftOut, "case"))
@@ -46,10 +46,10 @@ func frontierSection(s *bench.Summary, l legend) section {
 	return grid
 }
 
-// baselineOf heads the column of a panel's comparisons.
-func baselineOf(panel *bench.Panel, l legend) string {
-	for _, row := range panel.Rows {
-		if slices.ContainsFunc(panel.Rows, func(other bench.Row) bool { return other.Versus != nil && other.Versus.Arms[1] == row.Key() }) {
+// baselineOf heads the column of the comparisons among rows.
+func baselineOf(rows []bench.Row, l legend) string {
+	for _, row := range rows {
+		if slices.ContainsFunc(rows, func(other bench.Row) bool { return other.Versus != nil && other.Versus.Arms[1] == row.Key() }) {
 			return "against " + l.name(&row.Label)
 		}
 	}
@@ -60,7 +60,7 @@ func baselineOf(panel *bench.Panel, l legend) string {
 func budgetSections(s *bench.Summary, l legend) (sections []section) {
 	for _, panel := range s.Frontier {
 		title := fmt.Sprintf("At a budget of %s, on the same %s", bench.Percent(*panel.Budget), plural(panel.Cases, "case"))
-		header := []string{"tokens", "recall", "at risk [95% CI]", "planted", baselineOf(panel, l)}
+		header := []string{"tokens", "recall", "at risk [95% CI]", "planted", baselineOf(panel.Rows, l)}
 		table := l.armTable(title, panel.Rows, header, func(row *bench.Row) []string {
 			return []string{
 				rounded(row.TokensKept), percent(row.Recall), percentWithInterval(row.RecallAtRisk, row.RecallAtRiskInterval),

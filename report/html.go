@@ -44,6 +44,7 @@ func mapped[From, To any](all []From, convert func(From) To) []To {
 
 // writeHTML writes one page that needs no other file. The template keeps all text as text.
 func writeHTML(w io.Writer, sections []section) error {
+	styles := palette{}
 	escaped := func(texts []string) []string { return mapped(texts, Escape) }
 	heading := func(cell string) string {
 		return Escape(strings.TrimSpace(strings.NewReplacer("-\n", "", "\n", " ").Replace(cell)))
@@ -55,7 +56,7 @@ func writeHTML(w io.Writer, sections []section) error {
 	}{template.CSS(pageCSS), template.JS(pageJS), mapped(sections, func(s section) htmlSection { //nolint:gosec // Both are our own files.
 		return htmlSection{
 			Escape(s.title), mapped(s.header, heading), escaped(s.notes), escaped(s.code), s.labels,
-			mapped(s.rows, escaped), mapped(s.entries, escaped), mapped(s.charts, chart.draw), s.sliders,
+			mapped(s.rows, escaped), mapped(s.entries, escaped), mapped(s.charts, styles.draw), s.sliders,
 		}
 	})})
 }

@@ -31,6 +31,10 @@ func recallSection(s *bench.Summary, l legend) section {
 	}
 	compared := slices.ContainsFunc(rows, func(row bench.Row) bool { return row.Versus != nil })
 	drawers := slices.ContainsFunc(rows, func(row bench.Row) bool { return orZero(row.Recoverable) > 0 })
+	against := "against the first"
+	if rows[0].Budget != nil {
+		against = baselineOf(rows, l)
+	}
 	columns := []struct {
 		name  string
 		shown bool
@@ -45,7 +49,7 @@ func recallSection(s *bench.Summary, l legend) section {
 		{"at risk", true, func(row *bench.Row) string { return percent(row.RecallAtRisk) }},
 		{"planted", facts.Planted > 0, func(row *bench.Row) string { return percent(row.RecallPlanted) }},
 		{"yours", facts.User > 0, func(row *bench.Row) string { return percent(row.RecallUser) }},
-		{"against the first", compared, func(row *bench.Row) string { return versus(row.Versus) }},
+		{against, compared, func(row *bench.Row) string { return versus(row.Versus) }},
 	}
 	var header []string
 	for _, column := range columns {
@@ -82,7 +86,7 @@ func summarySection(at *bench.AtSummaries, l legend) section {
 		cells := []string{rounded(row.TokensKeptQuizzed), percentWithInterval(row.Recall, row.RecallInterval), percent(row.RecallCarried), percent(row.RecallUser)}
 		return append(cells[:len(header)], versus(row.Versus))
 	})
-	note := versusKey(at.Rows)
+	note := "carried: only the facts that the agent did not fetch again." + versusKey(at.Rows)
 	if at.SummaryAdds != nil {
 		note += " The summary itself adds " + versus(at.SummaryAdds) + "."
 	}

@@ -42,7 +42,7 @@ func verdictSection(s *bench.Summary) section {
 	}
 	note := fmt.Sprintf("Worst transcript for %s: %s (%s).", strings.Fields(p.Arms[0])[0], p.Worst, prose.SignedPoints(p.WorstDifference))
 	if p.Projects > 0 {
-		note += fmt.Sprintf(" Projects: %d.", p.Projects)
+		note += " The verdict spans " + plural(p.Projects, "project") + "."
 	}
 	note += ` Exact matching misses paraphrase, which understates a summary, and cannot see a user's "never touch X"`
 	if c := p.Constraints; c != nil {
@@ -85,6 +85,9 @@ func overview(s *bench.Summary, l legend) section {
 				notes = append(notes, failure)
 			}
 		}
+	}
+	if s.SummariesMissing {
+		notes = append(notes, "The host compacted, but its logs have no readable summary to compare with; Codex encrypts its own. --by compaction shows sizes and times.")
 	}
 	// A verdict has said what applies to it.
 	said := orZero(s.Verdict)

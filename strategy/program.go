@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -107,7 +108,7 @@ func (p *Program) exchange(ctx context.Context, request []byte, past *Past) ([]t
 	quote := func(text string) string {
 		const longest = 300
 		text = (&redact.Finder{Known: p.Hidden}).For(redact.Texts(past.Messages)).Mask(text, nil)
-		return jstext.Last(text, longest)
+		return jstext.Last(strings.Join(strings.Fields(text), " "), longest)
 	}
 	var reply struct {
 		Messages []transcript.Message `json:"messages"`

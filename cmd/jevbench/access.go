@@ -12,7 +12,7 @@ import (
 // addAccessFlags adds the flags of every command that can ask a live service.
 func addAccessFlags(cmd *cobra.Command, model *string) *bench.Access {
 	access, flags := bench.DefaultAccess(), cmd.Flags()
-	access.OnOpen = windDownOnInterrupt
+	access.OnSend = windDownOnInterrupt
 	flags.StringVar(&access.BaseURL, "base-url", "", "Jev's `URL`, as a root or in full (default: TYPESAFE_BASE_URL, or the official one)")
 	flags.StringVar(model, "model", "", "the `version` of Jev to ask (default: TYPESAFE_DEFAULT_MODEL, or jev-latest)")
 	flags.StringVar(&access.Record, "record", access.Record, "the `file` that keeps live answers, and from which a run resumes")

@@ -46,11 +46,14 @@ func listOf[Name ~string](names []Name) cobra.CompletionFunc {
 }
 
 // completeAsker offers the recordings beside what has been typed, in place of replay:FILE.
-func completeAsker(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+func completeAsker(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	const replay = "replay:"
 	folder, _ := filepath.Split(strings.TrimPrefix(typed, replay))
 	recordings, _ := filepath.Glob(folder + "*.jsonl") // A folder that is no valid pattern has none to offer.
-	others := slices.DeleteFunc(bench.AskerNames(), func(name string) bool { return strings.HasPrefix(name, replay) })
+	recordings = slices.DeleteFunc(recordings, func(name string) bool { return strings.HasSuffix(name, ".private.jsonl") })
+	others := slices.DeleteFunc(bench.AskerNames(), func(name string) bool {
+		return strings.HasPrefix(name, replay) || name == "oracle" && cmd.Name() == "serve"
+	})
 	return append(completions("", typed, others), completions(replay, typed, recordings)...), cobra.ShellCompDirectiveNoFileComp
 }
 

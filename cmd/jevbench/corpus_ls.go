@@ -21,7 +21,7 @@ func newListCmd() *cobra.Command {
 	format := addFormatFlag(cmd, report.Table)
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		sources, err := findSources(cmd, paths)
+		sources, err := corpus.FindOrBuiltIn(paths, cmd.InOrStdin())
 		if err != nil {
 			return err
 		}

@@ -40,7 +40,7 @@ func newSynthCmd() *cobra.Command {
 		if err := bench.CheckFolder(*out); err != nil {
 			return err
 		}
-		if err := writeCorpus(cmd, *out, corpus.Synthetic(opts, n), jobs); err != nil {
+		if err := uninterrupted(func() error { return writeCorpus(cmd, *out, corpus.Synthetic(opts, n), jobs) }); err != nil {
 			return err
 		}
 		_, err := fmt.Fprintf(cmd.OutOrStdout(), "Wrote %d synthetic transcripts to %s\n", n, report.Escape(*out))
@@ -51,7 +51,6 @@ func newSynthCmd() *cobra.Command {
 
 // writeCorpus writes every source into a folder, or leaves none there.
 func writeCorpus(cmd *cobra.Command, folder string, sources []corpus.Source, jobs int) error {
-	windDownOnInterrupt()
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}

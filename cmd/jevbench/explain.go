@@ -41,7 +41,7 @@ func newExplainCmd() *cobra.Command {
 			return err
 		}
 		defer release(cmd, runner.Services, &err)
-		sources, err := findSources(cmd, runner.Paths())
+		sources, err := runner.Sources(cmd.InOrStdin())
 		if err != nil {
 			return err
 		}
@@ -82,7 +82,7 @@ func (f *corpusFlags) revisit(cmd *cobra.Command, paths, corpusPaths []string) (
 	return saved, runner, err
 }
 
-// withID matches a name as the gate gives it where files share one.
+// withID matches a name as reports give it where files share one.
 var withID = regexp.MustCompile(`^(.+)@([0-9a-f]{8})$`)
 
 // chooseTranscript reads the source with the given name. With a saved run it must
@@ -94,7 +94,7 @@ func chooseTranscript(cmd *cobra.Command, sources []corpus.Source, name string, 
 		name = saved.Transcripts[0].Name
 	}
 	id := ""
-	if match := withID.FindStringSubmatch(name); match != nil && saved != nil {
+	if match := withID.FindStringSubmatch(name); match != nil {
 		name, id = match[1], match[2]
 	}
 	var names []string
@@ -109,16 +109,22 @@ func chooseTranscript(cmd *cobra.Command, sources []corpus.Source, name string, 
 		return source, nil, nil, errors.New("there is no file to explain")
 	case len(sources) == 0:
 		return source, nil, nil, suggest.Unknown("transcript", name, names)
-	case len(sources) > 1 && (saved == nil || name == ""):
+	case len(sources) > 1 && (saved == nil && id == "" || name == ""):
 		return source, nil, nil, fmt.Errorf("%d files could be meant; name one with --transcript or by its path, such as %s", len(sources), sources[0].Path)
 	}
 	for _, source = range sources {
-		if file, err = readSource(cmd, source); err != nil || saved == nil {
-			return source, file, nil, err
+		if file, err = readSource(cmd, source); err != nil {
+			return source, nil, nil, err
 		}
-		if ids = saved.CasesOf(&file.Transcript); ids != nil && strings.HasPrefix(ids[0], id) {
+		if saved != nil {
+			ids = saved.CasesOf(&file.Transcript)
+		}
+		if (saved == nil || ids != nil) && (id == "" || strings.HasPrefix(corpus.HistoryOf(&file.Transcript).ID, id)) {
 			return source, file, ids, nil
 		}
+	}
+	if saved == nil {
+		return source, nil, nil, fmt.Errorf("no file named %s has the hash %s; it may have changed since", name, id)
 	}
 	return source, nil, nil, fmt.Errorf("%s is not in the run, or has changed since; to explain it as it is now, name it in place of the run", source.Path)
 }

@@ -123,8 +123,7 @@ func (f *gateFlags) accept(cmd *cobra.Command, gate *bench.Gate, dir string, run
 	} else if !alone.Passed {
 		return fmt.Errorf("%w, so %s is left as it was", f.show(cmd, alone), dir)
 	}
-	windDownOnInterrupt()
-	if err := run.Replace(dir); err != nil {
+	if err := uninterrupted(func() error { return run.Replace(dir) }); err != nil {
 		return err
 	}
 	if incomparable != nil {

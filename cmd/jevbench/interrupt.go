@@ -8,30 +8,53 @@ import (
 	"os/signal"
 	"sync"
 	"syscall"
+	"time"
+
+	"github.com/jevbench/jevbench/internal/child"
 )
 
 var errInterrupted = errors.New("interrupted")
 
-// ending goes to whichever comes first: an interrupt, which ends the program there and then, or a command that must tidy up.
+// ending goes to whichever comes first: an interrupt, which ends the program there and then, or a command that ends by itself.
 var ending sync.Once
 
-// windDownOnInterrupt is called before starting what an interrupt must not cut short: a program, a paid
-// request or the writing of files. From then on an interrupt only cancels the command's context.
+// windDownOnInterrupt is called before something that an interrupt should wait for, such as a
+// paid request. From then on the first interrupt only cancels the command's context.
 func windDownOnInterrupt() { ending.Do(func() {}) }
 
-// interruptible returns the context that Ctrl-C cancels. A second one always ends the program at once.
+// writing is held while files are written that belong together.
+var writing sync.RWMutex
+
+// uninterrupted calls write, which no interrupt then cuts short.
+func uninterrupted(write func() error) error {
+	writing.RLock()
+	defer writing.RUnlock()
+	return write()
+}
+
+// interruptible returns the context that Ctrl-C cancels.
 func interruptible() context.Context {
-	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) {
-		signals = append(signals, syscall.SIGHUP)
+	signals := make(chan os.Signal, 2)
+	if signal.Notify(signals, os.Interrupt, syscall.SIGTERM); !signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(signals, syscall.SIGHUP)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), signals...)
-	context.AfterFunc(ctx, func() {
-		stop()
-		ending.Do(func() {
-			fmt.Fprintln(os.Stderr, "jevbench:", errInterrupted)
-			os.Exit(exitCouldNot)
+	ctx, cancel := context.WithCancel(context.Background())
+	go func() {
+		<-signals
+		cancel()
+		ending.Do(exitInterrupted)
+		time.AfterFunc(300*time.Millisecond, func() {
+			fmt.Fprintln(os.Stderr, "jevbench: stopping once the requests under way are answered and recorded; a second Ctrl-C gives them up")
 		})
-	})
+		<-signals
+		exitInterrupted()
+	}()
 	return ctx
+}
+
+func exitInterrupted() {
+	writing.Lock()
+	child.KillAll()
+	fmt.Fprintln(os.Stderr, "jevbench:", errInterrupted)
+	os.Exit(exitCouldNot)
 }

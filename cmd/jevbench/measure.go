@@ -9,7 +9,6 @@ import (
 
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/corpus/synth"
 	"github.com/jevbench/jevbench/report"
 )
 
@@ -102,7 +101,7 @@ func withRunner[T any](
 	cmd *cobra.Command, f *corpusFlags, runner *bench.Runner, format report.Format, work func(*bench.Runner, []corpus.Source) (T, error), show func(T) error,
 ) (err error) {
 	defer release(cmd, runner.Services, &err)
-	sources, err := findSources(cmd, runner.Paths())
+	sources, err := runner.Sources(cmd.InOrStdin())
 	if err != nil {
 		return err
 	}
@@ -116,12 +115,4 @@ func withRunner[T any](
 		return err
 	}
 	return show(result)
-}
-
-// findSources returns the files at paths or, if there are none, the built-in corpus.
-func findSources(cmd *cobra.Command, paths []string) ([]corpus.Source, error) {
-	if len(paths) == 0 {
-		return corpus.Synthetic(synth.Options{Seed: 1}, corpus.BuiltInSize), nil
-	}
-	return corpus.Find(paths, cmd.InOrStdin())
 }

@@ -16,7 +16,7 @@ import (
 
 // warnings returns the function that prints warnings, and leaves out those that have come often.
 func warnings(cmd *cobra.Command) func(error) {
-	const often = 20
+	const often = 5
 	seen := map[string]int{}
 	return func(err error) {
 		cause := err

@@ -61,8 +61,7 @@ func (v *viewFlags) settle() (err error) {
 // show saves first, as a closed pipe ends the program while it prints.
 func (v *viewFlags) show(cmd *cobra.Command, run *bench.Run) (err error) {
 	if v.out != "" {
-		windDownOnInterrupt()
-		err = run.Save(v.out)
+		err = uninterrupted(func() error { return run.Save(v.out) })
 	}
 	if shard := run.Manifest.Shard; shard.Count == 0 {
 		return errors.Join(err, v.print(cmd, run))

@@ -32,7 +32,8 @@ func (c *Command) Payload(text string) string { return text }
 
 // Send runs the program once.
 func (c *Command) Send(ctx context.Context, text string) (*Reply, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, c.Timeout, fmt.Errorf("%s gave no reply in %s", c.Words[0], c.Timeout))
+	// Once started it is paid for, so its reply is awaited even if the run is ending.
+	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), c.Timeout, fmt.Errorf("%s gave no reply in %s", c.Words[0], c.Timeout))
 	defer cancel()
 	p, output := child.New(c.Words, c.Hidden), &strings.Builder{}
 	p.Stdin, p.Stdout = strings.NewReader(text), output

@@ -55,29 +55,35 @@ func New(words, hidden []string, env ...string) *Process {
 	return p
 }
 
+// started has the processes that have not been killed yet.
+var started = struct {
+	sync.Mutex
+	processes map[*Process]bool
+}{processes: map[*Process]bool{}}
+
+// Start starts the process, which must be killed later even if it has ended.
+func (p *Process) Start() error {
+	started.Lock()
+	defer started.Unlock()
+	err := p.Cmd.Start()
+	if err == nil {
+		started.processes[p] = true
+	}
+	return err
+}
+
 // Kill ends a started process and all that it has started.
-func (p *Process) Kill() { killAll(p.Process) }
-
-// A Tail keeps the last bytes written to it. It is safe for concurrent use.
-type Tail struct {
-	mu   sync.Mutex
-	text []byte
+func (p *Process) Kill() {
+	killGroup(p.Process)
+	started.Lock()
+	defer started.Unlock()
+	delete(started.processes, p)
 }
 
-func (t *Tail) Write(b []byte) (int, error) {
-	const kept = 4 << 10
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = append(t.text, b...)
-	t.text = t.text[max(0, len(t.text)-kept):]
-	return len(b), nil
-}
-
-// Take returns what is kept, and forgets it.
-func (t *Tail) Take() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	text := strings.TrimSpace(strings.ToValidUTF8(string(t.text), ""))
-	t.text = nil
-	return text
+// KillAll is for a program that is about to exit. It kills every process, and lets no other start.
+func KillAll() {
+	started.Lock()
+	for p := range started.processes {
+		killGroup(p.Process)
+	}
 }

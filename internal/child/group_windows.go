@@ -8,7 +8,7 @@ import (
 
 func isolate(*exec.Cmd) {}
 
-// killAll can fail only if the process has gone already.
-func killAll(p *os.Process) {
+// killGroup can fail only if the process has gone already.
+func killGroup(p *os.Process) {
 	_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(p.Pid)).Run()
 }

@@ -13,6 +13,9 @@ var ErrCost = errors.New("stopped at the cost limit")
 
 // A Gate bounds the requests in flight and the money spent, over every service of a run.
 type Gate struct {
+	// OnEnter, if set, is called before each request.
+	OnEnter func()
+
 	concurrency int
 	maxCost     float64
 
@@ -39,6 +42,9 @@ func (g *Gate) Do(ctx context.Context, mostCost float64, request func() (cost fl
 	reserved, err := g.enter(ctx, mostCost)
 	if err != nil {
 		return err
+	}
+	if g.OnEnter != nil {
+		g.OnEnter()
 	}
 	cost, err := request()
 
