@@ -3,6 +3,7 @@ package fact
 import (
 	"encoding/binary"
 	"hash/crc32"
+	"slices"
 	"strings"
 )
 
@@ -30,7 +31,8 @@ const longPattern = 24
 type Matcher struct {
 	patterns []string
 	ids      map[string]int32
-	filed    map[uint64][]int32
+	// filed has the lengths of the patterns under each key. Thousands may share a key, and few lengths.
+	filed map[uint64][]int
 	// filter has a bit for each key of filed, which spares nearly every lookup.
 	filter [1 << 12]uint64
 	line   []byte
@@ -43,7 +45,7 @@ func (m *Matcher) Add(pattern string) int32 {
 		return id
 	}
 	if m.ids == nil {
-		m.ids, m.filed = map[string]int32{}, map[uint64][]int32{}
+		m.ids, m.filed = map[string]int32{}, map[uint64][]int{}
 	}
 	id := int32(len(m.patterns))
 	m.ids[pattern], m.patterns = id, append(m.patterns, pattern)
@@ -52,7 +54,9 @@ func (m *Matcher) Add(pattern string) int32 {
 	if len(pattern) >= longPattern {
 		key = firstBytes([]byte(pattern))
 	}
-	m.filed[key] = append(m.filed[key], id)
+	if !slices.Contains(m.filed[key], len(pattern)) {
+		m.filed[key] = append(m.filed[key], len(pattern))
+	}
 	m.filter[key>>52] |= 1 << (key >> 46 & 63)
 	return id
 }
@@ -109,12 +113,16 @@ func (m *Matcher) Scan(text string) []Hit {
 
 func (m *Matcher) verify(hits []Hit, key uint64, offset, at int) []Hit {
 	line := m.line
-	for _, id := range m.filed[key] {
-		pattern := m.patterns[id]
-		end := at + len(pattern)
-		if end > len(line) || string(line[at:end]) != pattern || end < len(line) && isWord[line[end]] && isWord[line[end-1]] {
+	for _, length := range m.filed[key] {
+		end := at + length
+		if end > len(line) || end < len(line) && isWord[line[end]] && isWord[line[end-1]] {
 			continue
 		}
+		id, known := m.ids[string(line[at:end])]
+		if !known {
+			continue
+		}
+		pattern := m.patterns[id]
 		if at >= 2 && (line[at-1] == '-' || line[at-1] == '.') && isWord[line[at-2]] && isFileName(pattern) {
 			continue // the end of a longer file name
 		}

@@ -3,6 +3,7 @@
 package oracle
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -43,34 +44,48 @@ func atRiskIn(quiz *recall.Quiz, piece transcript.Piece) []int {
 	return slices.DeleteFunc(slices.Clone(quiz.Held(piece)), func(i int) bool { return !quiz.Facts[i].AtRisk })
 }
 
-// choose proposes offers, each time the one with the most uncovered facts for
-// its size. take reports whether it was accepted. Hindsight facts come first,
-// so that other questions do not lower their ceiling.
+// choose proposes offers, each time the one with the most uncovered facts for its
+// size, and of equals the first. take reports whether it was accepted. Hindsight facts
+// come first, so that other questions do not lower their ceiling.
 func choose(quiz *recall.Quiz, offers []offer, take func(offer) bool) {
-	covered := make([]bool, len(quiz.Facts))
+	type bid struct {
+		offer int
+		worth float64
+	}
+	bestLast := func(a, b bid) int { return cmp.Or(cmp.Compare(a.worth, b.worth), b.offer-a.offer) }
+	covered, proposed := make([]bool, len(quiz.Facts)), make([]bool, len(offers))
 	for _, hindsightOnly := range []bool{true, false} {
-		for {
-			best, bestWorth := -1, 0.0
-			for i, o := range offers {
-				uncovered := 0
-				for _, f := range o.facts {
-					if !covered[f] && (!hindsightOnly || quiz.Facts[f].Source == recall.Hindsight) {
-						uncovered++
+		appraise := func(i int) bid {
+			uncovered := 0
+			for _, f := range offers[i].facts {
+				if !covered[f] && (!hindsightOnly || quiz.Facts[f].Source == recall.Hindsight) {
+					uncovered++
+				}
+			}
+			return bid{i, float64(uncovered) / float64(offers[i].tokens+1)}
+		}
+		var bids []bid
+		for i := range offers {
+			if !proposed[i] {
+				bids = append(bids, appraise(i))
+			}
+		}
+		// A worth can only fall, so only the best bid needs to be up to date.
+		for slices.SortFunc(bids, bestLast); len(bids) > 0; {
+			best := bids[len(bids)-1]
+			bids = bids[:len(bids)-1]
+			switch now := appraise(best.offer); {
+			case now.worth == 0:
+			case now != best:
+				at, _ := slices.BinarySearchFunc(bids, now, bestLast)
+				bids = slices.Insert(bids, at, now)
+			default:
+				if proposed[best.offer] = true; take(offers[best.offer]) {
+					for _, f := range offers[best.offer].facts {
+						covered[f] = true
 					}
 				}
-				if worth := float64(uncovered) / float64(o.tokens+1); worth > bestWorth {
-					best, bestWorth = i, worth
-				}
 			}
-			if best < 0 {
-				break
-			}
-			if take(offers[best]) {
-				for _, f := range offers[best].facts {
-					covered[f] = true
-				}
-			}
-			offers = slices.Delete(offers, best, best+1)
 		}
 	}
 }
