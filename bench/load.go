@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/jevbench/jevbench/internal/textfile"
+	"github.com/jevbench/jevbench/recall"
 	"github.com/jevbench/jevbench/risk"
 	"github.com/jevbench/jevbench/strategy"
 )
@@ -44,8 +45,8 @@ func Load(dir string) (*Run, error) {
 		if t == nil {
 			return fmt.Errorf("transcript %s is not in %s", c.Transcript, transcriptsFile)
 		}
-		if slices.Contains(c.Facts, nil) {
-			return errors.New("a fact is null")
+		if slices.ContainsFunc(c.Facts, func(f *recall.Traits) bool { return !slices.Contains(recall.Sources, orZero(f).Source) }) {
+			return errors.New("a fact has no known source")
 		}
 		traits.share(c.Facts)
 		t.Cases, cases[c.ID] = append(t.Cases, c), c
