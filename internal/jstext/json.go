@@ -3,6 +3,7 @@ package jstext
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -123,15 +124,17 @@ func appendObject(dst []byte, dec *jsontext.Decoder) (_ []byte, err error) {
 	return append(dst[:start], Object(members...)...), err
 }
 
-// hasOptionalEscape reports whether a JSON string has an escape that JSON.stringify might not write.
+// hasOptionalEscape reports whether a JSON string may have an escape that JSON.stringify would not
+// write: \u or \/. Code has too many other escapes to stop at each, so it looks at eight places at once.
 func hasOptionalEscape(raw []byte) bool {
-	for at := bytes.IndexByte(raw, '\\'); at >= 0; at = bytes.IndexByte(raw, '\\') {
-		if raw[at+1] == 'u' || raw[at+1] == '/' {
+	hasZero := func(w uint64) uint64 { return (w - lowBits) &^ w & highBits }
+	for ; len(raw) > 8; raw = raw[8:] {
+		first, second := binary.LittleEndian.Uint64(raw)^'\\'*lowBits, binary.LittleEndian.Uint64(raw[1:])
+		if hasZero(first|(second^'u'*lowBits))|hasZero(first|(second^'/'*lowBits)) != 0 {
 			return true
 		}
-		raw = raw[at+2:]
 	}
-	return false
+	return bytes.Contains(raw, []byte(`\u`)) || bytes.Contains(raw, []byte(`\/`))
 }
 
 // readContainer reads an object or array, calling element until end is next.

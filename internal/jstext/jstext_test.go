@@ -105,3 +105,16 @@ func TestCountingSurrogates(t *testing.T) {
 	assert.Equal(t, 1, jstext.LoneSurrogates("한🙂"+half))
 	assert.Equal(t, 1, jstext.EscapedSurrogates(jstext.Quote(`cloud \ud83d `+half)))
 }
+
+func TestAnOptionalEscapeIsRewrittenWhereverItStands(t *testing.T) {
+	for before := range 20 {
+		for after := range 10 {
+			around := func(middle string) string {
+				return `"` + strings.Repeat("a", before) + middle + strings.Repeat("z", after) + `"`
+			}
+			for escape, want := range map[string]string{`\u0041`: "A", `\/`: "/", `\\u`: `\\u`, `\\/`: `\\/`} {
+				require.Equal(t, around(want), stringify(t, around(escape)))
+			}
+		}
+	}
+}

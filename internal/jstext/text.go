@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 )
 
-const highBits = 0x8080808080808080
+const lowBits, highBits = 0x0101010101010101, 0x8080808080808080
 
 // word returns the first eight bytes of s as one number.
 func word(s string) uint64 {
