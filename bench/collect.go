@@ -78,9 +78,7 @@ func (r *Run) count() (transcripts, cases, records int) {
 	for _, t := range r.Transcripts {
 		cases += len(t.Cases)
 		for _, c := range t.Cases {
-			for _, packed := range c.records.packed {
-				records += min(len(packed), 1)
-			}
+			records += c.records.count()
 		}
 	}
 	return len(r.Transcripts), cases, records

@@ -1,4 +1,8 @@
 package bench
 
-// Put lets a test make up a run.
-func (c *Case) Put(arms []Label, arm string, record *Record) { c.put(placesOf(arms), arm, record) }
+// Put lets a test make up a case that has one arm's record.
+func (c *Case) Put(arms []Label, arm string, record *Record) {
+	places, records := placesOf(arms), make([]*Record, len(arms))
+	records[places[arm]] = record
+	c.records = pack(places, records)
+}

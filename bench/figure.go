@@ -13,7 +13,7 @@ type measure func(*Case, *Record) (numerator, denominator int)
 
 // ratios returns the pooled ratio of each transcript that has a denominator.
 func (col column) ratios(m measure) []float64 {
-	var ratios []float64
+	ratios := make([]float64, 0, len(col))
 	for _, entries := range col {
 		numerator, denominator := 0, 0
 		for _, e := range entries {

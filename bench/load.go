@@ -88,21 +88,51 @@ func (r *Run) loadManifest(dir string) error {
 	return nil
 }
 
+// A desk keeps the records of one case unpacked, since the lines about a case come together.
+type desk struct {
+	cases   map[string]*Case
+	places  map[string]int
+	open    *Case
+	records []*Record
+}
+
+// slot returns where the record of a case and an arm belongs, until the next call.
+func (d *desk) slot(caseID, arm string) (**Record, error) {
+	c := d.cases[caseID]
+	place, known := d.places[arm]
+	switch {
+	case c == nil:
+		return nil, fmt.Errorf("case %s is not in %s", caseID, casesFile)
+	case !known:
+		return nil, fmt.Errorf("arm %q is not in %s", arm, manifestFile)
+	case c != d.open:
+		d.putAway()
+		d.open, d.records = c, make([]*Record, len(d.places))
+		for arm, place := range d.places {
+			d.records[place] = c.Record(arm)
+		}
+	}
+	return &d.records[place], nil
+}
+
+func (d *desk) putAway() {
+	if d.open != nil {
+		d.open.records = pack(d.places, d.records)
+	}
+}
+
 func (r *Run) loadRecords(dir string, cases map[string]*Case) error {
-	places := placesOf(r.Manifest.Arms)
+	d := &desk{cases: cases, places: placesOf(r.Manifest.Arms)}
+	defer d.putAway()
 	err := readLines(filepath.Join(dir, recordsFile), func(line *recordLine) error {
-		c := cases[line.Case]
-		switch _, known := places[line.Arm]; {
-		case c == nil:
-			return fmt.Errorf("case %s is not in %s", line.Case, casesFile)
-		case !known:
-			return fmt.Errorf("arm %q is not in %s", line.Arm, manifestFile)
-		case c.outcome(line.Arm) != "":
+		slot, err := d.slot(line.Case, line.Arm)
+		if err != nil {
+			return err
+		} else if *slot != nil {
 			return errors.New("the record is repeated")
 		}
-		err := line.check(len(c.Facts))
-		if err == nil {
-			c.put(places, line.Arm, &line.Record)
+		if err = line.check(len(d.open.Facts)); err == nil {
+			*slot = &line.Record
 		}
 		return err
 	})
@@ -110,13 +140,11 @@ func (r *Run) loadRecords(dir string, cases map[string]*Case) error {
 		return err
 	}
 	err = readLines(filepath.Join(dir, timingsFile), func(line *timingLine) error {
-		c := cases[line.Case]
-		if c == nil || c.outcome(line.Arm) == "" {
+		slot, err := d.slot(line.Case, line.Arm)
+		if err != nil || *slot == nil {
 			return fmt.Errorf("it times a record that is not in %s", recordsFile)
 		}
-		record := c.Record(line.Arm)
-		record.Timing = strategy.Timing{Local: time.Duration(line.LocalNs), Asker: (*time.Duration)(line.AskerNs)}
-		c.put(places, line.Arm, record)
+		(*slot).Timing = strategy.Timing{Local: time.Duration(line.LocalNs), Asker: (*time.Duration)(line.AskerNs)}
 		return nil
 	})
 	if errors.Is(err, fs.ErrNotExist) {

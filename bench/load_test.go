@@ -1,8 +1,10 @@
 package bench_test
 
 import (
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,4 +31,20 @@ func TestAnEditedRunIsRefusedWithItsPlace(t *testing.T) {
 		_, err = bench.Load(dir)
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestTheLinesOfARunMayComeInAnyOrder(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, os.DirFS("../results/baseline")))
+	want, err := bench.Load(dir)
+	require.NoError(t, err)
+	path := filepath.Join(dir, "records.jsonl")
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	lines := slices.Collect(strings.Lines(string(data)))
+	rand.Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
+	require.NoError(t, os.WriteFile(path, []byte(strings.Join(lines, "")), 0o600))
+	got, err := bench.Load(dir)
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
 }

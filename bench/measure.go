@@ -93,10 +93,6 @@ func (r *Runner) measure(ctx context.Context, abort context.CancelCauseFunc, tri
 	for _, err := range r.sit(ctx, trial, sittings) {
 		fail("the reader", err)
 	}
-	for arm, place := range r.places {
-		if records[place] != nil {
-			m.put(r.places, arm, records[place])
-		}
-	}
+	m.records = pack(r.places, records)
 	return m
 }

@@ -1,23 +1,19 @@
 package bench
 
 import (
-	"encoding/binary"
-	"math/bits"
-	"strings"
-
-	"github.com/jevbench/jevbench/recall"
-	"github.com/jevbench/jevbench/risk"
 	"github.com/jevbench/jevbench/strategy"
 )
 
 // A run holds a record for every case and arm. Packed, they take a sixth of the
 // memory, and give the collector little to scan.
 
-// packedRecords are those of one case. An arm that has none has "".
+// packedRecords are those of one case.
 type packedRecords struct {
 	// places gives each arm's index, by key. The cases of a run share it.
 	places map[string]int
-	packed []string
+	// The record at place i lies in data from bounds[i] to bounds[i+1]. An arm that has none takes no room.
+	data   string
+	bounds []uint32
 }
 
 func placesOf(arms []Label) map[string]int {
@@ -28,21 +24,32 @@ func placesOf(arms []Label) map[string]int {
 	return places
 }
 
-// put stores the record of an arm, which must be among places.
-func (c *Case) put(places map[string]int, arm string, record *Record) {
-	if c.records.packed == nil {
-		c.records = packedRecords{places, make([]string, len(places))}
+// pack takes a record, or nil, for each of places.
+func pack(places map[string]int, records []*Record) packedRecords {
+	packer, bounds := &codec{out: make([]byte, 0, 64*len(records))}, make([]uint32, 1, len(records)+1)
+	for _, record := range records {
+		if record != nil {
+			packer.record(record)
+		}
+		bounds = append(bounds, uint32(len(packer.out)))
 	}
-	packer := &codec{out: make([]byte, 0, 128)}
-	packer.record(record)
-	c.records.packed[places[arm]] = string(packer.out)
+	return packedRecords{places, string(packer.out), bounds}
 }
 
 func (p *packedRecords) of(arm string) string {
 	if place, known := p.places[arm]; known {
-		return p.packed[place]
+		return p.data[p.bounds[place]:p.bounds[place+1]]
 	}
 	return ""
+}
+
+func (p *packedRecords) count() (n int) {
+	for i := 1; i < len(p.bounds); i++ {
+		if p.bounds[i] > p.bounds[i-1] {
+			n++
+		}
+	}
+	return n
 }
 
 // Record returns a copy of the record of the arm with this key, or nil if the arm has no strategy for the case.
@@ -60,111 +67,4 @@ func (c *Case) outcome(arm string) (outcome strategy.Outcome) {
 		codeText(&codec{in: packed}, &outcome)
 	}
 	return outcome
-}
-
-// A codec appends fields to out or, if that is nil, reads them from in. One list of fields thus serves both ways.
-type codec struct {
-	out []byte
-	in  string
-}
-
-// The letters that grades and readings may have.
-const (
-	gradeLetters   = string(recall.Kept) + string(recall.Recoverable) + string(recall.Lost)
-	readingLetters = string(recall.Right) + string(recall.Wrong) + string(recall.Abstained) + string(recall.NotAsked)
-)
-
-func (c *codec) record(r *Record) {
-	codeText(c, &r.Outcome)
-	codeNumbers(c, &r.Output.Messages, &r.Output.Chars, &r.Output.Tokens)
-	c.flag(&r.KeepsFloor)
-	c.flag(&r.ReaderFailed)
-	codeLetters(c, &r.Grades, gradeLetters)
-	codeLetters(c, &r.Readings, readingLetters)
-	c.risks(&r.Risks)
-	if e := codeOptional(c, &r.Engine); e != nil {
-		codeNumbers(c, &e.MessagesBefore, &e.MessagesAfter, &e.CharsBefore, &e.CharsAfter,
-			&e.Calls, &e.Kept, &e.ResultsDropped, &e.CallsDropped, &e.Pinned, &e.StateTokens, &e.Requests)
-		codeText(c, &e.StateStage)
-	}
-	codeNumbers(c, &r.Timing.Local)
-	if waited := codeOptional(c, &r.Timing.Asker); waited != nil {
-		codeNumbers(c, waited)
-	}
-}
-
-// risks codes which flags fired, as bits, and then their figures.
-func (c *codec) risks(counts *risk.Counts) {
-	var fired int64
-	for i, flag := range risk.Flags {
-		if (*counts)[flag.Name] != 0 {
-			fired |= 1 << i
-		}
-	}
-	if codeNumbers(c, &fired); fired != 0 && *counts == nil {
-		*counts = risk.Counts{}
-	}
-	for ; fired != 0; fired &= fired - 1 {
-		name := risk.Flags[bits.TrailingZeros64(uint64(fired))].Name
-		n := (*counts)[name]
-		codeNumbers(c, &n)
-		(*counts)[name] = n
-	}
-}
-
-func (c *codec) flag(set *bool) {
-	n := 0
-	if *set {
-		n = 1
-	}
-	codeNumbers(c, &n)
-	*set = n == 1
-}
-
-func codeNumbers[T ~int | ~int64](c *codec, numbers ...*T) {
-	for _, n := range numbers {
-		if c.out != nil {
-			c.out = binary.AppendVarint(c.out, int64(*n))
-		} else {
-			value, size := binary.Varint([]byte(c.in[:min(len(c.in), binary.MaxVarintLen64)]))
-			*n, c.in = T(value), c.in[size:]
-		}
-	}
-}
-
-func codeText[T ~string](c *codec, text *T) {
-	length := len(*text)
-	if codeNumbers(c, &length); c.out != nil {
-		c.out = append(c.out, *text...)
-	} else {
-		*text, c.in = T(c.in[:length]), c.in[length:]
-	}
-}
-
-// codeLetters gives two bits to each letter of a text, which has only those of alphabet.
-func codeLetters[T ~string](c *codec, text *T, alphabet string) {
-	length := len(*text)
-	if codeNumbers(c, &length); c.out != nil {
-		for i := range length {
-			if i%4 == 0 {
-				c.out = append(c.out, 0)
-			}
-			c.out[len(c.out)-1] |= byte(strings.IndexByte(alphabet, (*text)[i])) << (i % 4 * 2)
-		}
-		return
-	}
-	letters := make([]byte, length)
-	for i := range letters {
-		letters[i] = alphabet[c.in[i/4]>>(i%4*2)&3]
-	}
-	*text, c.in = T(letters), c.in[(length+3)/4:]
-}
-
-// codeOptional codes whether there is a value, and returns it for its fields to be coded.
-func codeOptional[T any](c *codec, value **T) *T {
-	present := *value != nil
-	if c.flag(&present); present && *value == nil {
-		*value = new(T)
-	}
-	return *value
 }

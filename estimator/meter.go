@@ -40,7 +40,7 @@ func (m *Meter) measure(text string) (size Size, known bool) {
 	}
 	if size, known = m.known[text]; !known {
 		if m.known == nil {
-			m.known = make(map[string]Size, 512)
+			m.known = map[string]Size{}
 		}
 		size = Size{Chars: jstext.Len(text), Tokens: O200k(text)}
 		m.known[text] = size

@@ -62,7 +62,7 @@ func (m *Memo) number(kind fact.Kind, text string) int32 {
 
 func (m *Memo) read(from transcript.Piece) *piece {
 	if m.pieces == nil {
-		m.pieces, m.numbers = map[string]*piece{}, make(map[uint64]int32, 4096)
+		m.pieces, m.numbers = map[string]*piece{}, map[uint64]int32{}
 	}
 	p := m.pieces[from.Text]
 	if p != nil && (p.values != nil) == (from.Part == transcript.Input) {
