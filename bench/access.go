@@ -52,7 +52,7 @@ func (a *Access) nearSavedRun(path string) string {
 	}
 	for folder, _ := filepath.Abs(a.SavedRun); folder != filepath.Dir(folder); {
 		folder = filepath.Dir(folder)
-		if found, err := os.Stat(filepath.Join(folder, path)); err == nil {
+		if found, err := os.Stat(filepath.Join(folder, path)); err == nil && !IsSaved(filepath.Join(folder, path)) {
 			if here, err := os.Stat(path); err == nil && os.SameFile(found, here) {
 				break
 			}

@@ -73,20 +73,19 @@ type EngineFigures struct {
 func (v view) row(label Label) Row {
 	arm := label.Key()
 	row := Row{Label: label, Outcomes: map[strategy.Outcome]int{}}
-	for _, c := range v.triedBy(arm).cases() {
-		outcome := c.outcome(arm)
-		if row.Outcomes[outcome]++; outcome.IsError() {
+	col := v.column(arm).where(func(r *Record) bool { return r != nil })
+	for _, e := range col.entries() {
+		if row.Outcomes[e.record.Outcome]++; e.record.Outcome.IsError() {
 			row.Errors++
 		}
 	}
-	v = v.scoredBy(arm)
-	col := v.column(arm)
+	col = col.where(func(r *Record) bool { return r.Outcome.HasOutput() })
 	entries := col.entries()
 	row.Cases, row.Transcripts = len(entries), len(col)
 	row.ReductionMessages = col.mean(reduction(inMessages))
 	row.ReductionChars = col.mean(reduction(inChars))
 	row.ReductionTokens = col.mean(reduction(inTokens))
-	row.TokensKept, row.TokensKeptQuizzed = col.mean(tokensKept), col.asking(from(v.mainSource())).mean(tokensKept)
+	row.TokensKept, row.TokensKeptQuizzed = col.mean(tokensKept), col.asking(from(col.view().mainSource())).mean(tokensKept)
 	if recalls := col.ratios(recallOf(needed)); len(recalls) > 0 {
 		row.Recall, row.RecallInterval, row.RecallWorst = stats.Mean(recalls), shareInterval(recalls), new(slices.Min(recalls))
 	}

@@ -22,11 +22,15 @@ func (r *Run) view() view {
 	return v
 }
 
-// narrow returns the items that pass a test, without any group that this leaves empty.
-func narrow[Groups ~[][]T, T any](groups Groups, keep func(T) bool) (narrowed Groups) {
+// narrow returns the items that pass a test, without any group that this leaves empty. A group that stays whole is shared.
+func narrow[Groups ~[][]T, T any](groups Groups, keep func(T) bool) Groups {
+	narrowed, fails := make(Groups, 0, len(groups)), func(item T) bool { return !keep(item) }
 	for _, items := range groups {
-		if kept := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) }); len(kept) > 0 {
-			narrowed = append(narrowed, kept)
+		if slices.ContainsFunc(items, fails) {
+			items = slices.DeleteFunc(slices.Clone(items), fails)
+		}
+		if len(items) > 0 {
+			narrowed = append(narrowed, items)
 		}
 	}
 	return narrowed
@@ -62,6 +66,16 @@ func (v view) column(arm string) column {
 
 func (col column) where(keep func(*Record) bool) column {
 	return narrow(col, func(e entry) bool { return keep(e.record) })
+}
+
+func (col column) view() view {
+	v := make(view, len(col))
+	for i, entries := range col {
+		for _, e := range entries {
+			v[i] = append(v[i], e.Case)
+		}
+	}
+	return v
 }
 
 func (col column) entries() []entry { return slices.Concat(col...) }
