@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
@@ -59,17 +60,24 @@ func countFiles(paths []string, stdin io.Reader) ([]estimator.TextCount, error) 
 	return counts, cmp.Or(errs...)
 }
 
-func countFile(path string, stdin io.Reader) (estimator.TextCount, error) {
-	read := os.ReadFile
-	if path == "-" {
-		read = func(string) ([]byte, error) { return io.ReadAll(stdin) }
+func countFile(path string, from io.Reader) (estimator.TextCount, error) {
+	var text strings.Builder
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return estimator.TextCount{}, err
+		}
+		defer file.Close()
+		// With room for all of it, a large file is held only once.
+		if info, err := file.Stat(); err == nil {
+			text.Grow(int(info.Size()))
+		}
+		from = file
 	}
-	text, err := read(path)
-	if err == nil && !utf8.Valid(text) {
-		err = fmt.Errorf("%s: not UTF-8 text; save it as UTF-8 first", path)
-	}
-	if err != nil {
+	if _, err := io.Copy(&text, from); err != nil {
 		return estimator.TextCount{}, err
+	} else if !utf8.ValidString(text.String()) {
+		return estimator.TextCount{}, fmt.Errorf("%s: not UTF-8 text; save it as UTF-8 first", path)
 	}
-	return estimator.CountText(path, string(text)), nil
+	return estimator.CountText(path, text.String()), nil
 }
