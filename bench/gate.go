@@ -104,9 +104,10 @@ func (g *Gate) Check(base, run *Run) (*GateResult, error) {
 	hasPruner := slices.ContainsFunc(pairs, func(p *pair) bool { return p.now.Role == Pruner })
 	result.Arms = make([]GatedArm, len(pairs))
 	breaches, errs := make([][]Breach, len(pairs)), make([]error, len(pairs))
+	answeredAlike := sameAnswers(base, run)
 	parallel.Each(len(pairs), func(i int) {
 		p := pairs[i]
-		result.Arms[i], breaches[i], errs[i] = g.checkPair(p, p.now.Role == Pruner || !hasPruner, sameAnswers(base, run))
+		result.Arms[i], breaches[i], errs[i] = g.checkPair(p, p.now.Role == Pruner || !hasPruner, answeredAlike)
 	})
 	if err := cmp.Or(errs...); err != nil {
 		return nil, err
@@ -117,11 +118,11 @@ func (g *Gate) Check(base, run *Run) (*GateResult, error) {
 }
 
 // checkPair applies the rules to one arm, and the limits too if it is under test.
-func (g *Gate) checkPair(p *pair, underTest, sameAnswers bool) (arm GatedArm, breaches []Breach, err error) {
+func (g *Gate) checkPair(p *pair, underTest, answeredAlike bool) (arm GatedArm, breaches []Breach, err error) {
 	s := p.sides()
 	arm.Label = *p.now
 	if arm.Figures, breaches = g.compare(p, s); g.rules.Exact {
-		if breaches = p.differences(s); breaches == nil && p.now.Asker != nil && !sameAnswers {
+		if breaches = p.differences(s); breaches == nil && p.now.Asker != nil && !answeredAlike {
 			breaches = []Breach{{Metric: "answers", Rule: "exact", Transcript: p.firstName(s)}}
 		}
 	}

@@ -83,7 +83,7 @@ func (r *Runner) manifest(sources []corpus.Source) Manifest {
 		}
 	}
 	arms := labelsOf(r.Arms)
-	return Manifest{FormatVersion: FormatVersion, Version: Version(), Config: config, Arms: arms, OwnArms: !slices.Equal(keys(arms), keys(r.named))}
+	return Manifest{FormatVersion: FormatVersion, Version: Version(), Config: config, Arms: arms, OwnArms: !slices.Equal(keys(arms), r.named)}
 }
 
 // checkArms returns what is wrong with the labels, which a file or a program may have given.

@@ -4,7 +4,7 @@ import (
 	"github.com/jevbench/jevbench/strategy"
 )
 
-// A run holds a record for every case and arm. Packed, they take a sixth of the
+// A run holds a record for every case and arm. Packed, they take far less
 // memory, and give the collector little to scan.
 
 // packedRecords are those of one case.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/jevbench/jevbench/bench/rounds"
 	"github.com/jevbench/jevbench/corpus"
@@ -83,22 +82,20 @@ func (r *Runner) Rounds(ctx context.Context, sources []corpus.Source, config Rou
 		return nil, context.Cause(ctx)
 	}
 	run, seen := &Run{}, map[string]bool{}
-	all = slices.DeleteFunc(all, func(out replayed) bool {
+	var distinct []replayed
+	for _, out := range all {
 		r.takeIn(&run.Manifest.Intake, &out.reading)
-		t := out.transcript
-		if t == nil || seen[t.ID] {
-			return true
+		if t := out.transcript; t != nil && !seen[t.ID] {
+			run.Transcripts, distinct, seen[t.ID] = append(run.Transcripts, t), append(distinct, out), true
 		}
-		run.Transcripts, seen[t.ID] = append(run.Transcripts, t), true
-		return false
-	})
+	}
 	if run.settle(); len(run.Transcripts) == 0 {
 		return nil, noTranscript(sources)
 	}
 	result := &Rounds{Config: config, Arms: make([]ArmRounds, len(r.Arms))}
 	for i := range result.Arms {
 		arm := &result.Arms[i]
-		for _, out := range all {
+		for _, out := range distinct {
 			for _, replay := range out.byArm[i] {
 				replay.Transcript = out.transcript.distinctName()
 				arm.Replays = append(arm.Replays, replay)

@@ -41,8 +41,8 @@ type Runner struct {
 	reader    chat.Model
 	inOrder   bool
 	trainedOn []string
-	// named are the arms that Config names.
-	named  []Label
+	// named has the keys of the arms that Config names.
+	named  []string
 	places map[string]int // of Arms, by key
 	traits traitsPool
 	study  *study
@@ -66,7 +66,7 @@ func NewRunner(config Config, access Access) (*Runner, error) {
 	if err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
-	r.named = labelsOf(r.Arms)
+	r.named = keys(labelsOf(r.Arms))
 	return r, nil
 }
 
