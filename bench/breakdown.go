@@ -79,8 +79,7 @@ type Cell struct {
 }
 
 // breakdowns returns those of one detail: one for each source that has facts.
-func (r *Run) breakdowns(by Detail, rows []Row) (breakdowns []Breakdown) {
-	all := r.view()
+func (r *Run) breakdowns(all view, by Detail, rows []Row) (breakdowns []Breakdown) {
 	for _, source := range recall.Sources {
 		if source != all.mainSource() && all.countFacts(from(source)) == 0 {
 			continue
@@ -88,8 +87,8 @@ func (r *Run) breakdowns(by Detail, rows []Row) (breakdowns []Breakdown) {
 		b := Breakdown{By: by, Source: source}
 		if nameOf := transcriptGroups[by]; nameOf != nil {
 			views := map[string]view{}
-			for _, t := range r.Transcripts {
-				views[nameOf(t)] = append(views[nameOf(t)], t.Cases)
+			for i, t := range r.Transcripts {
+				views[nameOf(t)] = append(views[nameOf(t)], all[i])
 			}
 			for name, v := range views {
 				b.Groups = append(b.Groups, v.group(name, from(source), rows, true))
@@ -128,10 +127,10 @@ func (v view) factNames(chosen factFilter, nameOf func(*recall.Traits) string) m
 }
 
 func (v view) group(name string, chosen factFilter, rows []Row, withReduction bool) Group {
-	g := Group{Name: name, Cases: len(v.cases()), Facts: v.countFacts(chosen)}
+	g := Group{Name: name, Cases: size(v), Facts: v.countFacts(chosen)}
 	for _, row := range rows {
 		arm := row.Key()
-		scored := v.scoredBy(arm).column(arm)
+		scored := v.scoredBy(arm).records(arm)
 		cell := Cell{Arm: arm, Recall: scored.mean(recallOf(chosen))}
 		if scored.keepsFloor() {
 			cell.RecallAtRisk = scored.mean(recallOf(chosen.atRisk()))

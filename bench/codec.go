@@ -21,12 +21,16 @@ const (
 	readingLetters = string(recall.Right) + string(recall.Wrong) + string(recall.Abstained) + string(recall.NotAsked)
 )
 
-func (c *codec) record(r *Record) {
+func (c *codec) head(r *Record) {
 	codeText(c, &r.Outcome)
 	codeNumbers(c, &r.Output.Messages, &r.Output.Chars, &r.Output.Tokens)
 	c.flag(&r.KeepsFloor)
-	c.flag(&r.ReaderFailed)
 	codeLetters(c, &r.Grades, gradeLetters)
+}
+
+func (c *codec) record(r *Record) {
+	c.head(r)
+	c.flag(&r.ReaderFailed)
 	codeLetters(c, &r.Readings, readingLetters)
 	c.risks(&r.Risks)
 	if e := codeOptional(c, &r.Engine); e != nil {

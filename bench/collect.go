@@ -74,6 +74,13 @@ func (r *Run) markSharedNames() {
 	}
 }
 
+func (r *Run) cases() (all []*Case) {
+	for _, t := range r.Transcripts {
+		all = append(all, t.Cases...)
+	}
+	return all
+}
+
 func (r *Run) count() (transcripts, cases, records int) {
 	for _, t := range r.Transcripts {
 		cases += len(t.Cases)

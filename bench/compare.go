@@ -44,14 +44,15 @@ type Comparison struct {
 func (v view) compare(first, second string, preferAtRisk bool) *Comparison {
 	v = v.scoredBy(first, second)
 	c := &Comparison{Arms: [2]string{first, second}, Source: v.mainSource()}
-	chosen, columns := from(c.Source), [2]column{v.column(first), v.column(second)}
-	if c.AtRisk = preferAtRisk && columns[0].keepsFloor() && columns[1].keepsFloor(); c.AtRisk {
+	chosen := from(c.Source)
+	if c.AtRisk = preferAtRisk && v.scores(first).keepsFloor() && v.scores(second).keepsFloor(); c.AtRisk {
 		chosen = chosen.atRisk()
 	}
 	if v = v.asking(chosen); len(v) == 0 {
 		return nil
 	}
-	c.view, c.Cases, columns = v, len(v.cases()), [2]column{columns[0].asking(chosen), columns[1].asking(chosen)}
+	c.view, c.Cases = v, size(v)
+	columns := [2]column{v.scores(first), v.scores(second)}
 	differences := func(chosen factFilter) []float64 {
 		firsts := columns[0].ratios(recallOf(chosen))
 		floats.Sub(firsts, columns[1].ratios(recallOf(chosen)))

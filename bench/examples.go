@@ -37,9 +37,9 @@ func (r *Runner) Examples(ctx context.Context, sources []corpus.Source) (map[str
 		return nil, err
 	}
 	byTranscript := map[string][]foresight.Example{}
-	for _, c := range run.view().cases() {
+	for _, c := range run.cases() {
 		// A case with many facts would drown the others, and figures are means over transcripts.
-		facts := view{{c}}.countFacts(needed.atRisk())
+		facts := needed.atRisk().countIn(c)
 		for _, e := range found[c] {
 			e.Weight *= min(1, fewFacts/float32(facts))
 			byTranscript[c.Transcript] = append(byTranscript[c.Transcript], e)

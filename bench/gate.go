@@ -93,12 +93,7 @@ func (g *Gate) Check(base, run *Run) (*GateResult, error) {
 		return nil, err
 	}
 	notes := changes(base, run, pairs, added)
-	// An arm that the baseline lacks is paired with itself, so that the limits still hold for it.
-	selves, _, err := pairArms(run, run)
-	if err != nil {
-		return nil, err
-	}
-	pairs = append(pairs, slices.DeleteFunc(selves, func(p *pair) bool { return !slices.Contains(keys(added), p.now.Key()) })...)
+	pairs = append(pairs, pairedWithThemselves(run, added)...)
 	intake := run.Manifest.Intake
 	result := &GateResult{Exact: g.rules.Exact, Transcripts: intake.Transcripts, Cases: intake.Cases, Notes: notes, Provenance: run.Manifest.briefProvenance()}
 	hasPruner := slices.ContainsFunc(pairs, func(p *pair) bool { return p.now.Role == Pruner })
@@ -142,7 +137,7 @@ func (g *Gate) checkPair(p *pair, underTest, answeredAlike bool) (arm GatedArm, 
 // checkBaseline refuses one against which anything would pass.
 func checkBaseline(pairs []*pair) error {
 	for _, p := range pairs {
-		if key := p.base.Key(); !slices.ContainsFunc(p.baseCases.cases(), func(c *Case) bool { return !c.Record(key).failed() }) {
+		if key := p.base.Key(); !slices.ContainsFunc(p.baseCases.cases(), func(c *talliedCase) bool { return !c.Record(key).failed() }) {
 			return fmt.Errorf("%w: %s failed on every case, which makes no baseline", ErrIncomparable, p.base.Key())
 		}
 	}

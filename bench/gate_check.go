@@ -123,7 +123,7 @@ func (g *Gate) checkTime(p *pair, s sides) ([]Breach, error) {
 		return nil, fmt.Errorf("the time of %s cannot be checked: that takes timings of %d transcripts in both runs", p.now.Key(), stats.MinPairs)
 	}
 	m := &metric{of: func(col column, _ *Label) *float64 {
-		return col.mean(func(_ *Case, r *Record) (int, int) { return int(r.Timing.Local), 1e6 })
+		return col.mean(func(e entry) (int, int) { return int(e.record.Timing.Local), 1e6 })
 	}}
 	excess := func(base, now float64) float64 { return math.Log(now / base / (1 + tolerance.value)) }
 	var excesses []float64
@@ -149,5 +149,5 @@ func (p *pair) differences(s sides) []Breach {
 	if len(differing.base) == 0 {
 		return nil
 	}
-	return []Breach{{Metric: "records", Rule: "exact", Transcript: p.firstName(differing), Now: float64(len(differing.base.entries()))}}
+	return []Breach{{Metric: "records", Rule: "exact", Transcript: p.firstName(differing), Now: float64(size(differing.base))}}
 }

@@ -57,15 +57,16 @@ func metrics() []metric {
 	}
 	for _, flag := range risk.Flags {
 		all = append(all, metric{name: flag.Name, group: "flags", mayFall: true, isCount: true, of: func(col column, label *Label) *float64 {
-			return new(float64(col.flagCount(label, flag)))
+			return new(float64(col.faults(label, flag)[flag.Name]))
 		}})
 	}
 	return all
 }
 
 func readAs(letter byte) measure {
-	return func(_ *Case, r *Record) (n, asked int) {
-		return strings.Count(string(r.Readings), string(letter)), len(r.Readings) - strings.Count(string(r.Readings), string(recall.NotAsked))
+	return func(e entry) (n, asked int) {
+		readings := string(e.record.Readings)
+		return strings.Count(readings, string(letter)), len(readings) - strings.Count(readings, string(recall.NotAsked))
 	}
 }
 

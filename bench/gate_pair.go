@@ -14,14 +14,14 @@ var ErrIncomparable = errors.New("the runs cannot be compared")
 // A pair is one arm in two runs.
 type pair struct {
 	base, now *Label
-	// baseCases are those that the baseline has a record of, and nowCases all of the new run, by id.
-	baseCases   view
-	nowCases    map[string]*Case
-	transcripts map[string]*Transcript
+	// baseCases are those that the baseline has a record of, and nowCases the same in the new run.
+	baseCases, nowCases view
+	transcripts         map[string]*Transcript
 }
 
 // pairArms returns a pair for each arm of base, and the arms that only run has.
 func pairArms(base, run *Run) (pairs []*pair, added []Label, err error) {
+	baseCases := base.view()
 	nowCases, err := sameCases(base, run)
 	if err != nil {
 		return nil, nil, err
@@ -29,7 +29,8 @@ func pairArms(base, run *Run) (pairs []*pair, added []Label, err error) {
 	baseKeys, transcripts := keys(base.Manifest.Arms), run.byID()
 	added = slices.DeleteFunc(slices.Clone(run.Manifest.Arms), func(l Label) bool { return slices.Contains(baseKeys, l.Key()) })
 	for _, label := range base.Manifest.Arms {
-		p := &pair{base: &label, baseCases: base.view().triedBy(label.Key()), nowCases: nowCases, transcripts: transcripts}
+		p := &pair{base: &label, baseCases: baseCases.triedBy(label.Key()), transcripts: transcripts}
+		p.nowCases = p.baseCases.replacedBy(nowCases)
 		// An arm whose options, command or asker changed is paired with the first that is like it.
 		alike := func(l Label) bool { return l.Strategy == label.Strategy && orZero(l.Budget) == orZero(label.Budget) }
 		if at := slices.Index(keys(run.Manifest.Arms), label.Key()); at >= 0 {
@@ -49,9 +50,23 @@ func pairArms(base, run *Run) (pairs []*pair, added []Label, err error) {
 	return pairs, added, nil
 }
 
+// pairedWithThemselves is for arms that the baseline lacks, so that the limits still hold for them.
+func pairedWithThemselves(run *Run, arms []Label) (pairs []*pair) {
+	if len(arms) == 0 {
+		return nil
+	}
+	all, transcripts := run.view(), run.byID()
+	for _, label := range arms {
+		if tried := all.triedBy(label.Key()); len(tried) > 0 {
+			pairs = append(pairs, &pair{&label, &label, tried, tried, transcripts})
+		}
+	}
+	return pairs
+}
+
 // sameCases returns run's cases by id, if they are those of base.
-func sameCases(base, run *Run) (map[string]*Case, error) {
-	fail := func(format string, names ...any) (map[string]*Case, error) {
+func sameCases(base, run *Run) (map[string]*talliedCase, error) {
+	fail := func(format string, names ...any) (map[string]*talliedCase, error) {
 		return nil, fmt.Errorf("%w: %s", ErrIncomparable, fmt.Sprintf(format, names...))
 	}
 	for _, runs := range [][2]*Run{{base, run}, {run, base}} {
@@ -65,7 +80,7 @@ func sameCases(base, run *Run) (map[string]*Case, error) {
 	if base.Manifest.QuizHash != run.Manifest.QuizHash {
 		return fail("the quiz file has changed")
 	}
-	cases := map[string]*Case{}
+	cases := map[string]*talliedCase{}
 	for _, c := range run.view().cases() {
 		cases[c.ID] = c
 	}
@@ -81,6 +96,17 @@ func sameCases(base, run *Run) (map[string]*Case, error) {
 		return fail("the baseline has %d cases, and the new run %d", base.Manifest.Intake.Cases, len(cases))
 	}
 	return cases, nil
+}
+
+// replacedBy returns the view of the cases that have the same ids in another run.
+func (v view) replacedBy(others map[string]*talliedCase) view {
+	replaced := make(view, len(v))
+	for i, cases := range v {
+		for _, c := range cases {
+			replaced[i] = append(replaced[i], others[c.ID])
+		}
+	}
+	return replaced
 }
 
 func sameTraits(a, b *recall.Traits) bool { return *a == *b }

@@ -11,27 +11,28 @@ type sides struct{ base, now column }
 
 // sides unpacks the pair's records. A case that the new run lacks one for counts as failed.
 func (p *pair) sides() sides {
-	s, key := sides{base: p.baseCases.column(p.base.Key())}, p.now.Key()
-	for _, cases := range p.baseCases {
-		entries := make([]entry, len(cases))
-		for i, c := range cases {
-			entries[i] = entry{c, cmp.Or(p.nowCases[c.ID].Record(key), &Record{Outcome: strategy.Failed})}
+	key := p.now.Key()
+	s := sides{p.baseCases.records(p.base.Key()), p.nowCases.scores(key)}
+	for _, entries := range s.now {
+		for i := range entries {
+			entries[i].record = cmp.Or(entries[i].Record(key), &Record{Outcome: strategy.Failed})
 		}
-		s.now = append(s.now, entries)
 	}
 	return s
 }
 
 // where returns the sides of the cases whose two records pass a test.
 func (s sides) where(keep func(base, now *Record) bool) sides {
-	kept := map[*Case]bool{}
+	dropped := map[*Record]bool{}
 	for i, entries := range s.base {
 		for j, e := range entries {
-			kept[e.Case] = keep(e.record, s.now[i][j].record)
+			if now := s.now[i][j].record; !keep(e.record, now) {
+				dropped[e.record], dropped[now] = true, true
+			}
 		}
 	}
-	isKept := func(e entry) bool { return kept[e.Case] }
-	return sides{narrow(s.base, isKept), narrow(s.now, isKept)}
+	isKept := func(r *Record) bool { return !dropped[r] }
+	return sides{s.base.where(isKept), s.now.where(isKept)}
 }
 
 // transcript returns the sides of the ith transcript alone.

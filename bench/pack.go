@@ -1,9 +1,5 @@
 package bench
 
-import (
-	"github.com/jevbench/jevbench/strategy"
-)
-
 // A run holds a record for every case and arm. Packed, they take far less
 // memory, and give the collector little to scan.
 
@@ -61,10 +57,10 @@ func (c *Case) Record(arm string) (record *Record) {
 	return record
 }
 
-// outcome is that of an arm's record, or "" if it has none.
-func (c *Case) outcome(arm string) (outcome strategy.Outcome) {
+// recordHead is the record of an arm as far as its grades, or the zero record if it has none.
+func (c *Case) recordHead(arm string) (record Record) {
 	if packed := c.records.of(arm); packed != "" {
-		codeText(&codec{in: packed}, &outcome)
+		(&codec{in: packed}).head(&record)
 	}
-	return outcome
+	return record
 }

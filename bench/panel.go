@@ -27,8 +27,8 @@ func (v view) panel(labels []Label) *Panel {
 		return nil
 	}
 	shared := v.scoredBy(keys(labels)...)
-	p := &Panel{Cases: len(shared.cases()), Scope: shared.scope(), view: shared}
-	p.LeftOut = len(v.cases()) - p.Cases
+	p := &Panel{Cases: size(shared), Scope: shared.scope(), view: shared}
+	p.LeftOut = size(v) - p.Cases
 	p.Rows = shared.rows(labels)
 	return p
 }
@@ -100,7 +100,7 @@ func (v view) atSummaries(labels []Label) *AtSummaries {
 	}
 	at := &AtSummaries{Panel: *p}
 	if slices.ContainsFunc(summarising, func(l Label) bool { return l.hasHostsSummary() }) {
-		at.FilesUnlogged = len(p.view.where(func(c *Case) bool { return c.Host != nil && !c.Host.FilesLogged }).cases())
+		at.FilesUnlogged = size(p.view.where(func(c *talliedCase) bool { return c.Host != nil && !c.Host.FilesLogged }))
 	}
 	for i := range at.Rows {
 		row := &at.Rows[i]
@@ -115,7 +115,7 @@ func (v view) atSummaries(labels []Label) *AtSummaries {
 		}
 	}
 	for _, l := range labels {
-		if l.Budget != nil && l.Role != Summarising && !slices.Contains(keys(pruners), l.Key()) && len(p.view.scoredBy(l.Key()).cases()) == p.Cases {
+		if l.Budget != nil && l.Role != Summarising && !slices.Contains(keys(pruners), l.Key()) && size(p.view.scoredBy(l.Key())) == p.Cases {
 			at.ByBudget = append(at.ByBudget, p.view.row(l))
 		}
 	}

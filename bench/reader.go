@@ -81,10 +81,10 @@ func (col column) readerFigures() (all []ReaderFigures, failed int) {
 	col = col.where(func(r *Record) bool { return r.Readings != "" })
 	for _, source := range recall.Sources {
 		share := func(counts func(reading, grade byte) bool) measure {
-			return func(c *Case, r *Record) (n, asked int) {
-				for i, reading := range []byte(r.Readings) {
-					if reading != recall.NotAsked && c.Facts[i].Source == source {
-						if asked++; counts(reading, r.Grades[i]) {
+			return func(e entry) (n, asked int) {
+				for i, reading := range []byte(e.record.Readings) {
+					if reading != recall.NotAsked && e.Facts[i].Source == source {
+						if asked++; counts(reading, e.record.Grades[i]) {
 							n++
 						}
 					}
@@ -103,7 +103,7 @@ func (col column) readerFigures() (all []ReaderFigures, failed int) {
 			Agreement: *col.mean(share(func(reading, grade byte) bool { return (reading == recall.Right) == (grade == recall.Kept) })),
 		}
 		for _, e := range col.entries() {
-			_, asked := of(recall.Right)(e.Case, e.record)
+			_, asked := of(recall.Right)(e)
 			figures.Asked += asked
 		}
 		all = append(all, figures)

@@ -73,7 +73,7 @@ type EngineFigures struct {
 func (v view) row(label Label) Row {
 	arm := label.Key()
 	row := Row{Label: label, Outcomes: map[strategy.Outcome]int{}}
-	col := v.column(arm).where(func(r *Record) bool { return r != nil })
+	col := v.records(arm)
 	for _, e := range col.entries() {
 		if row.Outcomes[e.record.Outcome]++; e.record.Outcome.IsError() {
 			row.Errors++
@@ -85,7 +85,8 @@ func (v view) row(label Label) Row {
 	row.ReductionMessages = col.mean(reduction(inMessages))
 	row.ReductionChars = col.mean(reduction(inChars))
 	row.ReductionTokens = col.mean(reduction(inTokens))
-	row.TokensKept, row.TokensKeptQuizzed = col.mean(tokensKept), col.asking(from(col.view().mainSource())).mean(tokensKept)
+	scored := v.scoredBy(arm)
+	row.TokensKept, row.TokensKeptQuizzed = col.mean(tokensKept), scored.asking(from(scored.mainSource())).scores(arm).mean(tokensKept)
 	if recalls := col.ratios(recallOf(needed)); len(recalls) > 0 {
 		row.Recall, row.RecallInterval, row.RecallWorst = stats.Mean(recalls), shareInterval(recalls), new(slices.Min(recalls))
 	}
@@ -99,10 +100,7 @@ func (v view) row(label Label) Row {
 	row.Engine, row.Latency = col.engineFigures(), latency(label, entries)
 	row.Reader, row.ReaderFailures = col.readerFigures()
 	if len(entries) > 0 {
-		row.Risks = risk.Counts{}
-		for _, flag := range risk.Flags {
-			row.Risks[flag.Name] = col.flagCount(&label, flag)
-		}
+		row.Risks = col.faults(&label, risk.Flags...).Complete()
 	}
 	return row
 }
@@ -114,18 +112,24 @@ func (v view) rows(labels []Label) []Row {
 	return rows
 }
 
-// flagCount counts one flag's faults in all the records of an arm.
-func (col column) flagCount(label *Label, flag *risk.Flag) int {
+// faults counts those of some flags in all the records of an arm.
+func (col column) faults(label *Label, flags ...*risk.Flag) risk.Counts {
 	var decided []*engine.Stats
-	counts := risk.Counts{}
+	counts, judgesOutcomes := risk.Counts{}, slices.Contains(flags, risk.UnusedOutcome)
 	for _, entries := range col {
 		for _, e := range entries {
-			if counts.Add(flag, e.record.Risks[flag.Name]); flag == risk.UnusedOutcome && e.record.Engine != nil {
+			for _, flag := range flags {
+				counts.Add(flag, e.record.Risks[flag.Name])
+			}
+			if judgesOutcomes && e.record.Engine != nil {
 				decided = append(decided, e.record.Engine)
 			}
 		}
 	}
-	return counts[flag.Name] + risk.Count(label.unusedOutcomes(decided...))[flag.Name]
+	for _, finding := range label.unusedOutcomes(decided...) {
+		counts.Add(finding.Flag, finding.Size)
+	}
+	return counts
 }
 
 // unusedOutcomes applies only to a threshold. Under a budget the scale of the scores does not matter,
@@ -152,10 +156,12 @@ func (col column) engineFigures() *EngineFigures {
 		return nil
 	}
 	perCase := func(count func(*engine.Stats) int) *float64 {
-		return col.mean(func(_ *Case, r *Record) (int, int) { return count(r.Engine), 1 })
+		return col.mean(func(e entry) (int, int) { return count(e.record.Engine), 1 })
 	}
 	perCall := func(count func(*engine.Stats) int) *float64 {
-		return col.mean(func(_ *Case, r *Record) (int, int) { return count(r.Engine), r.Engine.Calls - r.Engine.Pinned })
+		return col.mean(func(e entry) (int, int) {
+			return count(e.record.Engine), e.record.Engine.Calls - e.record.Engine.Pinned
+		})
 	}
 	figures := &EngineFigures{
 		StateTokens: perCase(func(s *engine.Stats) int { return s.StateTokens }),

@@ -87,7 +87,7 @@ func (r *Run) Save(dir string) error {
 	}
 	var group errgroup.Group
 	group.Go(func() error { return writeLines(filepath.Join(dir, transcriptsFile), slices.Values(r.Transcripts)) })
-	group.Go(func() error { return writeLines(filepath.Join(dir, casesFile), slices.Values(r.view().cases())) })
+	group.Go(func() error { return writeLines(filepath.Join(dir, casesFile), slices.Values(r.cases())) })
 	group.Go(func() error { return writeLines(filepath.Join(dir, recordsFile), r.recordLines()) })
 	group.Go(func() error { return writeLines(filepath.Join(dir, timingsFile), r.timingLines()) })
 	err := group.Wait()
@@ -103,7 +103,7 @@ func (r *Run) Save(dir string) error {
 func (r *Run) recordLines() iter.Seq[recordLine] {
 	return func(yield func(recordLine) bool) {
 		arms := keys(r.Manifest.Arms)
-		for _, c := range r.view().cases() {
+		for _, c := range r.cases() {
 			for _, arm := range arms {
 				if record := c.Record(arm); record != nil && !yield(recordLine{c.ID, arm, *record}) {
 					return

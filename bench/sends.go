@@ -68,7 +68,7 @@ func (r *Runner) Sends(ctx context.Context, sources []corpus.Source) (*Sends, er
 		return nil, err
 	}
 	sends := &Sends{Corpus: run.origin(), Systems: make([]Sending, len(engine.Variants)+1)}
-	for _, c := range run.view().cases() {
+	for _, c := range run.cases() {
 		for i := range found[c] {
 			sends.Systems[i].add(&found[c][i])
 		}

@@ -75,7 +75,7 @@ type FactCounts struct {
 func Summarise(run *Run, details ...Detail) *Summary {
 	m, all := &run.Manifest, run.view()
 	s := &Summary{
-		Version: m.Version, Seed: m.Config.Seed, Corpus: corpusFigures(run), Frontier: all.frontier(m.Arms),
+		Version: m.Version, Seed: m.Config.Seed, Corpus: corpusFigures(run, all), Frontier: all.frontier(m.Arms),
 		AtSummaries: all.atSummaries(m.Arms), Costs: costsOf(run), Estimator: AccuracyOf(run), Flags: risk.Flags, Details: details,
 	}
 	s.Provenance, s.Models = m.briefProvenance(), m.Models
@@ -97,11 +97,11 @@ func Summarise(run *Run, details ...Detail) *Summary {
 			s.Rows = append(s.Rows, row)
 		}
 	}
-	if s.Primary = s.primary(run); s.Primary != nil {
+	if s.Primary = s.primary(run, all); s.Primary != nil {
 		s.Verdict = new(s.Primary.sentences(s))
 	}
 	for _, by := range details {
-		s.Breakdowns = append(s.Breakdowns, run.breakdowns(by, s.Rows)...)
+		s.Breakdowns = append(s.Breakdowns, run.breakdowns(all, by, s.Rows)...)
 	}
 	return s
 }
@@ -111,13 +111,12 @@ func (s *Summary) HasOutput() bool {
 	return slices.ContainsFunc(s.Rows, func(row Row) bool { return row.Cases > 0 })
 }
 
-func corpusFigures(run *Run) CorpusFigures {
-	m, all := &run.Manifest, run.view()
+func corpusFigures(run *Run, all view) CorpusFigures {
+	m := &run.Manifest
 	figures := CorpusFigures{
 		Intake: m.Intake, Hash: m.CorpusHash, Synthetic: run.origin().Synthetic, Projects: countProjects(all, run.byID()), Kinds: map[corpus.CaseKind]int{}, Scope: all.scope(),
 	}
 	for _, t := range run.Transcripts {
-
 		if t.TrainedOn {
 			figures.TrainedOn++
 		}
@@ -129,15 +128,15 @@ func corpusFigures(run *Run) CorpusFigures {
 }
 
 func (v view) scope() Scope {
-	quizzed, cases := v.asking(needed), v.column("")
+	quizzed, cases := v.asking(needed), v.scores("")
 	facts := FactCounts{
 		Needed: v.countFacts(needed), AtRisk: v.countFacts(needed.atRisk()), Planted: v.countFacts(from(recall.Planted)),
-		User: v.countFacts(from(recall.User)), Cases: len(quizzed.cases()), Transcripts: len(quizzed),
+		User: v.countFacts(from(recall.User)), Cases: size(quizzed), Transcripts: len(quizzed),
 	}
 	facts.Refetched = facts.Needed - v.countFacts(needed.carried())
 	return Scope{
-		PastTokens: cases.mean(func(c *Case, _ *Record) (int, int) { return c.Past.Tokens, 1 }),
-		FloorShare: cases.mean(func(c *Case, _ *Record) (int, int) { return c.Floor.Tokens, c.Past.Tokens }),
+		PastTokens: cases.mean(func(e entry) (int, int) { return e.Past.Tokens, 1 }),
+		FloorShare: cases.mean(func(e entry) (int, int) { return e.Floor.Tokens, e.Past.Tokens }),
 		Facts:      facts,
 	}
 }

@@ -44,7 +44,7 @@ type Primary struct {
 // primary chooses, by the arms and cases that a run has and never by its
 // results, whom to test: a pruner against the summary of its size if there is
 // one, and otherwise against the best of the others at one budget or as shipped.
-func (s *Summary) primary(run *Run) *Primary {
+func (s *Summary) primary(run *Run, all view) *Primary {
 	if at := s.AtSummaries; at != nil {
 		toppedUp := slices.DeleteFunc(slices.Clone(at.Rows), func(row Row) bool { return row.Strategy != summaryRecent || row.Versus == nil })
 		if len(toppedUp) > 0 {
@@ -57,7 +57,7 @@ func (s *Summary) primary(run *Run) *Primary {
 			return primary
 		}
 	}
-	if primary := run.challenge(run.view(), s.Rows); primary != nil {
+	if primary := run.challenge(all, s.Rows); primary != nil {
 		return primary
 	}
 	if at := s.AtSummaries; at != nil {
@@ -142,8 +142,8 @@ func (r *Run) judge(c *Comparison, rivals int) *Primary {
 	p.Worst, p.WorstDifference = transcripts[c.view[worst][0].Transcript].distinctName(), c.differences[worst]
 	p.Projects = countProjects(c.view, transcripts)
 	constraints := recallOf(from(recall.Planted).passing(func(f *recall.Traits) bool { return f.Kind == string(transcript.PlantedConstraint) }))
-	if first := c.view.column(c.Arms[0]).mean(constraints); first != nil {
-		p.Constraints = &[2]float64{*first, *c.view.column(c.Arms[1]).mean(constraints)}
+	if first := c.view.records(c.Arms[0]).mean(constraints); first != nil {
+		p.Constraints = &[2]float64{*first, *c.view.records(c.Arms[1]).mean(constraints)}
 	}
 	for i, arm := range c.Arms {
 		p.labels[i] = r.Manifest.Arms[slices.Index(keys(r.Manifest.Arms), arm)]

@@ -4,28 +4,27 @@ import "slices"
 
 // A view is some of a run's cases, grouped by transcript. Figures pool the cases
 // of a transcript and then average transcripts, so that a long one counts once.
-type view [][]*Case
+type view [][]*talliedCase
 
-// A column is a view with one arm's record of each case, unpacked.
+// A column is a view with what one arm did with each case.
 type column [][]entry
 
 type entry struct {
-	*Case
+	*talliedCase
+	*score
+	// record is set only in a column of [view.records].
 	record *Record
 }
 
-func (r *Run) view() view {
-	v := make(view, len(r.Transcripts))
-	for i, t := range r.Transcripts {
-		v[i] = t.Cases
-	}
-	return v
-}
-
-// narrow returns the items that pass a test, without any group that this leaves empty. A group that stays whole is shared.
+// narrow returns the items that pass a test, without any group that this leaves empty. What stays whole is shared.
 func narrow[Groups ~[][]T, T any](groups Groups, keep func(T) bool) Groups {
-	narrowed, fails := make(Groups, 0, len(groups)), func(item T) bool { return !keep(item) }
-	for _, items := range groups {
+	fails := func(item T) bool { return !keep(item) }
+	whole := slices.IndexFunc(groups, func(items []T) bool { return len(items) == 0 || slices.ContainsFunc(items, fails) })
+	if whole < 0 {
+		return groups
+	}
+	narrowed := append(make(Groups, 0, len(groups)), groups[:whole]...)
+	for _, items := range groups[whole:] {
 		if slices.ContainsFunc(items, fails) {
 			items = slices.DeleteFunc(slices.Clone(items), fails)
 		}
@@ -36,29 +35,53 @@ func narrow[Groups ~[][]T, T any](groups Groups, keep func(T) bool) Groups {
 	return narrowed
 }
 
-func (v view) where(keep func(*Case) bool) view { return narrow(v, keep) }
+func (v view) where(keep func(*talliedCase) bool) view { return narrow(v, keep) }
+
+// scoreOf returns the way to an arm's score in any case of v. An arm that the run lacks was tried on none.
+func (v view) scoreOf(arm string) func(*talliedCase) *score {
+	if len(v) > 0 {
+		if place, known := v[0][0].places[arm]; known {
+			return func(c *talliedCase) *score { return &c.scores[place] }
+		}
+	}
+	return func(*talliedCase) *score { return &score{} }
+}
 
 // triedBy returns the view of the cases that an arm has a record of.
 func (v view) triedBy(arm string) view {
-	return v.where(func(c *Case) bool { return c.outcome(arm) != "" })
+	scoreOf := v.scoreOf(arm)
+	return v.where(func(c *talliedCase) bool { return scoreOf(c).tried })
 }
 
 // scoredBy returns the view of the cases for which every one of arms has an output.
 func (v view) scoredBy(arms ...string) view {
-	return v.where(func(c *Case) bool {
-		return !slices.ContainsFunc(arms, func(arm string) bool { return !c.outcome(arm).HasOutput() })
-	})
+	for _, arm := range arms {
+		scoreOf := v.scoreOf(arm)
+		v = v.where(func(c *talliedCase) bool { return scoreOf(c).hasOutput })
+	}
+	return v
 }
 
-func (v view) cases() []*Case { return slices.Concat(v...) }
+func (v view) cases() []*talliedCase { return slices.Concat(v...) }
 
-// column unpacks an arm's records. The record of a case that it was not tried on is nil.
-func (v view) column(arm string) column {
-	col := make(column, len(v))
+// scores returns an arm's column without its records, which take far longer to unpack.
+func (v view) scores(arm string) column {
+	col, entries, scoreOf := make(column, len(v)), make([]entry, 0, size(v)), v.scoreOf(arm)
 	for i, cases := range v {
-		col[i] = make([]entry, len(cases))
-		for j, c := range cases {
-			col[i][j] = entry{c, c.Record(arm)}
+		for _, c := range cases {
+			entries = append(entries, entry{talliedCase: c, score: scoreOf(c)})
+		}
+		col[i] = entries[len(entries)-len(cases):]
+	}
+	return col
+}
+
+// records returns the whole column of an arm, on the cases that it was tried on.
+func (v view) records(arm string) column {
+	col := v.triedBy(arm).scores(arm)
+	for _, entries := range col {
+		for i := range entries {
+			entries[i].record = entries[i].Record(arm)
 		}
 	}
 	return col
@@ -68,17 +91,15 @@ func (col column) where(keep func(*Record) bool) column {
 	return narrow(col, func(e entry) bool { return keep(e.record) })
 }
 
-func (col column) view() view {
-	v := make(view, len(col))
-	for i, entries := range col {
-		for _, e := range entries {
-			v[i] = append(v[i], e.Case)
-		}
-	}
-	return v
-}
-
 func (col column) entries() []entry { return slices.Concat(col...) }
 
 // count counts the records that pass a test.
-func (col column) count(test func(*Record) bool) int { return len(col.where(test).entries()) }
+func (col column) count(test func(*Record) bool) int { return size(col.where(test)) }
+
+// size is the number of cases in a view or a column.
+func size[T any](groups [][]T) (n int) {
+	for _, items := range groups {
+		n += len(items)
+	}
+	return n
+}
