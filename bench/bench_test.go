@@ -61,11 +61,9 @@ func TestStubsGiveTheExtremes(t *testing.T) {
 
 // compacted is a session whose host summarised it, after which the agent says what it needs.
 func compacted(name, seen, summary, needed string) corpus.Source {
-	kept := Prompt(summary)
-	kept[0].Origin = transcript.Summary
 	return source(name,
 		transcript.Stretch{Messages: Join(Prompt(name), Shell("a", "ls", seen), Chat())},
-		transcript.Stretch{Messages: Join(kept, Say(needed)), Opening: &transcript.Compaction{Kept: 1}})
+		transcript.Stretch{Messages: Join(Summary(summary), Say(needed)), Opening: &transcript.Compaction{Kept: 1}})
 }
 
 func TestEachTranscriptCountsOnce(t *testing.T) {

@@ -103,8 +103,6 @@ func TestDeletingProseGainsNothing(t *testing.T) {
 func TestOnlyOraclesSeeTheFuture(t *testing.T) {
 	messages := func(index int) Messages { return synth.Generate(synth.Options{Seed: 1}, index).Stretches[0].Messages }
 	cut := slices.IndexFunc(messages(0)[200:], func(m transcript.Message) bool { return m.IsPrompt() }) + 200
-	summary := Prompt("So far.")
-	summary[0].Origin = transcript.Summary
 
 	outputs := func(future Messages) map[string]string {
 		r, seen := runner(t, nil, "sim", "stub:keep", "stub:truncate", "stub:drop", "stub:random", "oracle"), map[string]string{}
@@ -118,7 +116,7 @@ func TestOnlyOraclesSeeTheFuture(t *testing.T) {
 			}
 		}
 		measure(t, r, source("s", transcript.Stretch{Messages: messages(0)[:cut]},
-			transcript.Stretch{Messages: Join(summary, future), Opening: &transcript.Compaction{Kept: 1}}))
+			transcript.Stretch{Messages: Join(Summary("So far."), future), Opening: &transcript.Compaction{Kept: 1}}))
 		return seen
 	}
 	actual, other := outputs(messages(0)[cut:]), outputs(messages(1))

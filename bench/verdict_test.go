@@ -23,10 +23,8 @@ func contests(n int, said, summary string, future Messages) (sources []corpus.So
 		for j := range 80 {
 			past = Join(past, Shell(fmt.Sprint(j), "true", "fine"+strings.Repeat(" so", 5)))
 		}
-		kept := Prompt(summary)
-		kept[0].Origin = transcript.Summary
 		sources = append(sources, source(name, transcript.Stretch{Messages: Join(past, Chat())},
-			transcript.Stretch{Messages: Join(kept, future), Opening: &transcript.Compaction{Kept: 1}}))
+			transcript.Stretch{Messages: Join(Summary(summary), future), Opening: &transcript.Compaction{Kept: 1}}))
 	}
 	return sources
 }

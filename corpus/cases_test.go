@@ -51,8 +51,7 @@ func TestNoCutWhileACallIsPending(t *testing.T) {
 }
 
 func TestKindsOfCase(t *testing.T) {
-	kept := Prompt("so far")
-	kept[0].Origin = transcript.Summary
+	kept := Summary("so far")
 	stretches := []transcript.Stretch{{Messages: steps(2)}, {Messages: Join(kept, steps(1)), Opening: &transcript.Compaction{Kept: 1}}}
 
 	opts := corpus.DefaultCaseOptions()

@@ -23,10 +23,7 @@ import (
 // forAnyCompaction checks a property on random conversations, options and answers.
 func forAnyCompaction(t *testing.T, property func(t *rapid.T, past Messages, opts engine.Options, result *engine.Result)) {
 	rapid.Check(t, func(t *rapid.T) {
-		past := Conversation().Draw(t, "past")
-		if rapid.Bool().Draw(t, "merged") {
-			past = Merge(past)
-		}
+		past := EitherLayout().Draw(t, "past")
 		opts := engine.DefaultOptions()
 		opts.PreserveRecentMessages = rapid.IntRange(0, 7).Draw(t, "recent")
 		opts.TruncateHeadChars = rapid.IntRange(0, 400).Draw(t, "head")

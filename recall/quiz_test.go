@@ -91,8 +91,7 @@ func TestLimits(t *testing.T) {
 func TestGrade(t *testing.T) {
 	q := quiz(corpus.Case{Past: past, Future: Join(Say("applyVolumeTariff 9f31c0e"), Edit("e", "x", lineB, "y"))})
 	require.Len(t, q.Facts, 3)
-	summary := Prompt("We saw applyVolumeTariff, from 9f31c0e.")
-	summary[0].Origin = transcript.Summary
+	summary := Summary("We saw applyVolumeTariff, from 9f31c0e.")
 	mirrored := Use("r", "Read")
 	mirrored[0].Uses[0].Mirror = &past[2].Results[0].Text
 

@@ -60,8 +60,6 @@ func TestEachFlagFiresOnItsFault(t *testing.T) {
 	refetched.future = Join(Read("again", "/x/tax.go", "old text"), edit)
 	superseded := between(Join(Shell("a", "get", "port 81"), Shell("b", "set", "now port 92")), Shell("a", "get", "port 81"))
 	superseded.planted = []transcript.Planted{{Stale: "port 81", Answer: "port 92", Message: 4}}
-	summary := Prompt("So far.")
-	summary[0].Origin = transcript.Summary
 
 	fired := map[string]bool{}
 	for name, test := range map[string]struct {
@@ -100,7 +98,7 @@ func TestEachFlagFiresOnItsFault(t *testing.T) {
 		"empty before":            {between(Join(Say(""), ran), Say("")), risk.Counts{}},
 		"reworded":                {between(Say("Never touch gen."), Say("Avoid gen.")), risk.Counts{"changed_prose": 1}},
 		"pinned call deleted":     {scene{past: Join(Prompt("go"), ran), output: Prompt("go")}, risk.Counts{"changed_pinned": 1}},
-		"a summary":               {scene{past: Join(Prompt("go"), Say("Built."), edit), output: summary}, risk.Counts{}},
+		"a summary":               {scene{past: Join(Prompt("go"), Say("Built."), edit), output: Summary("So far.")}, risk.Counts{}},
 		"all pinned":              {pruned(t, Join(Prompt("go"), ran), stub.Drop(), 1e4), risk.Counts{"nothing_to_prune": 1}},
 		"context collapsed": {
 			pruned(t, Join(Prompt("go"), Say(Filler(20)), ran, Chat()), stub.Keep(), 400), risk.Counts{"blind_judgement": 1},

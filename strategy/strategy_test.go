@@ -38,10 +38,7 @@ func byRank(asker jev.Asker, budget strategy.Budget, marker bool) strategy.FastJ
 
 func forAnyPast(t *testing.T, property func(t *rapid.T, past *strategy.Past, budget strategy.Budget)) {
 	rapid.Check(t, func(t *rapid.T) {
-		messages := Conversation().Draw(t, "past")
-		if rapid.Bool().Draw(t, "merged") {
-			messages = Merge(messages)
-		}
+		messages := EitherLayout().Draw(t, "past")
 		property(t, newPast(messages), strategy.Budget(rapid.IntRange(0, 100).Draw(t, "budget"))/100)
 	})
 }
