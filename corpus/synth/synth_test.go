@@ -15,17 +15,18 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/corpus/synth"
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/transcript"
 )
 
 func generate(opts synth.Options, n int) []*transcript.Transcript {
-	corpus := make([]*transcript.Transcript, n)
-	for i := range corpus {
-		corpus[i] = synth.Generate(opts, i)
+	transcripts := make([]*transcript.Transcript, n)
+	for i := range transcripts {
+		transcripts[i] = synth.Generate(opts, i)
 	}
-	return corpus
+	return transcripts
 }
 
 var defaultCorpus = sync.OnceValue(func() []*transcript.Transcript { return generate(synth.Options{}, 24) })
@@ -50,6 +51,16 @@ func TestName(t *testing.T) {
 }
 
 // Published figures depend on these bytes. Change the digest only on purpose.
+func TestBuiltInCorpusIsTheSameEverywhere(t *testing.T) {
+	digest := sha256.New()
+	for _, source := range corpus.BuiltIn() {
+		file, err := source.Read()
+		require.NoError(t, err)
+		require.NoError(t, corpus.WriteSynthetic(digest, &file.Transcript))
+	}
+	assert.Equal(t, "db69c481c84daf93", fmt.Sprintf("%.8x", digest.Sum(nil)))
+}
+
 func TestDefaultCorpusIsTheSameEverywhere(t *testing.T) {
 	digest := sha256.New()
 	for _, tr := range defaultCorpus() {
@@ -218,7 +229,6 @@ type input struct {
 	Old         string `json:"old_string"`
 	New         string `json:"new_string"`
 	Content     string `json:"content"`
-	Offset      int    `json:"offset"`
 	Description string `json:"description"`
 }
 
