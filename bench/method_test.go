@@ -131,7 +131,9 @@ func TestOnlyOraclesSeeTheFuture(t *testing.T) {
 }
 
 func TestOraclesAreTheCeiling(t *testing.T) {
-	for _, panel := range bench.Summarise(measure(t, runner(t, nil), synthetic(6)...)).Frontier {
+	frontier := bench.Summarise(measure(t, runner(t, nil), synthetic(6)...)).Frontier
+	require.NotEmpty(t, frontier)
+	for _, panel := range frontier {
 		recalls := map[bool][]float64{}
 		for _, row := range panel.Rows {
 			recalls[row.Role == bench.Oracle] = append(recalls[row.Role == bench.Oracle], *row.RecallAtRisk)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -115,10 +116,9 @@ func TestWhatOnlyResemblesATranscript(t *testing.T) {
 
 func TestFoldersOfEvents(t *testing.T) {
 	root := t.TempDir()
-	for _, s := range samples(t) {
-		if !strings.HasSuffix(s.name, "events") {
-			continue
-		}
+	logs := slices.DeleteFunc(samples(t), func(s sample) bool { return !strings.HasSuffix(s.name, "events") })
+	require.NotEmpty(t, logs)
+	for _, s := range logs {
 		folder := filepath.Join(root, s.name, "events")
 		require.NoError(t, os.MkdirAll(folder, 0o700))
 		for i, event := range strings.Split(strings.TrimSpace(s.text), "\n") {

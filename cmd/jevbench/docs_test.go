@@ -157,5 +157,8 @@ func TestQuotedFiguresAreThoseOfTheResults(t *testing.T) {
 		}
 	}
 	assert.Contains(t, output(t, "report", "../../results/public", "--format", "html"), strings.TrimSpace(readProjectFile(t, "results/frontier.svg")))
+}
+
+func TestThePublishedCalibrationIsThatOfTheRealScores(t *testing.T) {
 	assert.Equal(t, readProjectFile(t, "results/jev-scores.txt"), output(t, "calibrate", "--scores", reference.Path(t, "vectors/jev/real-calls.csv")))
 }

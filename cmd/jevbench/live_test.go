@@ -149,6 +149,7 @@ func TestABadKeyOrNoCreditEndsTheRunAtOnce(t *testing.T) {
 		code, printed := attempt(t, "run", "--asker", "live", "--concurrency", "2")
 		assert.Equal(t, 2, code)
 		assert.NotContains(t, printed, "Reduction")
+		assert.NotEmpty(t, server.sent(), printed)
 		assert.LessOrEqual(t, len(server.sent()), 2)
 	}
 }
