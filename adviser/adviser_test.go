@@ -104,49 +104,58 @@ func TestSnapshotVectors(t *testing.T) {
 	}
 }
 
-func TestPolicyVectors(t *testing.T) {
-	type vector struct {
-		Session
-		Profile, Reason, About                 string
-		Usage, Floor, Finished, HandsOn, Score float64
-		Qualifies, Valid                       bool
-		Tokens, Limit, Budget, Now             int
-		RetryAfter                             int
-		Reply                                  jsontext.Value
-		Text, Output, Clip, ClipMiddle         jstext.String
-		Secrets                                []string
+// A policyVector has the fields of every list in policy.json.
+type policyVector struct {
+	Session
+	Profile, Reason                        string
+	Usage, Floor, Finished, HandsOn, Score float64
+	Qualifies, Valid                       bool
+	Tokens, Limit, Budget, Now             int
+	RetryAfter                             int
+	Reply                                  jsontext.Value
+	Text, Output, Clip, ClipMiddle         jstext.String
+	Secrets                                []string
+}
+
+// each requires n vectors, and that what is wanted of each is what it gets.
+func each[T comparable](t *testing.T, vectors []policyVector, n int, try func(policyVector) (want, got T)) {
+	t.Helper()
+	require.Len(t, vectors, n)
+	for i, v := range vectors {
+		want, got := try(v)
+		assert.Equal(t, want, got, "%d of %d", i, n)
 	}
+}
+
+func TestPolicyVectors(t *testing.T) {
 	var file struct {
 		Profiles                                                        map[string]jsontext.Value
-		Floors, Scores, Pressure, Cooldowns, Replies, Redactions, Clips []vector
+		Floors, Scores, Pressure, Cooldowns, Replies, Redactions, Clips []policyVector
 	}
 	a := withItsWording(t, "policy.json", &file)
-	profile := func(v vector) *Profile {
+	profile := func(v policyVector) *Profile {
 		own := New()
 		if v.Profile != "default" {
 			require.NoError(t, own.SetProfile(file.Profiles[v.Profile]))
 		}
 		return &own.Profile
 	}
-	each := func(vectors []vector, n int, got func(vector) (want, got any)) {
-		require.Len(t, vectors, n)
-		for i, v := range vectors {
-			want, got := got(v)
-			assert.Equal(t, want, got, "%d of %d", i, n)
-		}
-	}
-	each(file.Floors, 140, func(v vector) (any, any) { return v.Floor, profile(v).Floor(v.Usage) })
-	each(file.Scores, 99, func(v vector) (any, any) { return v.Score, profile(v).Score(Judgement{v.Finished, v.HandsOn}) })
-	each(file.Scores, 99, func(v vector) (any, any) {
+	each(t, file.Floors, 140, func(v policyVector) (want, got float64) { return v.Floor, profile(v).Floor(v.Usage) })
+	each(t, file.Scores, 99, func(v policyVector) (want, got float64) {
+		return v.Score, profile(v).Score(Judgement{v.Finished, v.HandsOn})
+	})
+	each(t, file.Scores, 99, func(v policyVector) (want, got bool) {
 		return v.Qualifies, profile(v).Qualifies(Judgement{v.Finished, v.HandsOn}, v.Usage)
 	})
-	each(file.Pressure, 8, func(v vector) (any, any) { return v.Usage, Usage(v.Tokens, v.Limit, v.Budget) })
-	each(file.Cooldowns, 17, func(v vector) (any, any) {
+	each(t, file.Pressure, 8, func(v policyVector) (want, got float64) { return v.Usage, Usage(v.Tokens, v.Limit, v.Budget) })
+	each(t, file.Cooldowns, 17, func(v policyVector) (want, got string) {
 		v.Session.RetryAfter = time.Duration(v.RetryAfter)
 		return v.Reason, v.Cooldown(v.Tokens, time.Duration(v.Now))
 	})
-	each(file.Replies, 14, func(v vector) (any, any) { _, err := ParseReply(v.Reply); return v.Valid, err == nil })
-	each(file.Redactions, 19, func(v vector) (any, any) { return string(v.Output), a.redact(string(v.Text)) })
-	each(file.Clips, 27, func(v vector) (any, any) { return string(v.Clip), clip(string(v.Text), v.Limit) })
-	each(file.Clips, 27, func(v vector) (any, any) { return string(v.ClipMiddle), a.clipMiddle(string(v.Text), v.Limit) })
+	each(t, file.Replies, 14, func(v policyVector) (want, got bool) { _, err := ParseReply(v.Reply); return v.Valid, err == nil })
+	each(t, file.Redactions, 19, func(v policyVector) (want, got string) { return string(v.Output), a.redact(string(v.Text)) })
+	each(t, file.Clips, 27, func(v policyVector) (want, got string) { return string(v.Clip), clip(string(v.Text), v.Limit) })
+	each(t, file.Clips, 27, func(v policyVector) (want, got string) {
+		return string(v.ClipMiddle), a.clipMiddle(string(v.Text), v.Limit)
+	})
 }
