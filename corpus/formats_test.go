@@ -15,6 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/estimator"
@@ -69,20 +70,32 @@ func pretty(t *testing.T, text string) string {
 	return out.String()
 }
 
-func TestEveryFormatAsItIsSaved(t *testing.T) {
+// asSaved returns the forms in which a file may reach us, by name.
+func asSaved(t *testing.T, text string) map[string]string {
 	packer, err := zstd.NewWriter(nil)
 	require.NoError(t, err)
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	require.NoError(t, err)
+	return map[string]string{
+		"gzip":            gzipped(t, text),
+		"zstd":            string(packer.EncodeAll([]byte(text), nil)),
+		"byte-order mark": "\ufeff" + text,
+		"UTF-16":          utf16,
+		"CRLF":            strings.ReplaceAll(text, "\n", "\r\n"),
+		"blank lines":     "\n" + strings.ReplaceAll(text, "\n", "\n \n"),
+		"one line":        strings.ReplaceAll(text, "\n", ""),
+		"pretty":          pretty(t, text),
+	}
+}
+
+func TestEveryFormatAsItIsSaved(t *testing.T) {
 	for _, s := range samples(t) {
 		clean, err := corpus.Read(strings.NewReader(s.text), s.name)
 		require.NoError(t, err)
 		assert.Equal(t, strings.Fields(s.name)[0], clean.Format)
 		assert.Equal(t, s.want, outline(clean), s.name)
 		assert.Zero(t, clean.BadLines, s.name)
-		for name, variant := range map[string]string{
-			"gzip": gzipped(t, s.text), "zstd": string(packer.EncodeAll([]byte(s.text), nil)), "byte-order mark": "\ufeff" + s.text,
-			"CRLF": strings.ReplaceAll(s.text, "\n", "\r\n"), "blank lines": "\n" + strings.ReplaceAll(s.text, "\n", "\n \n"),
-			"one line": strings.ReplaceAll(s.text, "\n", ""), "pretty": pretty(t, s.text),
-		} {
+		for name, variant := range asSaved(t, s.text) {
 			file, err := corpus.Read(strings.NewReader(variant), s.name+", "+name)
 			if assert.NoError(t, err) {
 				assert.Equal(t, id(clean), id(file), "%s, %s", s.name, name)

@@ -13,7 +13,6 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/corpus/synth"
@@ -40,13 +39,7 @@ func id(file *corpus.File) string { return corpus.HistoryOf(&file.Transcript).ID
 
 func TestFilesAsTheyAreSaved(t *testing.T) {
 	for _, clean := range []string{sampleLog, sampleArray} {
-		utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
-		require.NoError(t, err)
-		for name, variant := range map[string]string{
-			"gzip": gzipped(t, clean), "byte-order mark": "\ufeff" + clean, "UTF-16": utf16,
-			"CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "blank lines": "\n" + strings.ReplaceAll(clean, "\n", "\n \n"),
-			"one line": strings.ReplaceAll(clean, "\n", ""),
-		} {
+		for name, variant := range asSaved(t, clean) {
 			file := read(t, variant)
 			assert.Equal(t, id(read(t, clean)), id(file), name)
 			assert.Zero(t, file.BadLines, name)
@@ -168,8 +161,7 @@ func TestCountsAgreeWithTheManifest(t *testing.T) {
 		// Two rules differ. The manifest counts the calls of Pi's aborted replies, which the model is not sent again.
 		want.ToolCalls -= file.LeftOut[corpus.UnsentCalls]
 		want.Unanswered -= file.LeftOut[corpus.UnsentCalls]
-		// It also counts the calls of subagents
-		// that are logged inside their parent's file, and the parent never saw those.
+		// It also counts the calls of subagents that are logged inside their parent's file, and the parent never saw those.
 		if want.SidechainCalls < want.ToolCalls {
 			assert.Equal(t, want.SidechainCalls, file.LeftOut["subagent calls"], want.File)
 			want.ToolCalls -= want.SidechainCalls
