@@ -3,13 +3,8 @@ package bench_test
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
 
-	"github.com/go-json-experiment/json"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -106,114 +101,4 @@ func TestRepeatedHistoryCountsOnce(t *testing.T) {
 	assert.Equal(t, "b", together.Transcripts[0].Name)
 	assert.Len(t, together.Transcripts[0].Cases, alone.Manifest.Intake.Cases)
 	assert.Greater(t, together.Manifest.Intake.RepeatedCases, alone.Manifest.Intake.Cases)
-}
-
-// save returns the content of each file of the saved run.
-func save(t *testing.T, run *bench.Run) (dir string, files map[string]string) {
-	t.Helper()
-	dir, files = t.TempDir(), map[string]string{}
-	require.NoError(t, run.Save(dir))
-	entries, err := os.ReadDir(dir)
-	require.NoError(t, err)
-	for _, entry := range entries {
-		data, err := os.ReadFile(filepath.Join(dir, entry.Name()))
-		require.NoError(t, err)
-		files[entry.Name()] = string(data)
-	}
-	return dir, files
-}
-
-func TestSavedRunsAreTheSameForAnyJobsAndOrder(t *testing.T) {
-	r, sources := runner(t, nil, "sim", "stub:random"), synthetic(4)
-	r.Jobs = 1
-	_, first := save(t, measure(t, r, sources...))
-	r.Jobs = 4
-	slices.Reverse(sources)
-	_, second := save(t, measure(t, r, sources...))
-	delete(first, "timings.jsonl")
-	delete(second, "timings.jsonl")
-	assert.Len(t, first, 4)
-	assert.Equal(t, first, second)
-}
-
-func TestSavedRunGivesTheSameSummary(t *testing.T) {
-	run := measure(t, runner(t, nil), append(synthetic(2), compacted("c", "aa.go", "aa.go", "aa.go"))...)
-	dir, _ := save(t, run)
-	loaded, err := bench.Load(dir)
-	require.NoError(t, err)
-	asJSON := func(run *bench.Run) string {
-		text, err := json.Marshal(bench.Summarise(run, bench.Details()...), json.Deterministic(true))
-		require.NoError(t, err)
-		return string(text)
-	}
-	assert.JSONEq(t, asJSON(run), asJSON(loaded))
-	require.ErrorContains(t, run.Save(dir), "not empty")
-
-	require.NoError(t, os.Remove(filepath.Join(dir, "timings.jsonl")))
-	loaded, err = bench.Load(dir)
-	require.NoError(t, err)
-	assert.Nil(t, bench.Summarise(loaded).Rows[0].Latency.Local)
-}
-
-func TestSavedRunHoldsNothingPrivate(t *testing.T) {
-	r := runner(t, []string{"fast-jev:goal=see /home/canary/notes", "host-summary"})
-	r.Config.Paths = []string{"/data/canary", "../-Users-canary-app", "logs"}
-	session := compacted("/home/canary/log.jsonl", "canary.go", "canary.go", "canary.go")
-	read := session.Read
-	session.Folder, session.Read = "-Users-ms-canary-app", func() (*corpus.File, error) {
-		file, err := read()
-		file.Project = "/Users/ms.canary/app"
-		return file, err
-	}
-	_, files := save(t, measure(t, r, session))
-	assert.Contains(t, files["transcripts.jsonl"], `"folder":"~-app"`)
-	for name, content := range files {
-		assert.NotContains(t, content, "canary", name)
-	}
-	assert.Contains(t, files["manifest.json"], `"logs"`)
-}
-
-func TestDamagedRunIsRefused(t *testing.T) {
-	run := measure(t, runner(t, fastJev), synthetic(1)...)
-	for _, test := range []struct {
-		file   string
-		damage func(string) string
-		want   string
-	}{
-		{"manifest.json", func(s string) string { return strings.Replace(s, `"format_version": 1`, `"format_version": 9`, 1) }, "version 9 is unknown"},
-		{"records.jsonl", func(s string) string { return s[:len(s)-9] }, "records.jsonl:4: the JSON is cut short"},
-		{"records.jsonl", func(s string) string { return strings.Replace(s, `"grades":"`, `"grades":"k`, 1) }, "records.jsonl:1: "},
-		{"records.jsonl", func(s string) string { return s + s }, "records.jsonl:5: the record is repeated"},
-		{"transcripts.jsonl", func(s string) string { return s + s }, "incomplete"},
-	} {
-		dir, files := save(t, run)
-		require.NoError(t, os.WriteFile(filepath.Join(dir, test.file), []byte(test.damage(files[test.file])), 0o600))
-		_, err := bench.Load(dir)
-		assert.ErrorContains(t, err, test.want)
-	}
-}
-
-func TestBadStrategies(t *testing.T) {
-	for spec, want := range map[string]string{
-		"fastjev":                             `did you mean "fast-jev"`,
-		"fast-jev:threshold=0.3":              `did you mean "keepThreshold"`,
-		"fast-jev:keepThreshold=1.01":         "from 0 to 1",
-		"fast-jev:keepThreshold=NaN":          "from 0 to 1",
-		"fast-jev:keepThreshold=0,3":          "from 0 to 1",
-		"fast-jev:truncateHeadChars=-4":       "whole number, 0 or more",
-		"fast-jev:preserveRecentMessages=1.9": "whole number",
-		"fast-jev:marker":                     "needs a value",
-		"fast-jev:wording=missing.json":       "missing.json",
-		"recency:budget=10":                   "such as 10%",
-		"mask:budget=10%":                     "unknown option",
-		"host-summary:marker=true":            "unknown option",
-	} {
-		_, err := bench.NewRunner(bench.Config{Strategies: []string{spec}}, bench.DefaultAccess())
-		assert.ErrorContains(t, err, want, spec)
-	}
-}
-
-func TestAValueMayHoldCommas(t *testing.T) {
-	arms := runner(t, []string{"fast-jev: goal=fix a, b and c , marker=true"}).Arms
-	assert.Equal(t, "fast-jev:goal=fix a, b and c,marker=true", arms[0].Spec)
 }

@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/stub"
@@ -100,15 +98,4 @@ func TestFaultsStrikeTheirShare(t *testing.T) {
 func TestOnlyLoopbackIsServed(t *testing.T) {
 	_, _, err := stub.Listen(":0")
 	assert.ErrorContains(t, err, "not a loopback address")
-}
-
-// The 933 published keep-result scores run from 0.05 to 0.27, with a mean of 0.144.
-func TestSimDrawsPublishedScoresWithoutMetadata(t *testing.T) {
-	var scores []float64
-	for i := range 3000 {
-		_, score, _ := ask(t, stub.Sim(1), "s", jev.Subject{CallID: fmt.Sprint(i)})
-		scores = append(scores, score)
-	}
-	assert.InDelta(t, 0.144, stat.Mean(scores, nil), 0.002)
-	assert.Equal(t, []float64{0.05, 0.27}, []float64{slices.Min(scores), slices.Max(scores)})
 }

@@ -3,6 +3,7 @@ package stub_test
 import (
 	"bytes"
 	"encoding/csv"
+	"fmt"
 	"slices"
 	"strconv"
 	"testing"
@@ -80,4 +81,15 @@ func TestSimResemblesRealScores(t *testing.T) {
 	}
 	assert.InDelta(t, stat.Mean(published, nil), stat.Mean(simulated, nil), 0.01)
 	assert.InDelta(t, stat.StdDev(published, nil), stat.StdDev(simulated, nil), 0.005)
+}
+
+// The 933 published keep-result scores run from 0.05 to 0.27, with a mean of 0.144.
+func TestSimDrawsPublishedScoresWithoutMetadata(t *testing.T) {
+	var scores []float64
+	for i := range 3000 {
+		_, score, _ := ask(t, stub.Sim(1), "s", jev.Subject{CallID: fmt.Sprint(i)})
+		scores = append(scores, score)
+	}
+	assert.InDelta(t, 0.144, stat.Mean(scores, nil), 0.002)
+	assert.Equal(t, []float64{0.05, 0.27}, []float64{slices.Min(scores), slices.Max(scores)})
 }

@@ -1,0 +1,80 @@
+package bench_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/corpus"
+)
+
+// save returns the content of each file of the saved run.
+func save(t *testing.T, run *bench.Run) (dir string, files map[string]string) {
+	t.Helper()
+	dir, files = t.TempDir(), map[string]string{}
+	require.NoError(t, run.Save(dir))
+	entries, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	for _, entry := range entries {
+		data, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+		require.NoError(t, err)
+		files[entry.Name()] = string(data)
+	}
+	return dir, files
+}
+
+func TestSavedRunsAreTheSameForAnyJobsAndOrder(t *testing.T) {
+	r, sources := runner(t, nil, "sim", "stub:random"), synthetic(4)
+	r.Jobs = 1
+	_, first := save(t, measure(t, r, sources...))
+	r.Jobs = 4
+	slices.Reverse(sources)
+	_, second := save(t, measure(t, r, sources...))
+	delete(first, "timings.jsonl")
+	delete(second, "timings.jsonl")
+	assert.Len(t, first, 4)
+	assert.Equal(t, first, second)
+}
+
+func TestSavedRunGivesTheSameSummary(t *testing.T) {
+	run := measure(t, runner(t, nil), append(synthetic(2), compacted("c", "aa.go", "aa.go", "aa.go"))...)
+	dir, _ := save(t, run)
+	loaded, err := bench.Load(dir)
+	require.NoError(t, err)
+	asJSON := func(run *bench.Run) string {
+		text, err := json.Marshal(bench.Summarise(run, bench.Details()...), json.Deterministic(true))
+		require.NoError(t, err)
+		return string(text)
+	}
+	assert.JSONEq(t, asJSON(run), asJSON(loaded))
+	require.ErrorContains(t, run.Save(dir), "not empty")
+
+	require.NoError(t, os.Remove(filepath.Join(dir, "timings.jsonl")))
+	loaded, err = bench.Load(dir)
+	require.NoError(t, err)
+	assert.Nil(t, bench.Summarise(loaded).Rows[0].Latency.Local)
+}
+
+func TestSavedRunHoldsNothingPrivate(t *testing.T) {
+	r := runner(t, []string{"fast-jev:goal=see /home/canary/notes", "host-summary"})
+	r.Config.Paths = []string{"/data/canary", "../-Users-canary-app", "logs"}
+	session := compacted("/home/canary/log.jsonl", "canary.go", "canary.go", "canary.go")
+	read := session.Read
+	session.Folder, session.Read = "-Users-ms-canary-app", func() (*corpus.File, error) {
+		file, err := read()
+		file.Project = "/Users/ms.canary/app"
+		return file, err
+	}
+	_, files := save(t, measure(t, r, session))
+	assert.Contains(t, files["transcripts.jsonl"], `"folder":"~-app"`)
+	for name, content := range files {
+		assert.NotContains(t, content, "canary", name)
+	}
+	assert.Contains(t, files["manifest.json"], `"logs"`)
+}
