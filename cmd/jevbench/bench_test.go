@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -18,9 +19,14 @@ import (
 	"github.com/jevbench/jevbench/stub"
 )
 
+// quietly runs a command that must succeed, and discards what it prints.
+func quietly(b *testing.B, args ...string) {
+	require.Equal(b, exitDone, execute(b.Context(), args, nil, io.Discard, io.Discard))
+}
+
 func benchmarkCommand(b *testing.B, args ...string) {
 	for b.Loop() {
-		require.Equal(b, exitDone, execute(b.Context(), args, nil, io.Discard, io.Discard))
+		quietly(b, args...)
 	}
 }
 
@@ -57,8 +63,20 @@ func BenchmarkLive(b *testing.B) {
 	defer server.Close()
 	b.Setenv(jev.KeyVariable, testKey)
 	for b.Loop() {
-		args := []string{"run", logs, "--asker", "live", "--base-url", server.URL, "--record", filepath.Join(b.TempDir(), "r.jsonl")}
-		require.Equal(b, exitDone, execute(b.Context(), args, nil, io.Discard, io.Discard))
+		quietly(b, "run", logs, "--asker", "live", "--base-url", server.URL, "--record", filepath.Join(b.TempDir(), "r.jsonl"))
 	}
 	b.ReportMetric(b.Elapsed().Seconds()/(float64(requests.Load())*delay.Seconds()/concurrency), "x-limit")
+}
+
+// BenchmarkRounds has a summary of one line to fall back on, so that it goes through the whole transcript.
+func BenchmarkRounds(b *testing.B) {
+	for _, calls := range []string{"2000", "20000"} {
+		logs := b.TempDir()
+		quietly(b, "corpus", "synth", "--out", logs, "--count", "1", "--calls", calls)
+		b.Run(fmt.Sprint(calls, " calls"), func(b *testing.B) {
+			for b.Loop() {
+				quietly(b, "rounds", logs, "--fallback", "cmd=go version", "--record", b.TempDir()+"/r.jsonl")
+			}
+		})
+	}
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/go-json-experiment/json"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -15,9 +14,7 @@ import (
 
 func calibration(t *testing.T, args ...string) *calibrate.Report {
 	t.Helper()
-	var r calibrate.Report
-	require.NoError(t, json.Unmarshal([]byte(output(t, append([]string{"calibrate", "--format", "json"}, args...)...)), &r))
-	return &r
+	return decoded[*calibrate.Report](t, append([]string{"calibrate"}, args...)...)
 }
 
 func TestTheSweepAgreesWithTheEngine(t *testing.T) {

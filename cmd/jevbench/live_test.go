@@ -2,13 +2,10 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"fmt"
-	"io"
 	"io/fs"
 	"math/rand/v2"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,10 +14,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
 
-	"github.com/go-json-experiment/json"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -28,66 +23,7 @@ import (
 	. "github.com/jevbench/jevbench/internal/fixture"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/stub"
-	"github.com/jevbench/jevbench/transcript"
 )
-
-const testKey = "made-up-key-0451"
-
-// A service is a loopback server that keeps the bodies that it was sent.
-type service struct {
-	*httptest.Server
-	mu     sync.Mutex
-	bodies []string
-	// before, if set, is called with the number of each request.
-	before func(int)
-}
-
-// newService starts a server, points both APIs at it, and moves to an empty folder.
-func newService(t *testing.T, handler http.Handler) *service {
-	s := &service{}
-	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, err := io.ReadAll(r.Body)
-		if err != nil {
-			return
-		}
-		s.mu.Lock()
-		if s.bodies = append(s.bodies, string(body)); s.before != nil {
-			s.before(len(s.bodies))
-		}
-		s.mu.Unlock()
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		handler.ServeHTTP(w, r)
-	}))
-	t.Cleanup(s.Close)
-	t.Chdir(t.TempDir())
-	for name, value := range map[string]string{
-		jev.URLVariable: s.URL, jev.KeyVariable: testKey, jev.ModelVariable: "", "OPENAI_BASE_URL": s.URL, "OPENAI_API_KEY": testKey,
-	} {
-		t.Setenv(name, value)
-	}
-	return s
-}
-
-func (s *service) sent() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Clone(s.bodies)
-}
-
-// noisyJev calls itself Jev and, like Jev, never answers twice alike.
-func noisyJev(faults ...stub.Fault) *stub.Server {
-	return &stub.Server{Name: "jev-1.14.0", Key: testKey, Faults: faults, Asker: jev.AskerFunc(func(ctx context.Context, r *jev.Request) (*jev.Reply, error) {
-		return stub.Random(rand.Uint64()).Ask(ctx, r)
-	})}
-}
-
-// attempt runs a command and returns its exit code with all that it printed.
-func attempt(t *testing.T, args ...string) (int, string) {
-	var printed strings.Builder
-	return execute(t.Context(), args, nil, &printed, &printed), printed.String()
-}
-
-func synthesise(t *testing.T, n string) { output(t, "corpus", "synth", "--out", "logs", "--count", n) }
 
 func TestReplayGivesTheLiveFigures(t *testing.T) {
 	server := newService(t, noisyJev(stub.Fault{Failure: jev.Blocked, Share: 0.1}))
@@ -131,13 +67,11 @@ func TestNothingIsSentUnlessAskedFor(t *testing.T) {
 	server := newService(t, noisyJev())
 	synthesise(t, "2")
 	output(t, "run", "logs")
-	var plan bench.Plan
-	args := []string{"run", "logs", "--asker", "live", "--format", "json"}
-	require.NoError(t, json.Unmarshal([]byte(output(t, append(args, "--show-payloads")...)), &plan))
+	plan := decoded[bench.Plan](t, "run", "logs", "--asker", "live", "--show-payloads")
 	assert.Empty(t, server.sent())
 	assert.NoFileExists(t, "jevbench-recording.jsonl")
 
-	output(t, args...)
+	summary(t, "run", "logs", "--asker", "live")
 	assert.ElementsMatch(t, plan.Payloads, server.sent())
 	assert.Len(t, plan.Payloads, plan.Services[0].Requests)
 	assert.Contains(t, output(t, "run", "logs", "--asker", "live", "--dry-run"), "nothing to send")
@@ -218,39 +152,6 @@ func TestAKilledRunPaysAgainOnlyForWhatWasInFlight(t *testing.T) {
 	output(t, "run", "logs", "--strategy", "fast-jev", "--asker", "replay:jevbench-recording.jsonl")
 }
 
-// bothServices also plays a model, which summarises by echoing and answers the first item with what follows "commit".
-func bothServices() http.Handler {
-	mux := http.NewServeMux()
-	mux.Handle("/v1/systemone", noisyJev())
-	mux.HandleFunc("/v1/chat/completions", func(w http.ResponseWriter, r *http.Request) {
-		var request struct {
-			Messages []struct {
-				Content string `json:"content"`
-			} `json:"messages"`
-		}
-		_ = json.UnmarshalRead(r.Body, &request)
-		reply := request.Messages[0].Content
-		if memory, _, reading := strings.Cut(reply, "</memory>"); reading {
-			if reply = "1: UNKNOWN"; strings.Contains(memory, "commit 9f31c0e") {
-				reply = "1: 9f31c0e"
-			} else if strings.Contains(memory, "git log") {
-				reply = "1: 0000001"
-			}
-		}
-		text, _ := json.Marshal(reply)
-		fmt.Fprintf(w, `{"model":"echo-1","choices":[{"message":{"content":%s}}]}`, text)
-	})
-	return mux
-}
-
-func writeMessages(t *testing.T, messages Messages) {
-	data, err := json.Marshal(messages, transcript.JSONOptions)
-	require.NoError(t, err)
-	require.NoError(t, os.WriteFile("s.json", data, 0o600))
-}
-
-var lastCut = []string{"run", "s.json", "--min-past-tokens", "0", "--min-future-calls", "1", "--cases", "blind", "--max-cuts", "99"}
-
 func TestCanariesGoNowhere(t *testing.T) {
 	server := newService(t, bothServices())
 	var canaries []string
@@ -268,8 +169,9 @@ func TestCanariesGoNowhere(t *testing.T) {
 		Shell("e", "cat .env", "DB_PASSWORD="+inResult+"\nledger.go"), Shell("u", "login "+inResult, "ok"),
 		Chat(), Prompt("Next."), Shell("f", "login "+inResult+" ledger.go", "ok"),
 	))
-	code, printed := attempt(t, append(lastCut, "--asker", "live", "--reader", "echo", "--out", "saved",
-		"--strategy", "fast-jev", "--strategy", "summary:model=echo", "--strategy", "exec:cmd=jevbench report canary")...)
+	code, printed := attempt(t, "run", "s.json", "--min-past-tokens", "0", "--min-future-calls", "1", "--cases", "blind", "--max-cuts", "99",
+		"--asker", "live", "--reader", "echo", "--out", "saved",
+		"--strategy", "fast-jev", "--strategy", "summary:model=echo", "--strategy", "exec:cmd=jevbench report canary")
 	require.Zero(t, code, printed)
 	assert.Regexp(t, `secrets masked in them: [1-9]`, printed)
 	_, explained := attempt(t, "explain", "saved", "--strategy", "drop-all", "--asker", "sim")

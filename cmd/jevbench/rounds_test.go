@@ -1,25 +1,15 @@
 package main
 
 import (
-	"fmt"
-	"io"
 	"slices"
 	"testing"
 
-	"github.com/go-json-experiment/json"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/bench/rounds"
 	. "github.com/jevbench/jevbench/internal/fixture"
 )
-
-func decoded[T any](t *testing.T, args ...string) (value T) {
-	t.Helper()
-	require.NoError(t, json.Unmarshal([]byte(output(t, append(args, "--format", "json")...)), &value))
-	return value
-}
 
 func TestPruningWearsOut(t *testing.T) {
 	newService(t, bothServices())
@@ -65,70 +55,5 @@ func TestWhatAnEarlierRoundLostStaysLost(t *testing.T) {
 	for i, recoverable := range []float64{0, 1} {
 		last := arms[i].Replays[0].Rounds[len(arms[i].Replays[0].Rounds)-1]
 		assert.Equal(t, []*float64{new(0.0), &recoverable}, []*float64{last.Recall, last.Recoverable}, arms[i].Strategy)
-	}
-}
-
-func TestDrawersAndRenderedText(t *testing.T) {
-	rows := summary(t, "run", "--max-cuts", "1", "--asker", "stub:drop", "--strategy", "fast-jev", "--strategy", "fast-jev:drawer=true",
-		"--strategy", "plus", "--strategy", "opencode").Rows
-	plain, filed, plus, rendered := rows[0], rows[1], rows[2], rows[3]
-	assert.Equal(t, plain.Recall, filed.Recall)
-	assert.Zero(t, *plain.Recoverable)
-	assert.InDelta(t, 1, *filed.Recall+*filed.Recoverable, 1e-9)
-	assert.InDelta(t, 1, *plus.Recall+*plus.Recoverable, 1e-9)
-	assert.Greater(t, *filed.TokensKept, *plain.TokensKept)
-	assert.Greater(t, *rendered.TokensKept, *plain.TokensKept)
-	assert.Less(t, *rendered.Recall, *plain.Recall, "it cuts even pinned inputs")
-	assert.NoDirExists(t, ".jev-drawer")
-}
-
-func TestAPerfectAdviserHintsOnlyWhereNothingIsLost(t *testing.T) {
-	t.Chdir(t.TempDir())
-	writeMessages(t, Join(Prompt("go"), longTurn("a", 9000, ""), longTurn("b", 9000, "commit 9f31c0e"), Shell("c", "git show 9f31c0e", "")))
-	got := map[string]string{}
-	for _, p := range decoded[bench.Advice](t, "advise", "s.json", "--asker", "oracle").Policies {
-		if got[p.Name] = fmt.Sprint(p.Hints); p.Hints > 0 {
-			got[p.Name] = fmt.Sprint(p.Hints, *p.Safe, *p.Lost, *p.Found)
-		}
-	}
-	assert.Subset(t, got, map[string]string{"the adviser": "1 1 0 1", "always": "2 0.5 0.5 1", "from 60% full": "1 0 1 0", "never": "0"})
-
-	outgrown := decoded[bench.Advice](t, "advise", "s.json", "--asker", "oracle", "--window", "1000")
-	assert.Equal(t, 1, outgrown.Outgrown)
-	assert.Less(t, *outgrown.Policies[0].Usage, 1.0)
-	assert.NotZero(t, execute(t.Context(), []string{"advise", "s.json", "--asker", "oracle", "--asker", "sim"}, nil, io.Discard, io.Discard))
-}
-
-func TestTheAdviserReplaysFromARecording(t *testing.T) {
-	server := newService(t, noisyJev())
-	synthesise(t, "2")
-	live := decoded[bench.Advice](t, "advise", "logs", "--asker", "live", "--record", "r.jsonl")
-	server.Close()
-	assert.Zero(t, live.Failed)
-	assert.Equal(t, live.Policies, decoded[bench.Advice](t, "advise", "logs", "--asker", "replay:r.jsonl").Policies)
-}
-
-func TestSendsFindsWhoWouldLeakWhat(t *testing.T) {
-	t.Chdir(t.TempDir())
-	writeMessages(t, Join(Prompt("go"), Shell("a", "PGPASSWORD=made0up1in2put psql", "DB_PASSWORD=made0up3re4sult\n"+Filler(99)), Chat()))
-	secrets := map[string]int{}
-	for _, system := range decoded[bench.Sends](t, "sends", "s.json").Systems {
-		secrets[system.System] = system.Secrets
-		assert.Equal(t, system.System != "fast-jev" && system.System != "opencode", system.ResultBytes > 0, system.System)
-	}
-	assert.Equal(t, map[string]int{"fast-jev": 1, "opencode": 1, "plus": 2, "plus-2q": 2, "adviser": 0}, secrets)
-}
-
-// BenchmarkRounds has a summary of one line to fall back on, so that it goes through the whole transcript.
-func BenchmarkRounds(b *testing.B) {
-	for _, calls := range []string{"2000", "20000"} {
-		logs := b.TempDir()
-		require.Zero(b, execute(b.Context(), []string{"corpus", "synth", "--out", logs, "--count", "1", "--calls", calls}, nil, io.Discard, io.Discard))
-		b.Run(fmt.Sprint(calls, " calls"), func(b *testing.B) {
-			for b.Loop() {
-				args := []string{"rounds", logs, "--fallback", "cmd=go version", "--record", b.TempDir() + "/r.jsonl"}
-				require.Zero(b, execute(b.Context(), args, nil, io.Discard, io.Discard))
-			}
-		})
 	}
 }
