@@ -104,7 +104,7 @@ func TestSnapshotVectors(t *testing.T) {
 	}
 }
 
-// A policyVector has the fields of every list in policy.json.
+// A policyVector is an entry in any of the lists of policy.json.
 type policyVector struct {
 	Session
 	Profile, Reason                        string
@@ -114,7 +114,6 @@ type policyVector struct {
 	RetryAfter                             int
 	Reply                                  jsontext.Value
 	Text, Output, Clip, ClipMiddle         jstext.String
-	Secrets                                []string
 }
 
 // each requires n vectors, and that what is wanted of each is what it gets.
