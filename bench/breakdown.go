@@ -136,7 +136,7 @@ func (v view) group(name string, chosen factFilter, rows []Row, withReduction bo
 			cell.RecallAtRisk = scored.mean(recallOf(chosen.atRisk()))
 		}
 		if withReduction {
-			cell.ReductionTokens = scored.mean(reduction(inTokens))
+			cell.ReductionTokens = scored.mean(tokensRemoved)
 		}
 		g.Cells = append(g.Cells, cell)
 	}

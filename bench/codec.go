@@ -7,6 +7,7 @@ import (
 
 	"github.com/jevbench/jevbench/recall"
 	"github.com/jevbench/jevbench/risk"
+	"github.com/jevbench/jevbench/strategy"
 )
 
 // A codec appends fields to out or, if that is nil, reads them from in. One list of fields thus serves both ways.
@@ -38,8 +39,15 @@ func (c *codec) record(r *Record) {
 			&e.Calls, &e.Kept, &e.ResultsDropped, &e.CallsDropped, &e.Pinned, &e.StateTokens, &e.Requests)
 		codeText(c, &e.StateStage)
 	}
-	codeNumbers(c, &r.Timing.Local)
-	if waited := codeOptional(c, &r.Timing.Asker); waited != nil {
+	// No timing takes no room, so one can be appended later.
+	if c.in != "" || r.Timing != (strategy.Timing{}) {
+		c.timing(&r.Timing)
+	}
+}
+
+func (c *codec) timing(t *strategy.Timing) {
+	codeNumbers(c, &t.Local)
+	if waited := codeOptional(c, &t.Asker); waited != nil {
 		codeNumbers(c, waited)
 	}
 }

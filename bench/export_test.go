@@ -2,7 +2,7 @@ package bench
 
 // Put lets a test make up a case that has one arm's record.
 func (c *Case) Put(arms []Label, arm string, record *Record) {
-	places, records := placesOf(arms), make([]*Record, len(arms))
-	records[places[arm]] = record
-	c.records = pack(places, records)
+	places, records := placesOf(arms), make([][]byte, len(arms))
+	records[places[arm]] = record.packed()
+	c.records = joinRecords(places, records)
 }

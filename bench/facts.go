@@ -56,7 +56,7 @@ func (f factFilter) asked() func(*talliedCase) int {
 	if count := f.counter(); f.test == nil {
 		return func(c *talliedCase) int { return count(&c.asked) }
 	}
-	return func(c *talliedCase) int { return f.countIn(c.Case) }
+	return func(c *talliedCase) int { return f.countIn(&c.Case) }
 }
 
 func (f factFilter) countIn(c *Case) (n int) {

@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/stats"
 	"github.com/jevbench/jevbench/recall"
 )
@@ -27,20 +26,16 @@ func (col column) ratios(m measure) []float64 {
 
 func (col column) mean(m measure) *float64 { return stats.Mean(col.ratios(m)) }
 
-// reduction measures the share of a past that was removed.
-func reduction(in func(estimator.Size) int) measure {
-	return func(e entry) (int, int) { return in(e.Past) - in(e.record.Output), in(e.Past) }
-}
+// These measure the share of a past that was removed.
+func messagesRemoved(e entry) (int, int) { return e.Past.Messages - e.output.Messages, e.Past.Messages }
+func charsRemoved(e entry) (int, int)    { return e.Past.Chars - e.output.Chars, e.Past.Chars }
+func tokensRemoved(e entry) (int, int)   { return e.Past.Tokens - e.output.Tokens, e.Past.Tokens }
 
-func inMessages(s estimator.Size) int { return s.Messages }
-func inChars(s estimator.Size) int    { return s.Chars }
-func inTokens(s estimator.Size) int   { return s.Tokens }
-
-func tokensKept(e entry) (int, int) { return int(e.tokens), 1 }
+func tokensKept(e entry) (int, int) { return e.output.Tokens, 1 }
 
 // removableKept measures what a budget limits.
 func removableKept(e entry) (int, int) {
-	return int(e.tokens) - e.Floor.Tokens, e.Past.Tokens - e.Floor.Tokens
+	return e.output.Tokens - e.Floor.Tokens, e.Past.Tokens - e.Floor.Tokens
 }
 
 func (col column) keepsFloor() bool {

@@ -46,8 +46,8 @@ func metrics() []metric {
 	all := []metric{
 		{name: "failures", of: outcomes((*Record).failed), mayFall: true, isCount: true, ofOutcomes: true},
 		{name: "declines", of: outcomes(declined), mayFall: true, isCount: true, ofOutcomes: true},
-		{name: "reduction_tokens", group: "reduction", of: mean(reduction(inTokens)), tolerance: 0.002},
-		{name: "reduction_chars", group: "reduction", of: mean(reduction(inChars)), tolerance: 0.002},
+		{name: "reduction_tokens", group: "reduction", of: mean(tokensRemoved), tolerance: 0.002},
+		{name: "reduction_chars", group: "reduction", of: mean(charsRemoved), tolerance: 0.002},
 		{name: "recall", group: "recalls", of: mean(recallOf(needed)), mayRise: true},
 		{name: "recall_at_risk", group: "recalls", of: mean(recallOf(needed.atRisk())), mayRise: true},
 		{name: "recall_planted", group: "recalls", of: mean(recallOf(from(recall.Planted))), mayRise: true, optional: true},
@@ -57,7 +57,7 @@ func metrics() []metric {
 	}
 	for _, flag := range risk.Flags {
 		all = append(all, metric{name: flag.Name, group: "flags", mayFall: true, isCount: true, of: func(col column, label *Label) *float64 {
-			return new(float64(col.faults(label, flag)[flag.Name]))
+			return new(float64(col.countFaults(label, flag)))
 		}})
 	}
 	return all

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jevbench/jevbench/internal/stats"
 	"github.com/jevbench/jevbench/jev"
+	"github.com/jevbench/jevbench/strategy"
 )
 
 // Latency is the time of one compaction.
@@ -23,21 +24,23 @@ type Percentiles struct {
 	N   int     `json:"n"`
 }
 
-func latency(label Label, entries []entry) Latency {
-	var local, asker []float64
+// timings are those of an arm's compactions, in milliseconds.
+type timings struct{ local, asker []float64 }
+
+func (t *timings) add(timing strategy.Timing) {
 	ms := func(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
-	for _, e := range entries {
-		timing := e.record.Timing
-		if timing.Local > 0 {
-			local = append(local, ms(timing.Local))
-		}
-		if timing.Asker != nil {
-			asker = append(asker, ms(*timing.Asker))
-		}
+	if timing.Local > 0 {
+		t.local = append(t.local, ms(timing.Local))
 	}
-	figures := Latency{Local: percentiles(local), Asker: percentiles(asker)}
+	if timing.Asker != nil {
+		t.asker = append(t.asker, ms(*timing.Asker))
+	}
+}
+
+func (t *timings) latency(label *Label) Latency {
+	figures := Latency{Local: percentiles(t.local), Asker: percentiles(t.asker)}
 	switch {
-	case len(asker) == 0:
+	case len(t.asker) == 0:
 	case label.Strategy == hostSummary || orZero(label.Evidence) == jev.Replayed:
 		figures.AskerBasis = "recorded"
 	case orZero(label.Evidence) == jev.Simulated:

@@ -93,6 +93,10 @@ func (r *Runner) measure(ctx context.Context, abort context.CancelCauseFunc, tri
 	for _, err := range r.sit(ctx, trial, sittings) {
 		fail("the reader", err)
 	}
-	m.records = pack(r.places, records)
+	packed := make([][]byte, len(records))
+	for i, record := range records {
+		packed[i] = record.packed()
+	}
+	m.records = joinRecords(r.places, packed)
 	return m
 }

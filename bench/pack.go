@@ -1,5 +1,7 @@
 package bench
 
+import "bytes"
+
 // A run holds a record for every case and arm. Packed, they take far less
 // memory, and give the collector little to scan.
 
@@ -20,16 +22,23 @@ func placesOf(arms []Label) map[string]int {
 	return places
 }
 
-// pack takes a record, or nil, for each of places.
-func pack(places map[string]int, records []*Record) packedRecords {
-	packer, bounds := &codec{out: make([]byte, 0, 64*len(records))}, make([]uint32, 1, len(records)+1)
-	for _, record := range records {
-		if record != nil {
-			packer.record(record)
-		}
-		bounds = append(bounds, uint32(len(packer.out)))
+// packed returns the record as a [codec] writes it, which for nil is nothing.
+func (r *Record) packed() []byte {
+	if r == nil {
+		return nil
 	}
-	return packedRecords{places, string(packer.out), bounds}
+	packer := &codec{out: make([]byte, 0, 64)}
+	packer.record(r)
+	return packer.out
+}
+
+// joinRecords takes a packed record for each of places.
+func joinRecords(places map[string]int, records [][]byte) packedRecords {
+	bounds := make([]uint32, len(records)+1)
+	for i, record := range records {
+		bounds[i+1] = bounds[i] + uint32(len(record))
+	}
+	return packedRecords{places, string(bytes.Join(records, nil)), bounds}
 }
 
 func (p *packedRecords) of(arm string) string {

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/jevbench/jevbench/engine"
@@ -72,37 +73,50 @@ type EngineFigures struct {
 // row summarises one arm over the cases of a view that it was tried on.
 func (v view) row(label Label) Row {
 	arm := label.Key()
-	row := Row{Label: label, Outcomes: map[strategy.Outcome]int{}}
-	col := v.records(arm)
-	for _, e := range col.entries() {
-		if row.Outcomes[e.record.Outcome]++; e.record.Outcome.IsError() {
-			row.Errors++
-		}
-	}
-	col = col.where(func(r *Record) bool { return r.Outcome.HasOutput() })
-	entries := col.entries()
-	row.Cases, row.Transcripts = len(entries), len(col)
-	row.ReductionMessages = col.mean(reduction(inMessages))
-	row.ReductionChars = col.mean(reduction(inChars))
-	row.ReductionTokens = col.mean(reduction(inTokens))
 	scored := v.scoredBy(arm)
+	col := scored.scores(arm)
+	row := Row{Label: label, Cases: size(col), Transcripts: len(col)}
+	row.ReductionMessages, row.ReductionChars, row.ReductionTokens = col.mean(messagesRemoved), col.mean(charsRemoved), col.mean(tokensRemoved)
 	row.TokensKept, row.TokensKeptQuizzed = col.mean(tokensKept), scored.asking(from(scored.mainSource())).scores(arm).mean(tokensKept)
 	if recalls := col.ratios(recallOf(needed)); len(recalls) > 0 {
 		row.Recall, row.RecallInterval, row.RecallWorst = stats.Mean(recalls), shareInterval(recalls), new(slices.Min(recalls))
 	}
-	row.RecallCarried, row.Recoverable = col.mean(recallOf(needed.carried())), col.mean(graded(recall.Recoverable, needed))
+	row.RecallCarried = col.mean(recallOf(needed.carried()))
 	row.RecallPlanted, row.RecallUser = col.mean(recallOf(from(recall.Planted))), col.mean(recallOf(from(recall.User)))
 	if col.keepsFloor() {
 		row.RemovableKept = col.mean(removableKept)
 		recalls := col.ratios(recallOf(needed.atRisk()))
 		row.RecallAtRisk, row.RecallAtRiskInterval = stats.Mean(recalls), shareInterval(recalls)
 	}
-	row.Engine, row.Latency = col.engineFigures(), latency(label, entries)
-	row.Reader, row.ReaderFailures = col.readerFigures()
-	if len(entries) > 0 {
-		row.Risks = col.faults(&label, risk.Flags...).Complete()
-	}
+	row.addRecords(v.eachRecords(arm))
 	return row
+}
+
+// addRecords adds the figures that need whole records. It reads them in one pass, and holds on to few.
+func (row *Row) addRecords(byTranscript iter.Seq[[]entry]) {
+	var times timings
+	var recoverable []float64
+	var asking, read column
+	faults, inDrawer := newFaultCount(risk.Flags...), graded(recall.Recoverable, needed)
+	row.Outcomes = map[strategy.Outcome]int{}
+	for entries := range byTranscript {
+		for _, e := range entries {
+			if row.Outcomes[e.record.Outcome]++; e.record.Outcome.IsError() {
+				row.Errors++
+			} else if e.hasOutput {
+				times.add(e.record.Timing)
+				faults.add(e.record)
+			}
+		}
+		scored := column{entries}.where(func(r *Record) bool { return r.Outcome.HasOutput() })
+		recoverable = append(recoverable, scored.ratios(inDrawer)...)
+		asking = append(asking, scored.where(func(r *Record) bool { return r.Engine != nil && r.Engine.Requests > 0 })...)
+		read = append(read, scored.where(func(r *Record) bool { return r.Readings != "" || r.ReaderFailed })...)
+	}
+	row.Recoverable, row.Engine, row.Latency = stats.Mean(recoverable), asking.engineFigures(), times.latency(&row.Label)
+	if row.Reader, row.ReaderFailures = read.readerFigures(); row.Cases > 0 {
+		row.Risks = faults.total(&row.Label).Complete()
+	}
 }
 
 // rows summarises several arms, as many at once as there are processors.
@@ -110,35 +124,6 @@ func (v view) rows(labels []Label) []Row {
 	rows := make([]Row, len(labels))
 	parallel.Each(len(labels), func(i int) { rows[i] = v.row(labels[i]) })
 	return rows
-}
-
-// faults counts those of some flags in all the records of an arm.
-func (col column) faults(label *Label, flags ...*risk.Flag) risk.Counts {
-	var decided []*engine.Stats
-	counts, judgesOutcomes := risk.Counts{}, slices.Contains(flags, risk.UnusedOutcome)
-	for _, entries := range col {
-		for _, e := range entries {
-			for _, flag := range flags {
-				counts.Add(flag, e.record.Risks[flag.Name])
-			}
-			if judgesOutcomes && e.record.Engine != nil {
-				decided = append(decided, e.record.Engine)
-			}
-		}
-	}
-	for _, finding := range label.unusedOutcomes(decided...) {
-		counts.Add(finding.Flag, finding.Size)
-	}
-	return counts
-}
-
-// unusedOutcomes applies only to a threshold. Under a budget the scale of the scores does not matter,
-// and with a drawer there is no difference between cut and deleted.
-func (l *Label) unusedOutcomes(decided ...*engine.Stats) []risk.Finding {
-	if l.Budget != nil || engine.Variant(l.Strategy).HasPreviews() {
-		return nil
-	}
-	return risk.UnusedOutcomes(decided...)
 }
 
 // shareInterval is the t interval, cut to the range that a share can have.
@@ -150,8 +135,8 @@ func shareInterval(shares []float64) *[2]float64 {
 	return interval
 }
 
+// engineFigures is for the records of cases that asked.
 func (col column) engineFigures() *EngineFigures {
-	col = col.where(func(r *Record) bool { return r.Engine != nil && r.Engine.Requests > 0 })
 	if len(col) == 0 {
 		return nil
 	}

@@ -3,6 +3,7 @@ package bench
 import (
 	"slices"
 
+	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/recall"
 )
@@ -27,16 +28,16 @@ func classOf(fact *recall.Traits) int {
 // A tally counts facts by class.
 type tally [len(factClasses)]int32
 
-// A score is what comparing arms needs of a record. The zero value stands for no record.
+// A score is what sizes and recall need of a record. The zero value stands for no record.
 type score struct {
 	kept                         tally
-	tokens                       int32
+	output                       estimator.Size
 	tried, hasOutput, keepsFloor bool
 }
 
 // A talliedCase has its facts counted, and the score of each arm.
 type talliedCase struct {
-	*Case
+	Case
 	asked tally
 	// places gives each arm's index in scores, by key. The cases of a view share it.
 	places map[string]int
@@ -55,7 +56,7 @@ func (r *Run) view() view {
 }
 
 func (c *Case) tally(arms []string, places map[string]int) *talliedCase {
-	t, classes := &talliedCase{Case: c, places: places, scores: make([]score, len(arms))}, make([]int, len(c.Facts))
+	t, classes := &talliedCase{Case: *c, places: places, scores: make([]score, len(arms))}, make([]int, len(c.Facts))
 	for i, fact := range c.Facts {
 		classes[i] = classOf(fact)
 		t.asked[classes[i]]++
@@ -63,7 +64,7 @@ func (c *Case) tally(arms []string, places map[string]int) *talliedCase {
 	for place, arm := range arms {
 		record := c.recordHead(arm)
 		s := &t.scores[place]
-		s.tokens, s.tried, s.hasOutput, s.keepsFloor = int32(record.Output.Tokens), record.Outcome != "", record.Outcome.HasOutput(), record.KeepsFloor
+		s.output, s.tried, s.hasOutput, s.keepsFloor = record.Output, record.Outcome != "", record.Outcome.HasOutput(), record.KeepsFloor
 		for i := 0; s.hasOutput && i < len(classes); i++ {
 			if record.Grades[i] == recall.Kept {
 				s.kept[classes[i]]++

@@ -1,6 +1,9 @@
 package bench
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // A view is some of a run's cases, grouped by transcript. Figures pool the cases
 // of a transcript and then average transcripts, so that a long one counts once.
@@ -76,16 +79,22 @@ func (v view) scores(arm string) column {
 	return col
 }
 
-// records returns the whole column of an arm, on the cases that it was tried on.
-func (v view) records(arm string) column {
-	col := v.triedBy(arm).scores(arm)
-	for _, entries := range col {
-		for i := range entries {
-			entries[i].record = entries[i].Record(arm)
+// eachRecords yields an arm's entries with their records, a transcript at a time. It passes over cases that the arm was not tried on.
+func (v view) eachRecords(arm string) iter.Seq[[]entry] {
+	return func(yield func([]entry) bool) {
+		for _, entries := range v.triedBy(arm).scores(arm) {
+			entries = slices.Clone(entries) // so that the column does not keep the records
+			for i := range entries {
+				entries[i].record = entries[i].Record(arm)
+			}
+			if !yield(entries) {
+				return
+			}
 		}
 	}
-	return col
 }
+
+func (v view) records(arm string) column { return slices.Collect(v.eachRecords(arm)) }
 
 func (col column) where(keep func(*Record) bool) column {
 	return narrow(col, func(e entry) bool { return keep(e.record) })

@@ -29,34 +29,26 @@ type JournalFormat[Entry any] struct {
 // Read gives each entry of the file at path to visit. A line that a killed
 // program left unfinished is passed over; any other fault is an error.
 func (f JournalFormat[Entry]) Read(path string, visit func(*Entry) error) error {
-	data, err := textfile.Read(path)
-	if err != nil {
-		return err
-	}
-	number, opened := 0, false
-	for line := range bytes.Lines(data) {
-		number++
-		line = bytes.TrimSpace(line)
+	header, opened := f.header(), false
+	return textfile.EachLine(path, func(line []byte) error {
 		// Journals may be joined end to end, so a header can recur.
-		switch header := f.header(); {
+		switch {
 		case bytes.HasPrefix(header, line):
 			opened = opened || len(line) == len(header)
-			continue
+			return nil
 		case bytes.HasPrefix(line, header[:len(f.Name)+len(`{"":`)]):
-			err = fmt.Errorf("this version of the format is unknown; this jevbench reads version %d", f.Version)
+			return fmt.Errorf("this version of the format is unknown; this jevbench reads version %d", f.Version)
 		case !opened:
-			return fmt.Errorf("%s is not a %s file", path, f.Name)
-		default:
-			var entry Entry
-			if err = json.Unmarshal(line, &entry, jsontext.AllowInvalidUTF8(true)); err == nil {
-				err = visit(&entry)
-			}
+			return fmt.Errorf("this is not a %s file", f.Name)
 		}
-		if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
-			return &textfile.LineError{File: path, Line: number, Err: textfile.Describe(err)}
+		var entry Entry
+		if err := json.Unmarshal(line, &entry, jsontext.AllowInvalidUTF8(true)); errors.Is(err, io.ErrUnexpectedEOF) {
+			return nil
+		} else if err != nil {
+			return err
 		}
-	}
-	return nil
+		return visit(&entry)
+	})
 }
 
 func (f JournalFormat[Entry]) header() []byte {

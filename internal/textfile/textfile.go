@@ -4,10 +4,8 @@ package textfile
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"unicode/utf8"
 
@@ -34,7 +32,7 @@ func Unpack(r io.Reader) (io.Reader, error) {
 	if err != nil {
 		return nil, fmt.Errorf("damaged packed data: %w", err)
 	}
-	text := bufio.NewReaderSize(&bounded{counter{Reader: r}, packed}, 64<<10)
+	text := bufio.NewReader(&bounded{counter{Reader: r}, packed})
 	// A byte-order mark starts with a high byte. Other text is spared two copies.
 	if first, _ := text.Peek(1); len(first) == 0 || first[0] < utf8.RuneSelf {
 		return text, nil
@@ -49,25 +47,6 @@ func Read(path string) (data []byte, err error) {
 		return err
 	})
 	return data, err
-}
-
-// EachLine gives visit each line of such a text that is not blank, without the space around it.
-// The line is good only until visit returns. Its first error ends the reading, and is located.
-func EachLine(path string, visit func(line []byte) error) error {
-	var located error
-	err := withText(path, func(text io.Reader) error {
-		lines := bufio.NewScanner(text)
-		lines.Buffer(make([]byte, 64<<10), math.MaxInt)
-		for number := 1; located == nil && lines.Scan(); number++ {
-			if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
-				if err := visit(line); err != nil {
-					located = &LineError{File: path, Line: number, Err: Describe(err)}
-				}
-			}
-		}
-		return lines.Err()
-	})
-	return cmp.Or(err, located)
 }
 
 func withText(path string, read func(io.Reader) error) error {
