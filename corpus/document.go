@@ -22,7 +22,11 @@ type document struct {
 	starts map[string]int
 }
 
-func readWhole(r io.Reader) ([]byte, error) {
+// readWhole returns the rest of r, which is good until r is next used.
+func readWhole(r *bufio.Reader) ([]byte, error) {
+	if data, err := r.Peek(r.Size()); errors.Is(err, io.EOF) {
+		return data, nil
+	}
 	data, err := io.ReadAll(io.LimitReader(r, MaxDocument+1))
 	if len(data) > MaxDocument {
 		return nil, textfile.OverLimit("a JSON document", MaxDocument)
@@ -31,7 +35,7 @@ func readWhole(r io.Reader) ([]byte, error) {
 }
 
 // readDocuments reads a file that is one document, or several of one format, each a session of its own.
-func (f *File) readDocuments(r io.Reader) error {
+func (f *File) readDocuments(r *bufio.Reader) error {
 	data, err := readWhole(r)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -49,12 +50,20 @@ var documentFormats = []struct {
 
 const headSize = 64 << 10
 
+// buffers are reused, since each is larger than many a file.
+var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, headSize) }}
+
 func (f *File) read(r io.Reader) error {
 	r, err := textfile.Unpack(r)
 	if err != nil {
 		return err
 	}
-	text := bufio.NewReaderSize(r, headSize)
+	text := buffers.Get().(*bufio.Reader)
+	text.Reset(r)
+	defer func(buffer *bufio.Reader) {
+		buffer.Reset(nil)
+		buffers.Put(buffer)
+	}(text)
 	head, err := text.Peek(headSize)
 	if len(head) == 0 && !errors.Is(err, io.EOF) {
 		return err

@@ -67,18 +67,18 @@ func (p *Plan) CarryOut(actions []Action, scores []Score, opts Options) *Result 
 	result := &Result{Plan: p, Decisions: make([]Decision, len(p.Calls))}
 	stats := &result.Stats
 	// Changes go by id, so calls that share one share a fate, even if one is pinned.
-	changes := make(map[string]transcript.Change, len(p.Calls))
+	changes := p.pairing.NoChanges()
 	truncation := opts.truncation()
 	for i := range p.Calls {
 		call, reason := &p.Calls[i], "small"
 		switch {
 		case actions[i] == Keep:
 		case opts.DrawerDir != "":
-			changes[call.Use.ID], result.Moved = opts.filing(call), append(result.Moved, call)
+			changes[call.Number], result.Moved = opts.filing(call), append(result.Moved, call)
 		case actions[i] == DropResult:
-			changes[call.Use.ID] = truncation
+			changes[call.Number] = truncation
 		default:
-			changes[call.Use.ID] = transcript.Change{Remove: true}
+			changes[call.Number] = transcript.Change{Remove: true}
 		}
 		if !call.Small {
 			reason = stats.Count(actions[i], call.Pinned)
@@ -86,10 +86,10 @@ func (p *Plan) CarryOut(actions []Action, scores []Score, opts Options) *Result 
 		result.Decisions[i] = Decision{call.Name, call.Use.Tool, scores[i], actions[i], reason}
 	}
 
-	var from []int
-	result.Messages, from = transcript.Rewrite(p.Messages, changes)
 	if opts.Marker {
-		p.markNarration(result.Messages, from, changes)
+		result.Messages = p.withNarrationMarked(changes)
+	} else {
+		result.Messages = p.pairing.Rewrite(changes)
 	}
 
 	stats.MessagesBefore, stats.MessagesAfter = len(p.Messages), len(result.Messages)
@@ -106,11 +106,10 @@ func (o *Options) FallsBack(stats *Stats) bool {
 	return ratio < o.MinReductionRatio || o.Variant == Plus && ratio <= 0
 }
 
-// markNarration tells, at the end of each narration in out, how many of the
-// calls after it were deleted. from gives the original index of each message.
-func (p *Plan) markNarration(out []transcript.Message, from []int, changes map[string]transcript.Change) {
+// withNarrationMarked applies changes, and tells at the end of each narration how many of the calls after it were deleted.
+func (p *Plan) withNarrationMarked(changes []transcript.Change) []transcript.Message {
 	deleted := make([]int, len(p.Messages))
-	narration := -1
+	narration, calls := -1, p.Calls
 	for i := range p.Messages {
 		m := &p.Messages[i]
 		if m.IsPrompt() {
@@ -118,19 +117,22 @@ func (p *Plan) markNarration(out []transcript.Message, from []int, changes map[s
 		} else if m.Role == transcript.Assistant && m.HasText() {
 			narration = i
 		}
-		for _, use := range m.Uses {
-			if narration >= 0 && changes[use.ID].Remove {
+		for ; len(calls) > 0 && calls[0].UseAt == i; calls = calls[1:] {
+			if narration >= 0 && changes[calls[0].Number].Remove {
 				deleted[narration]++
 			}
 		}
 	}
-	for i := range out {
-		if n := deleted[from[i]]; n > 0 {
+	out := make([]transcript.Message, 0, p.pairing.Survivors(changes))
+	for from, m := range p.pairing.Rewritten(changes) {
+		if n := deleted[from]; n > 0 {
 			plural := "s"
 			if n == 1 {
 				plural = ""
 			}
-			out[i].Text += "\n" + p.options.Wording.Fill("marker.note", "count", strconv.Itoa(n), "s", plural)
+			m.Text += "\n" + p.options.Wording.Fill("marker.note", "count", strconv.Itoa(n), "s", plural)
 		}
+		out = append(out, m)
 	}
+	return out
 }

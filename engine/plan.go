@@ -61,14 +61,16 @@ type Plan struct {
 	// PreviewBytes is how much of the results the questions show.
 	PreviewBytes int
 
+	pairing *transcript.Pairing
 	options AskOptions
 	chars   int
 }
 
 // Prepare pairs the calls of messages, fits the state and batches the questions.
 func Prepare(messages []transcript.Message, opts AskOptions) (*Plan, error) {
-	paired := transcript.Calls(messages, opts.PreserveRecentMessages)
-	plan := &Plan{Messages: messages, Calls: make([]Call, len(paired)), options: opts, chars: transcript.Chars(messages)}
+	pairing := transcript.Pair(messages)
+	paired := pairing.CallsPinning(opts.PreserveRecentMessages)
+	plan := &Plan{Messages: messages, Calls: make([]Call, len(paired)), pairing: pairing, options: opts, chars: transcript.Chars(messages)}
 	candidates := false
 	for i, call := range paired {
 		plan.Calls[i] = opts.newCall(call, i+1)

@@ -120,34 +120,36 @@ func (s *Selection) Result() *Result {
 	if s.spare < 0 {
 		return &Result{Outcome: Infeasible}
 	}
-	changes := make(map[string]transcript.Change, len(s.Candidates))
+	changes := s.past.NoChanges()
 	// markers holds the first removed candidate of each run.
 	var markers []*Candidate
 	for i := range s.Candidates {
 		c, f := &s.Candidates[i], &s.kept[i]
 		switch {
 		case !f.kept:
-			changes[c.Use.ID] = transcript.Change{Remove: true}
+			changes[c.Number].Remove = true
 			if len(markers) == 0 || markers[len(markers)-1].run != c.run {
 				markers = append(markers, c)
 			}
 		case f.tokens < c.InputTokens+c.ResultTokens:
-			changes[c.Use.ID] = replace(c.Call, f.input, f.result)
+			changes[c.Number] = replace(c.Call, f.input, f.result)
 		}
 	}
 
-	pruned, from := transcript.Rewrite(s.past.Messages, changes)
-	out := make([]transcript.Message, 0, len(pruned)+len(markers))
-	next := 0
-	for _, c := range markers {
-		for ; next < len(pruned) && from[next] <= c.UseAt; next++ {
-			out = append(out, pruned[next])
+	out := make([]transcript.Message, 0, s.past.Survivors(changes)+len(markers))
+	markUpTo := func(message int) {
+		for ; len(markers) > 0 && markers[0].UseAt < message; markers = markers[1:] {
+			out = append(out, transcript.Message{
+				Role: transcript.Assistant, Text: callsRemoved(s.removed[markers[0].run]), Origin: transcript.Host, Continues: true,
+			})
 		}
-		out = append(out, transcript.Message{
-			Role: transcript.Assistant, Text: callsRemoved(s.removed[c.run]), Origin: transcript.Host, Continues: true,
-		})
 	}
-	return &Result{Messages: append(out, pruned[next:]...)}
+	for from, m := range s.past.Rewritten(changes) {
+		markUpTo(from)
+		out = append(out, m)
+	}
+	markUpTo(len(s.past.Messages))
+	return &Result{Messages: out}
 }
 
 // replace returns the change that gives a call another input and result. The

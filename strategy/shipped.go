@@ -61,15 +61,14 @@ func (o OpenCodePrune) Compact(_ context.Context, past *Past) (*Result, error) {
 }
 
 func (p *Past) clearResults(calls []transcript.Call) *Result {
-	changes := make(map[string]transcript.Change, len(calls))
+	changes, cleared := p.NoChanges(), false
 	for _, call := range calls {
 		if !call.Pinned && call.Result.Text != "" {
-			changes[call.Use.ID] = replace(call, call.Use.Input, ResultRemoved)
+			changes[call.Number], cleared = replace(call, call.Use.Input, ResultRemoved), true
 		}
 	}
-	if len(changes) == 0 {
+	if !cleared {
 		return &Result{Messages: p.Messages, Outcome: NotTriggered}
 	}
-	out, _ := transcript.Rewrite(p.Messages, changes)
-	return &Result{Messages: out}
+	return &Result{Messages: p.Rewrite(changes)}
 }

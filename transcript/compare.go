@@ -35,19 +35,19 @@ func (x *Index) Compare(output []Message) *Comparison {
 }
 
 func (c *Comparison) matchByID() {
-	after := make([]Call, len(c.Past.ids))
+	after := make([]Call, len(c.Past.holders))
 	next := 0
 	for j := range c.Output {
 		m := &c.Output[j]
 		var candidates []int
 		for k := range m.Results {
-			if h := c.Past.ids[m.Results[k].ID]; h != nil {
-				after[h.number].Result, after[h.number].ResultAt, candidates = &m.Results[k], j, h.results
+			if n, known := c.Past.numbers[m.Results[k].ID]; known {
+				after[n].Result, after[n].ResultAt, candidates = &m.Results[k], j, c.Past.holders[n].results
 			}
 		}
 		for k := range m.Uses {
-			if h := c.Past.ids[m.Uses[k].ID]; h != nil {
-				after[h.number].Use, after[h.number].UseAt, candidates = &m.Uses[k], j, h.uses
+			if n, known := c.Past.numbers[m.Uses[k].ID]; known {
+				after[n].Use, after[n].UseAt, candidates = &m.Uses[k], j, c.Past.holders[n].uses
 			}
 		}
 		c.Source[j] = -1
@@ -58,9 +58,9 @@ func (c *Comparison) matchByID() {
 		}
 	}
 	c.After = make([]Call, len(c.Past.Calls))
-	for i, h := range c.Past.ofCall {
-		c.After[i] = after[h.number]
-		if len(h.uses) > 1 && c.After[i].Use != nil {
+	for i, call := range c.Past.Calls {
+		c.After[i] = after[call.Number]
+		if len(c.Past.holders[call.Number].uses) > 1 && c.After[i].Use != nil {
 			c.preferOwnUse(i)
 		}
 	}

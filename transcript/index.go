@@ -3,53 +3,33 @@ package transcript
 // An Index is what is worth working out once about a past that will be
 // compacted in many ways.
 type Index struct {
-	Messages []Message
+	*Pairing
 	// Calls are pinned by default.
 	Calls []Call
 	Turns []Turn
 
-	ids     map[string]*holders
-	ofCall  []*holders
+	// holders has an entry for each id.
+	holders []holders
 	hasText []bool
 	byText  map[string][]int
 	floor   []Message
 }
 
 // holders are the messages that have a use, and a result, with one id.
-type holders struct {
-	number        int
-	uses, results []int
-}
+type holders struct{ uses, results []int }
 
 // NewIndex indexes messages, which must not change afterwards.
 func NewIndex(messages []Message) *Index {
-	x := &Index{
-		Messages: messages, Calls: Calls(messages, DefaultPinned), Turns: Turns(messages),
-		ids: make(map[string]*holders, len(messages)/2), hasText: make([]bool, len(messages)),
-	}
-	of := func(id string) *holders {
-		h := x.ids[id]
-		if h == nil {
-			h = &holders{number: len(x.ids)}
-			x.ids[id] = h
-		}
-		return h
-	}
-	for i := range messages {
-		m := &messages[i]
+	p := Pair(messages)
+	x := &Index{Pairing: p, Calls: p.CallsPinning(DefaultPinned), Turns: Turns(messages), holders: make([]holders, len(p.numbers)), hasText: make([]bool, len(messages))}
+	for i, m := range p.numbered() {
 		x.hasText[i] = m.HasText()
-		for j := range m.Uses {
-			h := of(m.Uses[j].ID)
-			h.uses = append(h.uses, i)
+		for _, number := range m.uses {
+			x.holders[number].uses = append(x.holders[number].uses, i)
 		}
-		for j := range m.Results {
-			h := of(m.Results[j].ID)
-			h.results = append(h.results, i)
+		for _, number := range m.results {
+			x.holders[number].results = append(x.holders[number].results, i)
 		}
-	}
-	x.ofCall = make([]*holders, len(x.Calls))
-	for i, call := range x.Calls {
-		x.ofCall[i] = x.ids[call.Use.ID]
 	}
 	return x
 }
@@ -58,13 +38,13 @@ func NewIndex(messages []Message) *Index {
 // without a marker. No pruning of calls can keep less.
 func (x *Index) Floor() []Message {
 	if x.floor == nil {
-		changes := make(map[string]Change, len(x.Calls))
+		changes := x.NoChanges()
 		for _, call := range x.Calls {
 			if !call.Pinned {
-				changes[call.Use.ID] = Change{Remove: true}
+				changes[call.Number].Remove = true
 			}
 		}
-		x.floor, _ = Rewrite(x.Messages, changes)
+		x.floor = x.Rewrite(changes)
 	}
 	return x.floor
 }

@@ -1,6 +1,9 @@
 package transcript
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // A Change says what to do with one call's use and result. The zero value keeps both.
 type Change struct {
@@ -11,55 +14,68 @@ type Change struct {
 	Result func(ToolResult) (ToolResult, bool)
 }
 
-// Rewrite applies changes, keyed by tool use id, and returns the new messages
-// with, for each, the index of the message that it came from. A message that
-// nothing touched is passed through. One that is left empty is removed.
-func Rewrite(messages []Message, changes map[string]Change) (out []Message, from []int) {
-	removed := 0
-	for _, change := range changes {
-		if change.Remove {
-			removed++
-		}
+// NoChanges returns a zero change for each id, to be set by [Call.Number]. Calls that share an id thus share a fate.
+func (p *Pairing) NoChanges() []Change { return make([]Change, len(p.numbers)) }
+
+// Rewrite returns the messages that [Pairing.Rewritten] yields.
+func (p *Pairing) Rewrite(changes []Change) []Message {
+	out := make([]Message, 0, p.Survivors(changes))
+	for _, m := range p.Rewritten(changes) {
+		out = append(out, m)
 	}
-	// With one message for each block, a removed call takes two messages with it.
-	size := max(0, len(messages)-2*removed)
-	out, from = make([]Message, 0, size), make([]int, 0, size)
-	for i := range messages {
-		m := &messages[i]
-		uses, usesChanged := rewriteAll(m.Uses, func(use *ToolUse) (bool, func(ToolUse) (ToolUse, bool)) {
-			change := changes[use.ID]
-			return change.Remove, change.Use
-		})
-		results, resultsChanged := rewriteAll(m.Results, func(result *ToolResult) (bool, func(ToolResult) (ToolResult, bool)) {
-			change := changes[result.ID]
-			return change.Remove, change.Result
-		})
-		changed := usesChanged || resultsChanged
-		if changed && len(uses)+len(results) == 0 && !m.HasText() {
-			continue
-		}
-		out, from = append(out, *m), append(from, i)
-		if last := &out[len(out)-1]; changed {
-			if last.Uses, last.Results, last.Extra = uses, results, ""; len(results) == 0 {
-				last.Results = nil
+	return out
+}
+
+// Rewritten applies changes, and yields each new message with the index of the one that it
+// came from. A message that nothing touched is passed through. One that is left empty is removed.
+func (p *Pairing) Rewritten(changes []Change) iter.Seq2[int, Message] {
+	return func(yield func(int, Message) bool) {
+		for i, m := range p.numbered() {
+			if !m.survives(changes) {
+				continue
+			}
+			out := *m.Message
+			uses, usesChanged := rewriteAll(m.Uses, m.uses, changes, func(c *Change) func(ToolUse) (ToolUse, bool) { return c.Use })
+			results, resultsChanged := rewriteAll(m.Results, m.results, changes, func(c *Change) func(ToolResult) (ToolResult, bool) { return c.Result })
+			if usesChanged || resultsChanged {
+				if out.Uses, out.Results, out.Extra = uses, results, ""; len(results) == 0 {
+					out.Results = nil
+				}
+			}
+			if !yield(i, out) {
+				return
 			}
 		}
 	}
-	return out, from
+}
+
+// Survivors counts the messages that changes leave.
+func (p *Pairing) Survivors(changes []Change) (n int) {
+	for _, m := range p.numbered() {
+		if m.survives(changes) {
+			n++
+		}
+	}
+	return n
+}
+
+func (m numbered) survives(changes []Change) bool {
+	stays := func(number int) bool { return !changes[number].Remove }
+	return len(m.uses)+len(m.results) == 0 || slices.ContainsFunc(m.uses, stays) || slices.ContainsFunc(m.results, stays) || m.HasText()
 }
 
 // rewriteAll returns items itself unless one of them is removed or replaced.
-func rewriteAll[T any](items []T, changeFor func(*T) (remove bool, replace func(T) (T, bool))) (out []T, changed bool) {
+func rewriteAll[T any](items []T, numbers []int, changes []Change, replacer func(*Change) func(T) (T, bool)) (out []T, changed bool) {
 	for i, item := range items {
-		remove, replace := changeFor(&items[i])
-		differs := remove
-		if !remove && replace != nil {
+		change := &changes[numbers[i]]
+		differs := change.Remove
+		if replace := replacer(change); !change.Remove && replace != nil {
 			item, differs = replace(item)
 		}
 		if differs && !changed {
 			out, changed = slices.Clip(items[:i]), true
 		}
-		if changed && !remove {
+		if changed && !change.Remove {
 			out = append(out, item)
 		}
 	}
