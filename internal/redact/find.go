@@ -2,14 +2,10 @@ package redact
 
 import (
 	"hash/maphash"
-	"regexp"
-	"slices"
-	"strings"
+	"strconv"
 	"sync"
-	"unicode"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-	"github.com/zricethezav/gitleaks/v8/detect"
+	"golang.org/x/sync/singleflight"
 )
 
 // A Finder finds secrets, and does not read a recent text twice. The zero value is ready for
@@ -18,9 +14,10 @@ type Finder struct {
 	// Known are secrets that need no finding, such as the program's own keys.
 	Known []string
 
-	open sync.Once
-	// found is keyed by the hash of a text.
-	found *lru.Cache[uint64, func() []string]
+	mu sync.Mutex
+	// recent and older have the secrets of each text, by its hash. When recent is full it becomes older.
+	recent, older map[uint64][]string
+	scans         singleflight.Group
 }
 
 var seed = maphash.MakeSeed()
@@ -29,85 +26,39 @@ var seed = maphash.MakeSeed()
 func (f *Finder) Finds(text string) bool { return len(f.find(text)) > 0 }
 
 // remembered is far more texts than the transcripts in hand have, and few enough that memory does not grow with a corpus.
-const remembered = 1 << 17
+const remembered = 1 << 16
 
 func (f *Finder) find(text string) []string {
-	f.open.Do(func() { f.found, _ = lru.New[uint64, func() []string](remembered) }) // It refuses only a size of 0.
 	key := maphash.String(seed, text)
-	secrets, known := f.found.Get(key)
+	secrets, known := f.recall(key)
 	if !known {
-		secrets = sync.OnceValue(func() []string { return scan(text) })
-		if earlier, raced, _ := f.found.PeekOrAdd(key, secrets); raced {
-			secrets = earlier
-		}
-	}
-	return secrets()
-}
-
-// detector is slow to build, so it waits for its first use.
-var detector = sync.OnceValue(func() *detect.Detector {
-	d, err := detect.NewDetectorDefaultConfig()
-	if err != nil {
-		panic(err) // The rules are part of the program.
-	}
-	// A comment in a transcript is no permission to show what it is beside.
-	d.IgnoreGitleaksAllow = true
-	return d
-})
-
-// sessionRules catch what people type into a session, which gitleaks leaves out
-// to keep source code quiet. Each starts with a literal, which makes it fast.
-var sessionRules = sync.OnceValue(func() (rules []*regexp.Regexp) {
-	// A bare value ends where code or a shell would end it, and a quoted one at its quote.
-	const (
-		bare   = `[^\s"'\x60<>{}()\\,;]`
-		quoted = `(?:"([^\s"]+)"|'([^\s']+)')`
-		value  = `(?:` + quoted + `|["']?(` + bare + `+))`
-		phrase = `(?:"([^\n"]+)"|'([^\n']+)')`
-	)
-	patterns := []string{
-		`://[^\s/:@"']*:([^\s/"']+)@`, `Bearer ([\w.~+/=-]{16,})`, `sk-([\w-]{16,})`, `PRIVATE KEY-----\s+([\w+/=\s]{32,})`,
-		`--password[= ]` + value, `mysql[^\n]*? -p` + value, `sshpass -p ?` + value, `PASSWORD=` + phrase,
-	}
-	for _, name := range []string{"PASSWORD", "PASSWD", "SECRET", "TOKEN", "_KEY"} {
-		patterns = append(patterns, name+`(?:=`+value+`|["']?\s*[=:]\s*`+quoted+`|: +(`+bare+`+)(?m:\r?"?$))`)
-	}
-	for _, name := range []string{"assword", "assphrase"} {
-		patterns = append(patterns, name+`(?:["']?\s*[=:]\s*`+quoted+`|(?:=|(?: is|:) )(`+bare+`*\d`+bare+`*))`)
-	}
-	for _, pattern := range patterns {
-		rules = append(rules, regexp.MustCompile(pattern))
-	}
-	return rules
-})
-
-// scan returns copies, so that a finder does not hold on to the texts.
-func scan(text string) (secrets []string) {
-	for _, finding := range detector().DetectString(text) {
-		secrets = append(secrets, strings.Clone(finding.Secret))
-	}
-	for _, rule := range sessionRules() {
-		for _, match := range rule.FindAllStringSubmatchIndex(text, -1) {
-			// Of a rule's groups, one has matched.
-			group := 2 + slices.IndexFunc(match[2:], func(at int) bool { return at >= 0 })
-			secret := text[match[group]:match[group+1]]
-			// "sk-" also ends words such as task and disk.
-			isWords := strings.HasPrefix(text[match[0]:], "sk-") &&
-				(match[0] > 0 && unicode.IsLetter(rune(text[match[0]-1])) || !strings.ContainsFunc(secret, unicode.IsDigit))
-			if len(secret) >= 6 && !isWords && !isPlaceholder(secret) {
-				secrets = append(secrets, strings.Clone(secret))
-			}
-		}
+		scanned, _, _ := f.scans.Do(strconv.FormatUint(key, 16), func() (any, error) {
+			secrets := scan(text)
+			f.mu.Lock()
+			defer f.mu.Unlock()
+			f.remember(key, secrets)
+			return secrets, nil
+		})
+		secrets = scanned.([]string)
 	}
 	return secrets
 }
 
-// isPlaceholder recognises the values of examples, which would mask ordinary words wherever they occur.
-func isPlaceholder(value string) bool {
-	switch value = strings.ToLower(value); value {
-	case "password", "postgres", "secret", "string", "redacted", "changeme", "example":
-		return true
+func (f *Finder) recall(key uint64) (secrets []string, known bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if secrets, known = f.recent[key]; !known {
+		if secrets, known = f.older[key]; known {
+			f.remember(key, secrets)
+		}
 	}
-	starts := []string{"your", "process.env", "os.", "$", "<", "{"}
-	return strings.Trim(value, "x.*") == "" || slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(value, start) })
+	return secrets, known
+}
+
+// remember needs the lock to be held.
+func (f *Finder) remember(key uint64, secrets []string) {
+	if f.recent == nil || len(f.recent) == remembered {
+		f.recent, f.older = map[uint64][]string{}, f.recent
+	}
+	f.recent[key] = secrets
 }

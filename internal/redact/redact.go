@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/jevbench/jevbench/internal/parallel"
 )
 
 // Mask stands in for a secret.
@@ -25,10 +27,10 @@ type Redactor struct {
 // For returns the redactor for excerpts of texts. It finds secrets in the whole
 // texts, where nothing has cut them or taken away what gives them away.
 func (f *Finder) For(texts iter.Seq[string]) *Redactor {
-	secrets := slices.Clone(f.Known)
-	for text := range texts {
-		secrets = append(secrets, f.find(text)...)
-	}
+	all := slices.Collect(texts)
+	found := make([][]string, len(all))
+	parallel.Each(len(all), func(i int) { found[i] = f.find(all[i]) })
+	secrets := slices.Concat(append(found, f.Known)...)
 	slices.Sort(secrets)
 	r := &Redactor{map[string]int{}, map[string]int{}}
 	for number, secret := range slices.Compact(secrets) {
