@@ -117,9 +117,9 @@ func byGroupName(source recall.Source, a, b string) int {
 func (v view) factNames(chosen factFilter, nameOf func(*recall.Traits) string) map[string]bool {
 	names := map[string]bool{}
 	for _, c := range v.cases() {
-		for i := range c.Facts {
-			if chosen.has(c.Facts[i]) {
-				names[nameOf(c.Facts[i])] = true
+		for _, fact := range c.Facts.All() {
+			if chosen.has(fact) {
+				names[nameOf(fact)] = true
 			}
 		}
 	}

@@ -86,7 +86,7 @@ func (r *Runner) Explain(ctx context.Context, source corpus.Source, file *corpus
 		}
 		c := &ExplainedCase{
 			ID: described.ID, Kind: described.Kind, Cut: Place{Line: described.Line, Message: described.Past.Messages},
-			TokensBefore: described.Past.Tokens, Facts: len(described.Facts),
+			TokensBefore: described.Past.Tokens, Facts: described.Facts.Len(),
 		}
 		switch result, err := trial.compact(ctx, arm); {
 		case ctx.Err() != nil:

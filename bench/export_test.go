@@ -6,3 +6,6 @@ func (c *Case) Put(arms []Label, arm string, record *Record) {
 	records[places[arm]] = record.packed()
 	c.records = joinRecords(places, records)
 }
+
+// FactsOf lets a test make up the facts of a case.
+var FactsOf = factsOf

@@ -1,94 +1,77 @@
 package bench
 
 import (
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/jevbench/jevbench/recall"
 )
 
-// A factFilter chooses the facts that a figure covers.
-type factFilter struct {
-	source                  recall.Source
-	onlyAtRisk, onlyCarried bool
-	// test, if set, is a further condition.
-	test func(*recall.Traits) bool
+// Facts are those of one case, in the order of its grades. A run has millions, so they are
+// held as numbers, which the collector need not follow. In JSON they are an array of traits.
+type Facts struct {
+	// numbers index known, which the cases of a run share.
+	known   []*recall.Traits
+	numbers []uint32
 }
 
-func from(source recall.Source) factFilter { return factFilter{source: source} }
+// Len returns the number of facts.
+func (f *Facts) Len() int { return len(f.numbers) }
 
-var needed = from(recall.Hindsight)
+func (f *Facts) at(i int) *recall.Traits { return f.known[f.numbers[i]] }
 
-func (f factFilter) atRisk() factFilter {
-	f.onlyAtRisk = true
-	return f
+// All returns the traits of each fact. They are shared, and must not be changed.
+func (f *Facts) All() []*recall.Traits {
+	all := make([]*recall.Traits, f.Len())
+	for i := range all {
+		all[i] = f.at(i)
+	}
+	return all
 }
 
-func (f factFilter) carried() factFilter {
-	f.onlyCarried = true
-	return f
+// MarshalJSONTo writes the traits.
+func (f *Facts) MarshalJSONTo(enc *jsontext.Encoder) error { return json.MarshalEncode(enc, f.All()) }
+
+// UnmarshalJSONFrom reads the traits.
+func (f *Facts) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	var all []*recall.Traits
+	err := json.UnmarshalDecode(dec, &all)
+	*f = factsOf(all)
+	return err
 }
 
-func (f factFilter) passing(test func(*recall.Traits) bool) factFilter {
-	f.test = test
-	return f
+// factsOf returns facts that share nothing yet.
+func factsOf(all []*recall.Traits) Facts {
+	numbers := make([]uint32, len(all))
+	for i := range numbers {
+		numbers[i] = uint32(i)
+	}
+	return Facts{all, numbers}
 }
 
-func (f factFilter) has(t *recall.Traits) bool {
-	return t.Source == f.source && (!f.onlyAtRisk || t.AtRisk) && (!f.onlyCarried || !t.Refetched) && (f.test == nil || f.test(t))
+// A traitsPool lets the facts of a run share equal traits. It is safe for concurrent use.
+type traitsPool struct {
+	mu      sync.Mutex
+	known   []*recall.Traits
+	numbers map[recall.Traits]uint32
 }
 
-// counter returns what counts the facts in a tally. It ignores any further condition.
-func (f factFilter) counter() func(*tally) int {
-	var classes []int
-	for class := range factClasses {
-		if f.passing(nil).has(&factClasses[class]) {
-			classes = append(classes, class)
+func (p *traitsPool) share(facts *Facts) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.numbers == nil {
+		p.numbers = map[recall.Traits]uint32{}
+	}
+	for i := range facts.numbers {
+		traits := facts.at(i)
+		number, known := p.numbers[*traits]
+		if !known {
+			number = uint32(len(p.known))
+			p.numbers[*traits], p.known = number, append(p.known, new(*traits))
 		}
+		facts.numbers[i] = number
 	}
-	return func(t *tally) (n int) {
-		for _, class := range classes {
-			n += int(t[class])
-		}
-		return n
-	}
-}
-
-// asked returns what counts the facts in a case.
-func (f factFilter) asked() func(*talliedCase) int {
-	if count := f.counter(); f.test == nil {
-		return func(c *talliedCase) int { return count(&c.asked) }
-	}
-	return func(c *talliedCase) int { return f.countIn(&c.Case) }
-}
-
-func (f factFilter) countIn(c *Case) (n int) {
-	for _, fact := range c.Facts {
-		if f.has(fact) {
-			n++
-		}
-	}
-	return n
-}
-
-// asking returns the view of the cases that have any of the chosen facts.
-func (v view) asking(chosen factFilter) view {
-	asked := chosen.asked()
-	return v.where(func(c *talliedCase) bool { return asked(c) > 0 })
-}
-
-// countFacts counts the chosen facts of every case.
-func (v view) countFacts(chosen factFilter) (n int) {
-	asked := chosen.asked()
-	for _, c := range v.cases() {
-		n += asked(c)
-	}
-	return n
-}
-
-// mainSource returns the first source that has facts, or Hindsight.
-func (v view) mainSource() recall.Source {
-	for _, source := range recall.Sources {
-		if v.countFacts(from(source)) > 0 {
-			return source
-		}
-	}
-	return recall.Hindsight
+	facts.known = p.known
 }

@@ -56,7 +56,7 @@ func graded(grade byte, chosen factFilter) measure {
 	asked := chosen.asked()
 	return func(e entry) (n, _ int) {
 		for i, given := range []byte(e.record.Grades) {
-			if given == grade && chosen.has(e.Facts[i]) {
+			if given == grade && chosen.has(e.Facts.at(i)) {
 				n++
 			}
 		}

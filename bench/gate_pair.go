@@ -86,7 +86,7 @@ func sameCases(base, run *Run) (map[string]*talliedCase, error) {
 	}
 	for _, t := range base.Transcripts {
 		for _, c := range t.Cases {
-			if now := cases[c.ID]; now == nil || now.Past != c.Past || now.Floor != c.Floor || !slices.EqualFunc(now.Facts, c.Facts, sameTraits) {
+			if now := cases[c.ID]; now == nil || now.Past != c.Past || now.Floor != c.Floor || !slices.EqualFunc(now.Facts.All(), c.Facts.All(), sameTraits) {
 				return fail("the cases of %s or their facts differ, through the flags that cut cases or the version of jevbench (%s, then %s)",
 					t.Name, base.Manifest.Version, run.Manifest.Version)
 			}

@@ -2,6 +2,7 @@ package bench_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -26,9 +27,7 @@ func madeUp(edit func(transcript int, r *bench.Record)) *bench.Run {
 		edit(i, record)
 		c := &bench.Case{ID: name, Transcript: name, Past: estimator.Size{Chars: 100, Tokens: 100}}
 		c.Put(run.Manifest.Arms, "x", record)
-		for range 10 {
-			c.Facts = append(c.Facts, &recall.Traits{Source: recall.Hindsight})
-		}
+		c.Facts = bench.FactsOf(slices.Repeat([]*recall.Traits{{Source: recall.Hindsight}}, 10))
 		run.Transcripts = append(run.Transcripts, &bench.Transcript{ID: name, Name: name, Cases: []*bench.Case{c}})
 	}
 	return run

@@ -40,10 +40,10 @@ func Load(dir string) (*Run, error) {
 		if t == nil {
 			return fmt.Errorf("transcript %s is not in %s", c.Transcript, transcriptsFile)
 		}
-		if slices.ContainsFunc(c.Facts, func(f *recall.Traits) bool { return !slices.Contains(recall.Sources, orZero(f).Source) }) {
+		if slices.ContainsFunc(c.Facts.All(), func(f *recall.Traits) bool { return !slices.Contains(recall.Sources, orZero(f).Source) }) {
 			return errors.New("a fact has no known source")
 		}
-		traits.share(c.Facts)
+		traits.share(&c.Facts)
 		t.Cases, cases[c.ID] = append(t.Cases, c), c
 		return nil
 	})

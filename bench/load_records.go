@@ -49,8 +49,8 @@ func (r *Run) loadRecords(dir string, cases map[string]*Case) error {
 			return err
 		case len(*slot) > 0:
 			return errors.New("the record is repeated")
-		case line.grades >= 0 && line.grades != len(d.open.Facts):
-			return fmt.Errorf("%d grades for %d facts", line.grades, len(d.open.Facts))
+		case line.grades >= 0 && line.grades != d.open.Facts.Len():
+			return fmt.Errorf("%d grades for %d facts", line.grades, d.open.Facts.Len())
 		default:
 			*slot = line.packed
 			return nil

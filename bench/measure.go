@@ -28,22 +28,19 @@ func (r *Runner) eachTrial(ctx context.Context, cases []corpus.Case, meter *esti
 			start++
 		}
 	}
-	switch starts := stretchStarts(cases); {
-	case r.inOrder:
-		visitAll(0, len(cases))
-	case !r.live:
-		r.crew.Share(len(starts)-1, func(i int) { visitAll(starts[i], starts[i+1]) })
-	default:
-		var group sync.WaitGroup
-		for i := range cases {
-			r.casesInHand <- struct{}{}
-			group.Go(func() {
-				visitAll(i, i+1)
-				<-r.casesInHand
-			})
-		}
-		group.Wait()
+	if starts := stretchStarts(cases); r.inOrder || !r.live {
+		r.share(len(starts)-1, func(i int) { visitAll(starts[i], starts[i+1]) })
+		return
 	}
+	var group sync.WaitGroup
+	for i := range cases {
+		r.casesInHand <- struct{}{}
+		group.Go(func() {
+			visitAll(i, i+1)
+			<-r.casesInHand
+		})
+	}
+	group.Wait()
 }
 
 // A measurement is a case with its records, and what else came of making them.
@@ -56,7 +53,7 @@ type measurement struct {
 // measure runs every arm on one case.
 func (r *Runner) measure(ctx context.Context, abort context.CancelCauseFunc, trial *Trial, transcriptID string) measurement {
 	m := measurement{Case: trial.describe(transcriptID)}
-	r.traits.share(m.Facts)
+	r.traits.share(&m.Facts)
 	fail := func(name string, err error) {
 		if remote.IsFatal(err) {
 			abort(err)

@@ -29,7 +29,7 @@ func (r *Runner) checkQuestions(run *Run) {
 	run.Manifest.QuizHash = shortHash(fmt.Sprintf("%#v", questions))
 	asked := map[string]bool{}
 	for _, c := range run.cases() {
-		for _, f := range c.Facts {
+		for _, f := range c.Facts.All() {
 			if f.Source == recall.User {
 				asked[f.Kind] = true
 			}

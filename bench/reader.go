@@ -83,7 +83,7 @@ func (col column) readerFigures() (all []ReaderFigures, failed int) {
 		share := func(counts func(reading, grade byte) bool) measure {
 			return func(e entry) (n, asked int) {
 				for i, reading := range []byte(e.record.Readings) {
-					if reading != recall.NotAsked && e.Facts[i].Source == source {
+					if reading != recall.NotAsked && e.Facts.at(i).Source == source {
 						if asked++; counts(reading, e.record.Grades[i]) {
 							n++
 						}

@@ -63,8 +63,7 @@ type Case struct {
 	Line  int            `json:"line"`
 	Past  estimator.Size `json:"past"`
 	Floor estimator.Size `json:"floor"`
-	// Facts point to traits that the cases of a run share.
-	Facts []*recall.Traits `json:"facts"`
+	Facts Facts          `json:"facts"`
 	// Host is set if the host compacted here.
 	Host *HostCompaction `json:"host,omitzero"`
 

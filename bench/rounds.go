@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/jevbench/jevbench/bench/rounds"
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/stats"
 	"github.com/jevbench/jevbench/strategy"
+	"github.com/jevbench/jevbench/transcript"
 )
 
 // RoundsConfig describes the host through which transcripts are replayed.
@@ -62,18 +64,16 @@ func (r *Runner) Rounds(ctx context.Context, sources []corpus.Source, config Rou
 	}
 	type replayed struct {
 		reading
-		byArm [][]Replay
+		sessions sessionReplays
 	}
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	all := eachSource(ctx, r, sources, func(source corpus.Source) (out replayed) {
 		if file := out.open(source); file != nil {
 			out.transcript = &Transcript{ID: corpus.HistoryOf(&file.Transcript).ID, Name: source.Name(), Synthetic: file.Synthetic}
-			c := *model
-			c.meter, c.warn = &estimator.Meter{}, func(err error) { out.warnings = append(out.warnings, fmt.Errorf("%s: %w", source.Path, err)) }
-			var err error
-			if out.byArm, err = r.replay(ctx, file, &c); err != nil {
-				abort(err)
+			out.sessions = r.replay(ctx, abort, file, model)
+			for _, err := range slices.Concat(out.sessions.warnings...) {
+				out.warnings = append(out.warnings, fmt.Errorf("%s: %w", source.Path, err))
 			}
 		}
 		return out
@@ -96,7 +96,8 @@ func (r *Runner) Rounds(ctx context.Context, sources []corpus.Source, config Rou
 	for i := range result.Arms {
 		arm := &result.Arms[i]
 		for _, out := range distinct {
-			for _, replay := range out.byArm[i] {
+			for _, byArm := range out.sessions.replays {
+				replay := byArm[i]
 				replay.Transcript = out.transcript.distinctName()
 				arm.Replays = append(arm.Replays, replay)
 			}
@@ -140,20 +141,30 @@ func (r *Runner) compactor(config *RoundsConfig) (*compactor, error) {
 	return c, err
 }
 
-func (r *Runner) replay(ctx context.Context, file *corpus.File, model *compactor) ([][]Replay, error) {
-	byArm := make([][]Replay, len(r.Arms))
-	for _, messages := range corpus.Uncompacted(&file.Transcript) {
-		for i := 0; i < len(r.Arms) && len(messages) > 0; i++ {
+// sessionReplays have an entry for each session of a file. A session's replays are by arm.
+type sessionReplays struct {
+	replays  [][]Replay
+	warnings [][]error
+}
+
+// replay calls abort with any error that ends the run.
+func (r *Runner) replay(ctx context.Context, abort context.CancelCauseFunc, file *corpus.File, model *compactor) sessionReplays {
+	sessions := slices.DeleteFunc(corpus.Uncompacted(&file.Transcript), func(messages []transcript.Message) bool { return len(messages) == 0 })
+	out := sessionReplays{make([][]Replay, len(sessions)), make([][]error, len(sessions))}
+	r.share(len(sessions), func(s int) {
+		meter := &estimator.Meter{}
+		for i := range r.Arms {
 			c := *model
-			c.arm = &r.Arms[i]
-			replay, err := rounds.Run(ctx, messages, &c, c.config.Options, c.meter)
+			c.arm, c.meter, c.warn = &r.Arms[i], meter, func(err error) { out.warnings[s] = append(out.warnings[s], err) }
+			replay, err := rounds.Run(ctx, sessions[s], &c, c.config.Options, meter)
 			if err != nil {
-				return nil, err
+				abort(err)
+				return
 			}
-			byArm[i] = append(byArm[i], c.describe(replay))
+			out.replays[s] = append(out.replays[s], c.describe(replay))
 		}
-	}
-	return byArm, nil
+	})
+	return out
 }
 
 func (c *compactor) describe(replay *rounds.Replay) Replay {

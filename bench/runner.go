@@ -160,6 +160,17 @@ func eachSource[T any](ctx context.Context, r *Runner, sources []corpus.Source, 
 	return results
 }
 
+// share spreads the parts of one source's work over the crew, unless a strategy must see them in order.
+func (r *Runner) share(parts int, work func(i int)) {
+	if r.inOrder {
+		for i := range parts {
+			work(i)
+		}
+		return
+	}
+	r.crew.Share(parts, work)
+}
+
 func noTranscript(sources []corpus.Source) error {
 	return fmt.Errorf("no readable transcript among %d files; `jevbench corpus ls` says why each was skipped", len(sources))
 }

@@ -56,8 +56,8 @@ func (r *Run) view() view {
 }
 
 func (c *Case) tally(arms []string, places map[string]int) *talliedCase {
-	t, classes := &talliedCase{Case: *c, places: places, scores: make([]score, len(arms))}, make([]int, len(c.Facts))
-	for i, fact := range c.Facts {
+	t, classes := &talliedCase{Case: *c, places: places, scores: make([]score, len(arms))}, make([]int, c.Facts.Len())
+	for i, fact := range c.Facts.All() {
 		classes[i] = classOf(fact)
 		t.asked[classes[i]]++
 	}

@@ -94,15 +94,15 @@ func (t *Trial) compactAfresh(ctx context.Context, arm *Arm) (*strategy.Result, 
 
 // describe returns the case as a run keeps it.
 func (t *Trial) describe(transcriptID string) *Case {
-	past := t.Past.Messages
+	past, facts := t.Past.Messages, make([]*recall.Traits, len(t.Quiz.Facts))
+	for i := range facts {
+		facts[i] = &t.Quiz.Facts[i].Traits
+	}
 	c := &Case{
 		ID:         fmt.Sprintf("%s/%s/%d/%d", transcriptID, t.Case.Kind, t.Case.Stretch, len(past)),
 		Transcript: transcriptID, Kind: t.Case.Kind, Line: past[len(past)-1].Line,
 		Past: t.Past.Meter.Size(past), Floor: t.Past.Meter.Size(t.Past.Floor()),
-		Facts: make([]*recall.Traits, len(t.Quiz.Facts)),
-	}
-	for i := range c.Facts {
-		c.Facts[i] = &t.Quiz.Facts[i].Traits
+		Facts: factsOf(facts),
 	}
 	if host := t.Case.Compaction; host != nil {
 		c.Host = &HostCompaction{

@@ -106,7 +106,7 @@ func recalls(transcripts []*bench.Transcript, chosen subset, arm string, others 
 				continue
 			}
 			grades := c.Record(arm).Grades
-			for i, f := range c.Facts {
+			for i, f := range c.Facts.All() {
 				if f.AtRisk && f.Source == recall.Hindsight && chosen(t, f) {
 					if asked++; grades[i] == recall.Kept {
 						kept++
