@@ -35,19 +35,29 @@ func (x *Index) Compare(output []Message) *Comparison {
 }
 
 func (c *Comparison) matchByID() {
-	after := make([]Call, len(c.Past.holders))
+	c.After = make([]Call, len(c.Past.Calls))
+	var unpaired Call
+	find := func(id string) (*holders, *Call) {
+		number, known := c.Past.numbers[id]
+		if !known {
+			return nil, nil
+		} else if h := &c.Past.holders[number]; h.lastCall >= 0 {
+			return h, &c.After[h.lastCall]
+		}
+		return &c.Past.holders[number], &unpaired
+	}
 	next := 0
 	for j := range c.Output {
 		m := &c.Output[j]
 		var candidates []int
 		for k := range m.Results {
-			if n, known := c.Past.numbers[m.Results[k].ID]; known {
-				after[n].Result, after[n].ResultAt, candidates = &m.Results[k], j, c.Past.holders[n].results
+			if h, after := find(m.Results[k].ID); h != nil {
+				after.Result, after.ResultAt, candidates = &m.Results[k], j, h.results
 			}
 		}
 		for k := range m.Uses {
-			if n, known := c.Past.numbers[m.Uses[k].ID]; known {
-				after[n].Use, after[n].UseAt, candidates = &m.Uses[k], j, c.Past.holders[n].uses
+			if h, after := find(m.Uses[k].ID); h != nil {
+				after.Use, after.UseAt, candidates = &m.Uses[k], j, h.uses
 			}
 		}
 		c.Source[j] = -1
@@ -57,10 +67,9 @@ func (c *Comparison) matchByID() {
 			next = c.Source[j] + 1
 		}
 	}
-	c.After = make([]Call, len(c.Past.Calls))
 	for i, call := range c.Past.Calls {
-		c.After[i] = after[call.Number]
-		if len(c.Past.holders[call.Number].uses) > 1 && c.After[i].Use != nil {
+		h := &c.Past.holders[call.Number]
+		if c.After[i] = c.After[h.lastCall]; len(h.uses) > 1 && c.After[i].Use != nil {
 			c.preferOwnUse(i)
 		}
 	}

@@ -16,7 +16,11 @@ type Index struct {
 }
 
 // holders are the messages that have a use, and a result, with one id.
-type holders struct{ uses, results []int }
+type holders struct {
+	uses, results []int
+	// lastCall is the index of the last call with the id, or -1 if its use or its result is missing.
+	lastCall int
+}
 
 // NewIndex indexes messages, which must not change afterwards.
 func NewIndex(messages []Message) *Index {
@@ -30,6 +34,12 @@ func NewIndex(messages []Message) *Index {
 		for _, number := range m.results {
 			x.holders[number].results = append(x.holders[number].results, i)
 		}
+	}
+	for i := range x.holders {
+		x.holders[i].lastCall = -1
+	}
+	for i, call := range x.Calls {
+		x.holders[call.Number].lastCall = i
 	}
 	return x
 }
