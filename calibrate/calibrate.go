@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/prose"
 )
 
@@ -74,8 +75,14 @@ func Calibrate(set *Set, maxMiss float64) (*Report, error) {
 		t := &set.Transcripts[i]
 		r.Cases, r.Facts, r.Quizzed = r.Cases+len(t.Cases), r.Facts+t.facts(), r.Quizzed+min(t.facts(), 1)
 	}
-	r.KeepCall = set.quality(func(_ int, c *Call) float64 { return c.KeepCall }, func(c *Call) bool { return c.CallNeeded })
-	r.KeepResult = set.quality(func(_ int, c *Call) float64 { return c.KeepResult }, func(c *Call) bool { return c.ResultNeeded })
+	parallel.Do(
+		func() {
+			r.KeepCall = set.quality(func(_ int, c *Call) float64 { return c.KeepCall }, func(c *Call) bool { return c.CallNeeded })
+		},
+		func() {
+			r.KeepResult = set.quality(func(_ int, c *Call) float64 { return c.KeepResult }, func(c *Call) bool { return c.ResultNeeded })
+		},
+	)
 
 	s := newSweep(set)
 	r.Sweep = s.points()

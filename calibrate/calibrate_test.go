@@ -24,8 +24,8 @@ func simulated(random *rand.Rand, transcripts, calls int, signal float64) *Set {
 				return min(max(math.Round(100*(level+0.08*(random.NormFloat64()+signal*oneIf(needed))))/100, 0), 1)
 			}
 			all[i] = Call{
-				Score: engine.Score{KeepCall: score(), KeepResult: score()}, Tool: []string{"Read", "Bash"}[random.IntN(2)], ResultChars: chars,
-				Recency: i, CallNeeded: needed, ResultNeeded: needed, Whole: Form{Chars: chars}, Cut: Form{Chars: min(chars, 300)},
+				Score: engine.Score{KeepCall: score(), KeepResult: score()}, Tool: set.Tools.Named([]string{"Read", "Bash"}[random.IntN(2)]), ResultChars: chars,
+				Recency: i, CallNeeded: needed, ResultNeeded: needed, WholeChars: chars, CutChars: min(chars, 300),
 			}
 		}
 		set.Transcripts = append(set.Transcripts, Transcript{fmt.Sprint(t), []Case{labelled(all)}})
@@ -65,7 +65,7 @@ func TestTheSweepAgreesWithDecidingEachCall(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, r.Reason, "too few")
 	for _, p := range r.Sweep {
-		reduction, lost, _ := set.Transcripts[0].try(0, p.Thresholds, nil)
+		tried := set.Transcripts[0].try(0, p.Thresholds, nil)
 		unsteady := 0.0
 		for _, call := range set.calls() {
 			moved := func(by float64) engine.Action {
@@ -73,7 +73,7 @@ func TestTheSweepAgreesWithDecidingEachCall(t *testing.T) {
 			}
 			unsteady += oneIf(moved(-0.02) != moved(0.02))
 		}
-		require.InDeltaSlice(t, []float64{reduction, lost / float64(r.Facts), unsteady / 40}, []float64{p.Reduction, *p.Miss, p.Unsteady}, 1e-12, p.Thresholds)
+		require.InDeltaSlice(t, []float64{tried.reduction, tried.lost / float64(r.Facts), unsteady / 40}, []float64{p.Reduction, *p.Miss, p.Unsteady}, 1e-12, p.Thresholds)
 	}
 }
 

@@ -10,20 +10,21 @@ import (
 
 // Four calls are enough to compute an AUC, but too few to choose thresholds from.
 func ExampleCalibrate() {
-	call := func(score float64, facts ...int) calibrate.Call {
-		needed := len(facts) > 0
+	call := func(score float64, needed bool) calibrate.Call {
 		return calibrate.Call{
 			Score:      engine.Score{KeepCall: score, KeepResult: score},
-			CallNeeded: needed, ResultNeeded: needed,
-			Whole: calibrate.Form{Chars: 1000, Facts: facts},
-			Cut:   calibrate.Form{Chars: 300},
+			CallNeeded: needed, ResultNeeded: needed, WholeChars: 1000, CutChars: 300,
 		}
 	}
-	// The first call holds fact 0, the third holds fact 1, and the others hold none.
-	calls := []calibrate.Call{call(0.9, 0), call(0.6), call(0.4, 1), call(0.1)}
+	compaction := calibrate.Case{
+		Calls: []calibrate.Call{call(0.9, true), call(0.6, false), call(0.4, true), call(0.1, false)},
+		// The first call holds fact 0, the third holds fact 1, and the others hold none.
+		Holdings: []calibrate.Holding{{Call: 0, Fact: 0}, {Call: 2, Fact: 1}},
+		Facts:    2, Exposed: 2,
+	}
 	set := &calibrate.Set{
 		Options:     engine.DefaultOptions(),
-		Transcripts: []calibrate.Transcript{{Name: "demo", Cases: []calibrate.Case{{Calls: calls, Facts: 2, Exposed: 2}}}},
+		Transcripts: []calibrate.Transcript{{Name: "demo", Cases: []calibrate.Case{compaction}}},
 	}
 
 	report, err := calibrate.Calibrate(set, calibrate.DefaultMaxMiss)

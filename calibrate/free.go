@@ -24,10 +24,10 @@ func (s *Set) freeFeatures(needed func(*Call) bool) []namedFeature {
 	}
 	var anyTool, anyFailed bool
 	for _, call := range s.calls() {
-		anyTool, anyFailed = anyTool || call.Tool != "", anyFailed || call.Failed
+		anyTool, anyFailed = anyTool || call.Tool != 0, anyFailed || call.Failed
 	}
 	if anyTool {
-		features = append(features, namedFeature{"not a file tool", isNoFileTool}, namedFeature{"tool name, learned", s.byTool(needed)})
+		features = append(features, namedFeature{"not a file tool", s.isNoFileTool()}, namedFeature{"tool name, learned", s.byTool(needed)})
 	}
 	if anyFailed {
 		features = append(features, namedFeature{"failed call", func(_ int, c *Call) float64 { return oneIf(c.Failed) }})
@@ -37,32 +37,33 @@ func (s *Set) freeFeatures(needed func(*Call) bool) []namedFeature {
 
 func newer(_ int, c *Call) float64 { return float64(c.Recency) }
 
-func isNoFileTool(_ int, c *Call) float64 {
-	kind := corpus.KindOf(c.Tool)
-	return oneIf(kind == transcript.Shell || kind == transcript.Other)
+func (s *Set) isNoFileTool() feature {
+	var byTool []float64
+	for _, name := range s.Tools.names() {
+		kind := corpus.KindOf(name)
+		byTool = append(byTool, oneIf(kind == transcript.Shell || kind == transcript.Other))
+	}
+	return func(_ int, c *Call) float64 { return byTool[c.Tool] }
 }
 
 // byTool scores a call by how often its tool was needed in the transcripts of other folds.
 func (s *Set) byTool(needed func(*Call) bool) feature {
 	type tally struct{ needed, calls float64 }
 	var all [folds]tally
-	var tools [folds]map[string]tally
-	for fold := range tools {
-		tools[fold] = map[string]tally{}
-	}
+	tools := make([][folds]tally, len(s.Tools.names()))
 	for t, call := range s.calls() {
 		for fold := range folds {
 			if label := oneIf(needed(call)); fold != t%folds {
 				all[fold] = tally{all[fold].needed + label, all[fold].calls + 1}
-				tool := tools[fold][call.Tool]
-				tools[fold][call.Tool] = tally{tool.needed + label, tool.calls + 1}
+				tool := tools[call.Tool][fold]
+				tools[call.Tool][fold] = tally{tool.needed + label, tool.calls + 1}
 			}
 		}
 	}
 	return func(t int, call *Call) float64 {
 		// A rare tool is drawn towards the base rate, which is then taken off as it differs between folds.
 		const prior = 5
-		tool, baseRate := tools[t%folds][call.Tool], all[t%folds].needed/max(all[t%folds].calls, 1)
+		tool, baseRate := tools[call.Tool][t%folds], all[t%folds].needed/max(all[t%folds].calls, 1)
 		return (tool.needed+prior*baseRate)/(tool.calls+prior) - baseRate
 	}
 }
@@ -95,7 +96,7 @@ func filling(by feature, offers ...engine.Action) func(int, *Case, int) []engine
 		actions := slices.Repeat([]engine.Action{engine.DropCall}, len(c.Calls))
 		for _, offer := range offers {
 			for _, i := range order {
-				if cost := c.Calls[i].form(offer).Chars - c.Calls[i].form(actions[i]).Chars; cost <= spare {
+				if cost := c.Calls[i].charsUnder(offer) - c.Calls[i].charsUnder(actions[i]); cost <= spare {
 					actions[i], spare = offer, spare-cost
 				}
 			}

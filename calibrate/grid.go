@@ -61,22 +61,19 @@ func (g *grid) noteRemoved(c *Case) {
 	for i := range c.Calls {
 		call := &c.Calls[i]
 		result, itself := call.firstFailed()
-		g.from(result, 0, call.Whole.Chars-call.Cut.Chars)
-		g.from(result, itself, call.Cut.Chars)
+		g.from(result, 0, call.WholeChars-call.CutChars)
+		g.from(result, itself, call.CutChars)
 	}
 }
 
 // noteLost notes the facts that go. A fact stays while any call holds it, whole or cut.
 func (g *grid) noteLost(c *Case) {
 	lostFrom := make([][2]int, c.Exposed)
-	for i := range c.Calls {
-		call := &c.Calls[i]
-		result, itself := call.firstFailed()
-		for _, fact := range call.Whole.Facts {
-			lostFrom[fact][0] = max(lostFrom[fact][0], result)
-		}
-		for _, fact := range call.Cut.Facts {
-			lostFrom[fact][1] = max(lostFrom[fact][1], itself)
+	for _, h := range c.Holdings {
+		from := &lostFrom[h.Fact]
+		result, itself := c.Calls[h.Call].firstFailed()
+		if from[0] = max(from[0], result); h.WhenCut {
+			from[1] = max(from[1], itself)
 		}
 	}
 	for _, from := range lostFrom {

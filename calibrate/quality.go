@@ -59,27 +59,28 @@ type Bin struct {
 // A sample is one call as one question sees it.
 type sample struct {
 	score      float64
+	transcript int32
 	needed     bool
-	transcript int
 }
 
 // A feature gives a call, of the transcript with this index, a number that is meant to rise with need.
 type feature func(transcript int, call *Call) float64
 
-func (s *Set) samples(score feature, needed func(*Call) bool) []sample {
+// samples returns one for each call, in the memory of room.
+func (s *Set) samples(room []sample, score feature, needed func(*Call) bool) []sample {
 	n := 0
 	for range s.calls() {
 		n++
 	}
-	samples := make([]sample, 0, n)
+	samples := slices.Grow(room[:0], n)
 	for t, call := range s.calls() {
-		samples = append(samples, sample{score(t, call), needed(call), t})
+		samples = append(samples, sample{score(t, call), int32(t), needed(call)})
 	}
 	return samples
 }
 
 func (s *Set) quality(score feature, needed func(*Call) bool) Quality {
-	samples := s.samples(score, needed)
+	samples := s.samples(nil, score, needed)
 	q, n := Quality{Calls: len(samples)}, float64(len(samples))
 	scores := make([]float64, len(samples))
 	var bins [10]Bin
@@ -103,7 +104,7 @@ func (s *Set) quality(score feature, needed func(*Call) bool) Quality {
 
 	q.Ranking = rank(samples, len(s.Transcripts))
 	for _, free := range s.freeFeatures(needed) {
-		q.Free = append(q.Free, FreeRanking{free.name, rank(s.samples(free.feature, needed), len(s.Transcripts))})
+		q.Free = append(q.Free, FreeRanking{free.name, rank(s.samples(samples, free.feature, needed), len(s.Transcripts))})
 	}
 	return q
 }

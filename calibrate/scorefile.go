@@ -36,7 +36,7 @@ func ReadScores(path string, options engine.Options) (*Set, error) {
 		if spellings[name] = cmp.Or(spellings[name], spelt); spellings[name] != spelt {
 			return fmt.Errorf("transcript %+.60q is spelt %+.60q above; spell one alike, and two further apart", spelt, spellings[name])
 		}
-		call, err := parseCall(row)
+		call, err := parseCall(row, &set.Tools)
 		if err = cmp.Or(err, sized.check(row), ordered.check(row)); err != nil {
 			return err
 		}
@@ -47,13 +47,13 @@ func ReadScores(path string, options engine.Options) (*Set, error) {
 		} else {
 			numbered[key] = true
 		}
-		call.Whole.Chars = 1
+		call.WholeChars = 1
 		if sized.given {
 			status := transcript.Unstated
 			if call.Failed {
 				status = transcript.Failed
 			}
-			call.Whole.Chars, call.Cut.Chars = call.ResultChars, options.ShortLength(call.ResultChars, status)
+			call.WholeChars, call.CutChars = call.ResultChars, options.ShortLength(call.ResultChars, status)
 		}
 		calls[name] = append(calls[name], call)
 		return nil
@@ -79,7 +79,8 @@ func labelled(calls []Call) Case {
 	slices.SortStableFunc(calls, func(a, b Call) int { return cmp.Compare(a.Recency, b.Recency) })
 	for i := range calls {
 		if calls[i].ResultNeeded {
-			calls[i].Whole.Facts, c.Facts, c.Exposed = []int{c.Facts}, c.Facts+1, c.Facts+1
+			c.Holdings = append(c.Holdings, Holding{Call: int32(i), Fact: int32(c.Facts)})
+			c.Facts, c.Exposed = c.Facts+1, c.Facts+1
 		}
 	}
 	return c
@@ -100,13 +101,13 @@ func (c *column) check(row textfile.Row) error {
 	return nil
 }
 
-func parseCall(row textfile.Row) (call Call, err error) {
+func parseCall(row textfile.Row, tools *Tools) (call Call, err error) {
 	for _, name := range requiredColumns {
 		if row.Get(name) == "" {
 			return call, fmt.Errorf("%s is empty; leave out any call that was not scored or labelled", name)
 		}
 	}
-	call.Tool = fold(row.Get("tool"))
+	call.Tool = tools.Named(fold(row.Get("tool")))
 	err = cmp.Or(
 		parse(row, "keep_call", parseScore, &call.KeepCall), parse(row, "keep_result", parseScore, &call.KeepResult),
 		parse(row, "needed", parseBool, &call.ResultNeeded), parse(row, "is_error", parseBool, &call.Failed),

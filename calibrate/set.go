@@ -11,6 +11,8 @@ import (
 // A Set is scored calls whose need is known.
 type Set struct {
 	Transcripts []Transcript
+	// Tools has the names of the calls' tools.
+	Tools Tools
 	// Options are those with which the engine would run.
 	Options engine.Options
 	Origin  Origin
@@ -41,46 +43,50 @@ type Transcript struct {
 type Case struct {
 	// Calls are those that were scored, oldest first.
 	Calls []Call
+	// Holdings say which of them hold which facts.
+	Holdings []Holding
 	// FixedChars is the size of all that lies outside them.
 	FixedChars int
 	// Facts is the number that are asked for. Those numbered below Exposed are held by Calls alone.
 	Facts, Exposed int
 }
 
-// A Call is one tool call with its two scores.
+// A Call is one tool call with its two scores. A corpus has millions, so it has no pointer for the collector to follow.
 type Call struct {
 	engine.Score
-	Tool        string
 	ResultChars int
-	Failed      bool
+	// WholeChars and CutChars are what stays under [engine.Keep] and [engine.DropResult].
+	WholeChars, CutChars int
 	// Recency is higher for a newer call.
-	Recency                  int
-	CallNeeded, ResultNeeded bool
-	// Whole and Cut are what stays under [engine.Keep] and [engine.DropResult]. Whole has every fact of Cut.
-	Whole, Cut Form
+	Recency                          int
+	Tool                             Tool
+	Failed, CallNeeded, ResultNeeded bool
 }
 
-// A Form is what stays of a call.
-type Form struct {
-	Chars int
-	Facts []int
+// A Holding is a fact that a call has while it is whole.
+type Holding struct {
+	// Call is an index into the case's.
+	Call, Fact int32
+	// WhenCut is set if the fact stays under [engine.DropResult] too.
+	WhenCut bool
 }
 
-func (c *Call) form(action engine.Action) Form {
+// charsUnder returns the size that an action leaves of the call.
+func (c *Call) charsUnder(action engine.Action) int {
 	switch action {
 	case engine.Keep:
-		return c.Whole
+		return c.WholeChars
 	case engine.DropResult:
-		return c.Cut
+		return c.CutChars
 	default:
-		return Form{}
+		return 0
 	}
 }
 
 func (c *Case) chars() int {
 	chars := c.FixedChars
 	for i := range c.Calls {
-		chars += c.Calls[i].Whole.Chars
+		chars += c.Calls[i].WholeChars
 	}
 	return chars
 }
@@ -90,12 +96,11 @@ func (c *Case) outcome(actions []engine.Action) (chars, lost int) {
 	held := make([]bool, c.Exposed)
 	lost = c.Exposed
 	for i, action := range actions {
-		form := c.Calls[i].form(action)
-		chars += form.Chars
-		for _, fact := range form.Facts {
-			if !held[fact] {
-				held[fact], lost = true, lost-1
-			}
+		chars += c.Calls[i].charsUnder(action)
+	}
+	for _, h := range c.Holdings {
+		if action := actions[h.Call]; !held[h.Fact] && (action == engine.Keep || action == engine.DropResult && h.WhenCut) {
+			held[h.Fact], lost = true, lost-1
 		}
 	}
 	return chars, lost

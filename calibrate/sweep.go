@@ -1,10 +1,8 @@
 package calibrate
 
 import (
-	"math"
-
 	"github.com/jevbench/jevbench/engine"
-	"github.com/jevbench/jevbench/internal/stats"
+	"github.com/jevbench/jevbench/internal/parallel"
 )
 
 // folds is the number of parts into which transcripts are dealt for cross-validation.
@@ -37,108 +35,59 @@ type Point struct {
 	Unsteady float64 `json:"within_noise"`
 }
 
-// sums holds, for each cell, a share's sum and sum of squares over some transcripts.
-type sums struct {
-	n            int
-	sum, squares [cells]float64
-}
-
-func (s *sums) merge(other *sums) {
-	s.n += other.n
-	for c := range cells {
-		s.sum[c] += other.sum[c]
-		s.squares[c] += other.squares[c]
-	}
-}
-
-func (s *sums) mean(c cell) float64 { return s.sum[c] / float64(s.n) }
-
-// bounds returns the upper bound on the mean at a cell. It needs two transcripts.
-func (s *sums) bounds() func(cell) float64 {
-	n, quantile := float64(s.n), stats.TQuantile(confidence, s.n)
-	return func(c cell) float64 {
-		variance := max(s.squares[c]-s.sum[c]*s.sum[c]/n, 0) / (n - 1)
-		return min(s.mean(c)+quantile*math.Sqrt(variance/n), 1)
-	}
-}
-
-// A share is a figure that each transcript has at each cell.
-type share struct {
-	byFold      [folds]sums
-	least, most [cells]float64
-	n           int
-}
-
-// add adds a transcript's, which is amounts over whole.
-func (s *share) add(fold int, amounts *grid, whole int) {
-	sums := &s.byFold[fold]
-	for c, amount := range amounts {
-		x := float64(amount) / float64(whole)
-		sums.sum[c] += x
-		sums.squares[c] += x * x
-		if x < s.least[c] || s.n == 0 {
-			s.least[c] = x
-		}
-		if x > s.most[c] {
-			s.most[c] = x
-		}
-	}
-	sums.n, s.n = sums.n+1, s.n+1
-}
-
-// without returns the sums of all folds but one, which may be none of them.
-func (s *share) without(fold int) *sums {
-	total := &sums{}
-	for i := range s.byFold {
-		if i != fold {
-			total.merge(&s.byFold[i])
-		}
-	}
-	return total
-}
-
 // A sweep has the figures of every pair of thresholds.
 type sweep struct {
 	set             *Set
 	reduction, miss share
-	fallback        [cells]float64
+	fallback        [folds][cells]float64
 }
 
 func newSweep(set *Set) *sweep {
 	s := &sweep{set: set}
+	parallel.Each(folds, s.addFold)
+	return s
+}
+
+func (s *sweep) addFold(fold int) {
 	var removed, lost, ofCase grid
-	for t := range set.Transcripts {
-		transcript, chars := &set.Transcripts[t], 0
+	for t := fold; t < len(s.set.Transcripts); t += folds {
+		transcript, chars := &s.set.Transcripts[t], 0
 		removed, lost = grid{}, grid{}
 		for i := range transcript.Cases {
 			c := &transcript.Cases[i]
 			chars += c.chars()
 			removed.noteRemoved(c)
 			lost.noteLost(c)
-			if !set.Origin.FromFile {
-				s.addFallbacks(c, &ofCase, 1/float64(len(transcript.Cases)*len(set.Transcripts)))
+			if !s.set.Origin.FromFile {
+				s.addFallbacks(fold, c, &ofCase, 1/float64(len(transcript.Cases)*len(s.set.Transcripts)))
 			}
 		}
 		removed.total()
-		s.reduction.add(t%folds, &removed, max(chars, 1))
+		s.reduction[fold].add(&removed, max(chars, 1))
 		if facts := transcript.facts(); facts > 0 {
 			lost.total()
-			s.miss.add(t%folds, &lost, facts)
+			s.miss[fold].add(&lost, facts)
 		}
 	}
-	return s
 }
 
-func (s *sweep) addFallbacks(c *Case, removed *grid, weight float64) {
+func (s *sweep) addFallbacks(fold int, c *Case, removed *grid, weight float64) {
 	*removed = grid{}
 	removed.noteRemoved(c)
 	removed.total()
 	before := c.chars()
 	for at, chars := range removed {
 		if s.set.Options.FallsBack(&engine.Stats{CharsBefore: before, CharsAfter: before - chars}) {
-			s.fallback[at] += weight
+			s.fallback[fold][at] += weight
 		}
 	}
+}
+
+func (s *sweep) fallbacksAt(c cell) (share float64) {
+	for fold := range s.fallback {
+		share += s.fallback[fold][c]
+	}
+	return min(share, 1)
 }
 
 func (s *sweep) points() []Point {
@@ -163,13 +112,13 @@ func (s *sweep) points() []Point {
 		*p = Point{
 			Thresholds: c.thresholds(), Kept: calls - notKept[c], Cut: notKept[c] - deleted[c], Deleted: deleted[c],
 			NeededKept: needed - neededGone[c], CharsKeptWhole: chars - charsGone[c], Unsteady: float64(unsteady[c]) / float64(calls),
-			Reduction: reduction.mean(c), ReductionRange: [2]float64{s.reduction.least[c], s.reduction.most[c]},
+			Reduction: reduction.mean(c), ReductionRange: [2]float64{reduction.least[c], reduction.most[c]},
 		}
 		if !s.set.Origin.FromFile {
-			p.Fallback = new(min(s.fallback[c], 1))
+			p.Fallback = new(s.fallbacksAt(c))
 		}
 		if miss.n > 0 {
-			p.Miss, p.MissWorst = new(miss.mean(c)), new(s.miss.most[c])
+			p.Miss, p.MissWorst = new(miss.mean(c)), new(miss.most[c])
 		}
 	}
 	if miss.n > 1 {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/stats"
 )
 
@@ -42,19 +43,20 @@ func (s *sweep) validate(maxMiss float64) *Validation {
 	v, rules := &Validation{WorstMiss: -1}, s.set.rules()
 	var misses []float64
 	rivalMisses := make([][]float64, len(rules))
-	for t := range s.set.Transcripts {
+	trials := make([]trial, len(s.set.Transcripts))
+	parallel.Each(len(trials), func(t int) { trials[t] = s.set.Transcripts[t].try(t, chosen[t%folds], rules) })
+	for t, tried := range trials {
 		transcript := &s.set.Transcripts[t]
-		reduction, lost, rivalsLost := transcript.try(t, chosen[t%folds], rules)
-		v.Reduction += reduction / float64(len(s.set.Transcripts))
+		v.Reduction += tried.reduction / float64(len(trials))
 		facts := float64(transcript.facts())
 		if facts == 0 {
 			continue
 		}
-		if misses = append(misses, lost/facts); lost/facts > v.WorstMiss {
-			v.Worst, v.WorstMiss = transcript.Name, lost/facts
+		if misses = append(misses, tried.lost/facts); tried.lost/facts > v.WorstMiss {
+			v.Worst, v.WorstMiss = transcript.Name, tried.lost/facts
 		}
 		for i := range rules {
-			rivalMisses[i] = append(rivalMisses[i], rivalsLost[i]/facts)
+			rivalMisses[i] = append(rivalMisses[i], tried.rivalsLost[i]/facts)
 		}
 	}
 	v.Miss = stat.Mean(misses, nil)
@@ -66,9 +68,15 @@ func (s *sweep) validate(maxMiss float64) *Validation {
 	return v
 }
 
+// A trial is what some thresholds did with a transcript, and the facts that each rule lost.
+type trial struct {
+	reduction, lost float64
+	rivalsLost      []float64
+}
+
 // try applies thresholds to each case, and then each rule at the same size.
-func (t *Transcript) try(index int, thresholds engine.Thresholds, rules []rule) (reduction, lost float64, rivalsLost []float64) {
-	rivalsLost = make([]float64, len(rules))
+func (t *Transcript) try(index int, thresholds engine.Thresholds, rules []rule) trial {
+	lost, rivalsLost := 0.0, make([]float64, len(rules))
 	before, after := 0, 0
 	for i := range t.Cases {
 		c := &t.Cases[i]
@@ -83,5 +91,5 @@ func (t *Transcript) try(index int, thresholds engine.Thresholds, rules []rule) 
 			rivalsLost[i] += float64(facts)
 		}
 	}
-	return float64(before-after) / float64(max(before, 1)), lost, rivalsLost
+	return trial{float64(before-after) / float64(max(before, 1)), lost, rivalsLost}
 }

@@ -13,6 +13,9 @@ func Each(n int, work func(i int)) {
 	crew.Hold(func() { crew.Share(n, work) })
 }
 
+// Do calls some functions, on every processor.
+func Do(works ...func()) { Each(len(works), func(i int) { works[i]() }) }
+
 // A Crew has a slot for each piece of work that may go on at once.
 type Crew chan struct{}
 
