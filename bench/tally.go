@@ -35,41 +35,47 @@ type score struct {
 	tried, hasOutput, keepsFloor bool
 }
 
-// A talliedCase has its facts counted, and the score of each arm.
+// A talliedCase has its facts counted.
 type talliedCase struct {
 	Case
 	asked tally
-	// places gives each arm's index in scores, by key. The cases of a view share it.
-	places map[string]int
-	scores []score
+	// scores has each arm's, by key, for all the cases of a run. This one's are at index.
+	scores map[string][]score
+	index  int
 }
 
 // view tallies every case.
 func (r *Run) view() view {
-	v, arms, places := make(view, len(r.Transcripts)), keys(r.Manifest.Arms), placesOf(r.Manifest.Arms)
-	parallel.Each(len(v), func(i int) {
-		for _, c := range r.Transcripts[i].Cases {
-			v[i] = append(v[i], c.tally(arms, places))
-		}
+	cases, scores := r.cases(), map[string][]score{}
+	arms := keys(r.Manifest.Arms)
+	for _, arm := range arms {
+		scores[arm] = make([]score, len(cases))
+	}
+	tallied, all := make([]talliedCase, len(cases)), make([]*talliedCase, len(cases))
+	parallel.Each(len(cases), func(i int) {
+		tallied[i], all[i] = talliedCase{Case: *cases[i], scores: scores, index: i}, &tallied[i]
+		all[i].count(arms)
 	})
+	v := make(view, len(r.Transcripts))
+	for i, t := range r.Transcripts {
+		v[i], all = all[:len(t.Cases)], all[len(t.Cases):]
+	}
 	return v
 }
 
-func (c *Case) tally(arms []string, places map[string]int) *talliedCase {
-	t, classes := &talliedCase{Case: *c, places: places, scores: make([]score, len(arms))}, make([]int, c.Facts.Len())
-	for i, fact := range c.Facts.All() {
-		classes[i] = classOf(fact)
-		t.asked[classes[i]]++
+func (c *talliedCase) count(arms []string) {
+	classes := make([]int, c.Facts.Len())
+	for i := range classes {
+		classes[i] = classOf(c.Facts.at(i))
+		c.asked[classes[i]]++
 	}
-	for place, arm := range arms {
-		record := c.recordHead(arm)
-		s := &t.scores[place]
-		s.output, s.tried, s.hasOutput, s.keepsFloor = record.Output, record.Outcome != "", record.Outcome.HasOutput(), record.KeepsFloor
+	for _, arm := range arms {
+		record, s := c.recordHead(arm), &c.scores[arm][c.index]
+		*s = score{output: record.Output, tried: record.Outcome != "", hasOutput: record.Outcome.HasOutput(), keepsFloor: record.KeepsFloor}
 		for i := 0; s.hasOutput && i < len(classes); i++ {
 			if record.Grades[i] == recall.Kept {
 				s.kept[classes[i]]++
 			}
 		}
 	}
-	return t
 }

@@ -43,11 +43,12 @@ func (v view) where(keep func(*talliedCase) bool) view { return narrow(v, keep) 
 // scoreOf returns the way to an arm's score in any case of v. An arm that the run lacks was tried on none.
 func (v view) scoreOf(arm string) func(*talliedCase) *score {
 	if len(v) > 0 {
-		if place, known := v[0][0].places[arm]; known {
-			return func(c *talliedCase) *score { return &c.scores[place] }
+		if scores, known := v[0][0].scores[arm]; known {
+			return func(c *talliedCase) *score { return &scores[c.index] }
 		}
 	}
-	return func(*talliedCase) *score { return &score{} }
+	none := &score{}
+	return func(*talliedCase) *score { return none }
 }
 
 // triedBy returns the view of the cases that an arm has a record of.
