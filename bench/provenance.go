@@ -50,12 +50,8 @@ func (s *Services) used() (all []usedRequest) {
 			continue
 		}
 		for _, e := range a.recording.Used() {
-			answers := []byte(e.State)
-			for _, answer := range e.Answers {
-				answers = fmt.Append(answers, answer.Question, orZero(answer.Noul), orZero(answer.Choice))
-			}
 			usage := [4]int{e.Sent.Heuristic, e.Sent.Bytes, e.Sent.O200k, orZero(e.Usage.InputTokens)}
-			all = append(all, usedRequest{a.name, e.Version, e.Route, shortHash(string(answers)), e.Sent.Secrets, usage})
+			all = append(all, usedRequest{a.name, e.Version, e.Route, e.Hash, e.Sent.Secrets, usage})
 		}
 	}
 	for _, recording := range s.chats {

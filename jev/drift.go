@@ -39,37 +39,51 @@ type DriftRow struct {
 // Compare measures the drift from first to second. Each must be of one model.
 func Compare(first, second *Recording, threshold float64) (*Drift, error) {
 	drift := &Drift{Threshold: threshold}
-	var answers [2]map[answerKey]located
+	var models [2]string
 	for i, r := range []*Recording{first, second} {
 		if len(r.versions) != 1 {
 			return nil, fmt.Errorf("%s has answers for %d models; it must have one", r.path, len(r.versions))
 		}
-		answers[i] = map[answerKey]located{}
-		for key, answer := range r.answers {
-			if drift.Versions[i] = r.versions[key.model]; answer.Noul != nil {
-				answers[i][answerKey{"", key.state, key.question}] = answer
-			}
+		for model, version := range r.versions {
+			models[i], drift.Versions[i] = model, version
 		}
 	}
-	pairs, shared := map[string][2][]float64{}, 0
-	byHash := func(a, b answerKey) int {
-		return cmp.Or(cmp.Compare(a.state, b.state), cmp.Compare(a.question, b.question))
-	}
-	for _, key := range slices.SortedFunc(maps.Keys(answers[0]), byHash) {
-		if other, both := answers[1][key]; both {
-			kind := cmp.Or(other.About, "other")
-			pairs[kind] = [2][]float64{append(pairs[kind][0], *answers[0][key].Noul), append(pairs[kind][1], *other.Noul)}
-			shared++
+	pairs, shared := make([][2][]float64, len(subjects)), 0
+	for _, of := range slices.SortedFunc(maps.Keys(first.answers), func(a, b stateKey) int { return cmp.Compare(a.state, b.state) }) {
+		before, after := first.answers[of], second.answers[stateKey{models[1], of.state}]
+		for _, key := range slices.Sorted(maps.Keys(before)) {
+			if other, both := after[key]; both && first.isScore(before[key]) && second.isScore(other) {
+				pair := &pairs[other.about]
+				pair[0], pair[1], shared = append(pair[0], before[key].noul), append(pair[1], other.noul), shared+1
+			}
 		}
 	}
 	if shared == 0 {
 		return nil, errors.New("the recordings share no question; they must be of the same corpus, cases, options and wording")
 	}
-	drift.Unshared = [2]int{len(answers[0]) - shared, len(answers[1]) - shared}
-	for _, kind := range slices.Sorted(maps.Keys(pairs)) {
-		drift.Rows = append(drift.Rows, driftRow(kind, pairs[kind][0], pairs[kind][1], threshold))
+	drift.Unshared = [2]int{first.countScores() - shared, second.countScores() - shared}
+	for _, subject := range slices.Sorted(slices.Values(subjects)) {
+		if pair := pairs[slices.Index(subjects, subject)]; pair[0] != nil {
+			drift.Rows = append(drift.Rows, driftRow(subject, pair[0], pair[1], threshold))
+		}
 	}
 	return drift, nil
+}
+
+// isScore reports whether a yes/no question was answered.
+func (r *Recording) isScore(a heldAnswer) bool {
+	return a.choice < 0 && r.receipts[a.receipt].failure == ""
+}
+
+func (r *Recording) countScores() (n int) {
+	for _, answers := range r.answers {
+		for _, a := range answers {
+			if r.isScore(a) {
+				n++
+			}
+		}
+	}
+	return n
 }
 
 func driftRow(kind string, before, after []float64, threshold float64) DriftRow {

@@ -1,9 +1,12 @@
 package jev
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/jevbench/jevbench/internal/remote"
 )
@@ -64,6 +67,30 @@ func (e *Entry) check() error {
 	return nil
 }
 
+// A Receipt is an [Entry] without its answers.
+type Receipt struct {
+	// Hash covers the state, the questions and the answers.
+	Hash           string
+	Version, Route string
+	Usage          Usage
+	Sent           Sent
+
+	failure Failure
+	latency time.Duration
+	used    bool
+}
+
+func (e *Entry) receipt() Receipt {
+	text := []byte(e.State)
+	for _, a := range e.Answers {
+		text = fmt.Append(text, a.Question, *cmp.Or(a.Noul, new(float64)), *cmp.Or(a.Choice, &Choice{}))
+	}
+	return Receipt{
+		Hash: remote.Hash(string(text))[:16], Version: e.Version, Route: e.Route, Usage: e.Usage, Sent: e.Sent,
+		failure: e.Failure, latency: time.Duration(e.LatencyMs * float64(time.Millisecond)),
+	}
+}
+
 // blankEntry returns the entry of a request that has no answers yet.
 func blankEntry(request *Request, model string) *Entry {
 	e := &Entry{Model: remote.Hash(model), State: remote.Hash(request.State), Answers: make([]Answer, len(request.Questions))}
@@ -72,7 +99,7 @@ func blankEntry(request *Request, model string) *Entry {
 		q := &request.Questions[i]
 		text = q.appendJSON(text[:0])
 		e.Answers[i].Question = remote.Hash(string(text))
-		if about, _, _ := strings.Cut(q.Key, "_"); about == "call" || about == "result" {
+		if about, _, _ := strings.Cut(q.Key, "_"); slices.Index(subjects, about) > 0 {
 			e.Answers[i].About = about
 		}
 	}

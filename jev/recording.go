@@ -2,16 +2,9 @@ package jev
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
-	"maps"
+	"hash/fnv"
 	"slices"
-	"strings"
 	"sync"
-	"time"
-
-	"github.com/jevbench/jevbench/internal/remote"
 )
 
 // A Recording holds the answers of a file. Each is found by its model, state
@@ -20,28 +13,42 @@ import (
 type Recording struct {
 	path string
 
-	mu        sync.Mutex
-	answers   map[answerKey]located
-	versions  map[string]string // by the hash of a model
-	routes    map[string]bool
-	states    map[string]bool
-	questions map[string]bool
+	mu       sync.Mutex
+	answers  map[stateKey]map[questionKey]heldAnswer
+	receipts []Receipt
+	choices  []*Choice
+	versions map[string]string // by the hash of a model
+	routes   map[string]bool
 	// otherVersions names a version whose answers about a state were left out.
 	otherVersions map[string]string
-	used          map[*Entry]bool
 }
 
-type answerKey struct{ model, state, question string }
+type stateKey struct{ model, state string }
 
-type located struct {
-	*Answer
-	entry *Entry
+// A questionKey is a shorter hash, which need only tell apart the questions about one state.
+type questionKey uint64
+
+func keyOf(a *Answer) questionKey {
+	hash := fnv.New64a()
+	hash.Write([]byte(a.Question))
+	return questionKey(hash.Sum64())
 }
+
+// A heldAnswer has no pointer for the collector to follow, since a recording may have millions.
+type heldAnswer struct {
+	noul float64
+	// receipt and choice are indexes into the recording's. choice is -1 for a yes/no question.
+	receipt, choice int32
+	// about is an index into subjects.
+	about uint8
+}
+
+// subjects are what a question can be about. The first stands for any that is not among the rest.
+var subjects = []string{"other", "call", "result"}
 
 func newRecording(path string) *Recording {
 	return &Recording{
-		path: path, answers: map[answerKey]located{}, versions: map[string]string{}, routes: map[string]bool{},
-		states: map[string]bool{}, questions: map[string]bool{}, otherVersions: map[string]string{}, used: map[*Entry]bool{},
+		path: path, answers: map[stateKey]map[questionKey]heldAnswer{}, versions: map[string]string{}, routes: map[string]bool{}, otherVersions: map[string]string{},
 	}
 }
 
@@ -61,6 +68,7 @@ func (r *Recording) load(e *Entry) error {
 
 // add files an entry, and returns the version that its model is held to. The first answer to a question stands.
 func (r *Recording) add(e *Entry) (version string) {
+	receipt := e.receipt()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	version = cmp.Or(r.versions[e.Model], e.Version)
@@ -71,14 +79,30 @@ func (r *Recording) add(e *Entry) (version string) {
 			return version
 		}
 	}
-	r.states[e.State] = true
+	state := stateKey{e.Model, e.State}
+	if r.answers[state] == nil {
+		r.answers[state] = make(map[questionKey]heldAnswer, len(e.Answers))
+	}
+	r.receipts = append(r.receipts, receipt)
+	answers := r.answers[state]
 	for i := range e.Answers {
-		key := answerKey{e.Model, e.State, e.Answers[i].Question}
-		if earlier, known := r.answers[key]; !known || earlier.entry.Failure != "" {
-			r.answers[key], r.questions[key.question] = located{&e.Answers[i], e}, true
+		key := keyOf(&e.Answers[i])
+		if earlier, known := answers[key]; !known || r.receipts[earlier.receipt].failure != "" {
+			answers[key] = r.hold(&e.Answers[i])
 		}
 	}
 	return version
+}
+
+// hold takes an answer of the newest receipt.
+func (r *Recording) hold(a *Answer) heldAnswer {
+	held := heldAnswer{receipt: int32(len(r.receipts) - 1), choice: -1, about: uint8(max(0, slices.Index(subjects, a.About)))}
+	if a.Choice != nil {
+		held.choice, r.choices = int32(len(r.choices)), append(r.choices, a.Choice)
+	} else if a.Noul != nil {
+		held.noul = *a.Noul
+	}
+	return held
 }
 
 // lookUp returns the reply to a request whose entry is wanted, or else the
@@ -87,81 +111,33 @@ func (r *Recording) lookUp(request *Request, wanted *Entry) (reply *Reply, missi
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	reply = &Reply{Model: r.versions[wanted.Model], Answers: make(map[string]float64, len(wanted.Answers)), Choices: map[string]Choice{}}
+	answers := r.answers[stateKey{wanted.Model, wanted.State}]
 	for i, q := range request.Questions {
-		found, known := r.answers[answerKey{wanted.Model, wanted.State, wanted.Answers[i].Question}]
-		switch {
-		case !known:
+		found, known := answers[keyOf(&wanted.Answers[i])]
+		if !known {
 			missing = append(missing, i)
 			continue
-		case found.entry.Failure != "":
-			missing, failure = append(missing, i), cmp.Or(failure, found.entry.Failure)
-			continue
-		case found.Choice != nil:
-			reply.Choices[q.Key] = *found.Choice
-		default:
-			reply.Answers[q.Key] = *found.Noul
 		}
-		r.used[found.entry] = true
-		if latency := time.Duration(found.entry.LatencyMs * float64(time.Millisecond)); latency >= reply.Latency {
-			reply.Latency, reply.Usage = latency, found.entry.Usage
+		receipt := &r.receipts[found.receipt]
+		switch {
+		case receipt.failure != "":
+			missing, failure = append(missing, i), cmp.Or(failure, receipt.failure)
+			continue
+		case found.choice >= 0:
+			reply.Choices[q.Key] = *r.choices[found.choice]
+		default:
+			reply.Answers[q.Key] = found.noul
+		}
+		if receipt.used = true; receipt.latency >= reply.Latency {
+			reply.Latency, reply.Usage = receipt.latency, receipt.Usage
 		}
 	}
 	return reply, missing, failure
 }
 
-// ErrNotRecorded is the cause of the error for a question that was never asked.
-var ErrNotRecorded = errors.New("no answer to a question")
-
-// Replay returns the asker that gives the recorded answers, and failures. It
-// asks nothing, and a question that was never asked ends the run. model, if set,
-// replaces the one that a request names; a recording of one model needs none.
-func (r *Recording) Replay(model string) Asker {
-	only := ""
-	for hash := range r.versions {
-		if len(r.versions) == 1 && model == "" {
-			only = hash
-		}
-	}
-	return AskerFunc(func(_ context.Context, request *Request) (*Reply, error) {
-		wanted := blankEntry(request, cmp.Or(model, request.Model))
-		if request.Model == DefaultModel {
-			wanted.Model = cmp.Or(only, wanted.Model)
-		}
-		switch reply, missing, failure := r.lookUp(request, wanted); {
-		case failure != "":
-			return nil, &Error{failure, "as recorded"}
-		case len(missing) > 0:
-			return nil, remote.Fatalf("%s has %w: %s", r.path, ErrNotRecorded, r.likelyCause(wanted, missing[0]))
-		default:
-			return reply, nil
-		}
-	})
-}
-
-func (r *Recording) likelyCause(wanted *Entry, question int) string {
+// Used returns the receipts of the requests that have given an answer.
+func (r *Recording) Used() []Receipt {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	_, hasModel := r.versions[wanted.Model]
-	hasState, hasQuestion := r.states[wanted.State], r.questions[wanted.Answers[question].Question]
-	const finish = "; `--asker live --record` with this file asks only what is missing"
-	switch {
-	case len(r.versions) == 0:
-		return "the recording is empty"
-	case !hasModel:
-		return fmt.Sprintf("the model changed; give --model as it was when %s answered", strings.Join(slices.Sorted(maps.Values(r.versions)), " or "))
-	case r.otherVersions[wanted.State] != "":
-		return fmt.Sprintf("the model changed from %s to %s while recording, and versions are never pooled", r.versions[wanted.Model], r.otherVersions[wanted.State])
-	case hasState:
-		return "the state is the same, so the questions' wording changed, fewer calls are pinned, or the recording was stopped early" + finish
-	case hasQuestion:
-		return "the question is known but the state changed: its wording, goal, limits or cut, or the recording was stopped early" + finish
-	}
-	return "both state and question are new: the wording or the corpus changed, or the recording was stopped early" + finish
-}
-
-// Used returns the entries that have given an answer.
-func (r *Recording) Used() []*Entry {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return slices.Collect(maps.Keys(r.used))
+	return slices.DeleteFunc(slices.Clone(r.receipts), func(receipt Receipt) bool { return !receipt.used })
 }

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
+	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/report"
 )
@@ -17,15 +20,13 @@ func newDriftCmd() *cobra.Command {
 	format, threshold := addFormatFlag(cmd, report.Table), 0.5
 	cmd.Flags().Var(amountFlag{&threshold, 0}, "threshold", "count the answers that cross this `score`")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		first, err := jev.ReadRecording(paths[0])
-		if err != nil {
+		var recordings [2]*jev.Recording
+		var errs [2]error
+		parallel.Each(len(paths), func(i int) { recordings[i], errs[i] = jev.ReadRecording(paths[i]) })
+		if err := cmp.Or(errs[:]...); err != nil {
 			return err
 		}
-		second, err := jev.ReadRecording(paths[1])
-		if err != nil {
-			return err
-		}
-		drift, err := jev.Compare(first, second, threshold)
+		drift, err := jev.Compare(recordings[0], recordings[1], threshold)
 		if err != nil {
 			return err
 		}
