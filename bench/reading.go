@@ -43,7 +43,12 @@ func (r *Runner) read(ctx context.Context, abort context.CancelCauseFunc, source
 		t.Growths = estimator.Growths(&file.Transcript, meter)
 	}
 
-	cases := r.cases(&file.Transcript, meter)
+	cases, err := r.cases(&file.Transcript, meter)
+	if err != nil {
+		out.transcript, out.warnings = nil, append(out.warnings, fmt.Errorf("%s: %w", source.Path, err))
+		out.intake.UnreadableFiles++
+		return out
+	}
 	measured := make([]measurement, len(cases))
 	abortHere := func(err error) {
 		if errors.Is(err, jev.ErrNotRecorded) {
@@ -69,11 +74,11 @@ func (r *Runner) read(ctx context.Context, abort context.CancelCauseFunc, source
 	return out
 }
 
-func (r *Runner) cases(t *transcript.Transcript, meter *estimator.Meter) []corpus.Case {
+func (r *Runner) cases(t *transcript.Transcript, meter *estimator.Meter) ([]corpus.Case, error) {
 	if r.study != nil && r.study.cases != nil {
 		return r.study.cases(t)
 	}
-	return corpus.Cases(t, r.Config.Cases, meter)
+	return corpus.Cases(t, r.Config.Cases, meter), nil
 }
 
 // open returns the source's file, or counts why it has none to measure.

@@ -11,14 +11,16 @@ import (
 // A study looks at each case in a way of its own, in place of scoring every arm.
 type study struct {
 	// cases is nil for those that the configuration asks for.
-	cases   func(*transcript.Transcript) []corpus.Case
+	cases   cutter
 	examine func(context.Context, *Trial, *Case) error
 }
 
+// A cutter returns the cases of a transcript, or refuses it.
+type cutter func(*transcript.Transcript) ([]corpus.Case, error)
+
 // runStudy returns the run with what examine found in each case. An error that is not fatal is a warning.
 func runStudy[T any](
-	ctx context.Context, r *Runner, sources []corpus.Source,
-	cases func(*transcript.Transcript) []corpus.Case, examine func(context.Context, *Trial) (T, error),
+	ctx context.Context, r *Runner, sources []corpus.Source, cases cutter, examine func(context.Context, *Trial) (T, error),
 ) (*Run, map[*Case]T, error) {
 	var mu sync.Mutex
 	findings := map[*Case]T{}

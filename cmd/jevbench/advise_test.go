@@ -3,9 +3,13 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/jevbench/jevbench/bench"
 	. "github.com/jevbench/jevbench/internal/fixture"
@@ -35,4 +39,15 @@ func TestTheAdviserReplaysFromARecording(t *testing.T) {
 	server.Close()
 	assert.Zero(t, live.Failed)
 	assert.Equal(t, live.Policies, decoded[bench.Advice](t, "advise", "logs", "--asker", "replay:r.jsonl").Policies)
+}
+
+func TestAdviseRefusesAStretchOfTooManyTurnsAndReadsTheRest(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeMessages(t, slices.Repeat(Join(Prompt("go on"), Say("done")), 2300))
+	require.NoError(t, os.Rename("s.json", "endless.json"))
+	writeMessages(t, Join(Prompt("go"), longTurn("a", 9000, ""), longTurn("b", 9000, "")))
+	var stdout, stderr strings.Builder
+	require.Zero(t, execute(t.Context(), []string{"advise", "endless.json", "s.json", "--format", "json"}, nil, &stdout, &stderr), stderr.String())
+	assert.Contains(t, stderr.String(), "endless.json: a stretch of 2299 turns in 4600 messages is over the limit")
+	assert.Contains(t, stdout.String(), `"unreadable_files": 1`)
 }
