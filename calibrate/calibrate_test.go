@@ -90,3 +90,13 @@ func BenchmarkCalibrate(b *testing.B) {
 		})
 	}
 }
+
+func TestWhereEveryCaseFallsBackTheShareIsExactlyOne(t *testing.T) {
+	for transcripts := 1; transcripts <= 23; transcripts++ {
+		set := simulated(rand.New(rand.NewPCG(1, 4)), transcripts, 5, 1)
+		set.Origin.FromFile = false
+		r, err := Calibrate(set, DefaultMaxMiss)
+		require.NoError(t, err)
+		assert.InDelta(t, 1, *r.Sweep[cellAt(0, 0)].Fallback, 0, transcripts)
+	}
+}

@@ -37,9 +37,8 @@ type Point struct {
 
 // A sweep has the figures of every pair of thresholds.
 type sweep struct {
-	set             *Set
-	reduction, miss share
-	fallback        [folds][cells]float64
+	set                       *Set
+	reduction, miss, fallback share
 }
 
 func newSweep(set *Set) *sweep {
@@ -49,21 +48,24 @@ func newSweep(set *Set) *sweep {
 }
 
 func (s *sweep) addFold(fold int) {
-	var removed, lost, ofCase grid
+	var removed, lost, fallbacks, ofCase grid
 	for t := fold; t < len(s.set.Transcripts); t += folds {
 		transcript, chars := &s.set.Transcripts[t], 0
-		removed, lost = grid{}, grid{}
+		removed, lost, fallbacks = grid{}, grid{}, grid{}
 		for i := range transcript.Cases {
 			c := &transcript.Cases[i]
 			chars += c.chars()
 			removed.noteRemoved(c)
 			lost.noteLost(c)
 			if !s.set.Origin.FromFile {
-				s.addFallbacks(fold, c, &ofCase, 1/float64(len(transcript.Cases)*len(s.set.Transcripts)))
+				s.countFallbacks(c, &ofCase, &fallbacks)
 			}
 		}
 		removed.total()
 		s.reduction[fold].add(&removed, max(chars, 1))
+		if !s.set.Origin.FromFile {
+			s.fallback[fold].add(&fallbacks, max(len(transcript.Cases), 1))
+		}
 		if facts := transcript.facts(); facts > 0 {
 			lost.total()
 			s.miss[fold].add(&lost, facts)
@@ -71,23 +73,17 @@ func (s *sweep) addFold(fold int) {
 	}
 }
 
-func (s *sweep) addFallbacks(fold int, c *Case, removed *grid, weight float64) {
+// countFallbacks adds 1 at each cell where a case falls back. removed is room to work in.
+func (s *sweep) countFallbacks(c *Case, removed, fallbacks *grid) {
 	*removed = grid{}
 	removed.noteRemoved(c)
 	removed.total()
 	before := c.chars()
 	for at, chars := range removed {
 		if s.set.Options.FallsBack(&engine.Stats{CharsBefore: before, CharsAfter: before - chars}) {
-			s.fallback[fold][at] += weight
+			fallbacks[at]++
 		}
 	}
-}
-
-func (s *sweep) fallbacksAt(c cell) (share float64) {
-	for fold := range s.fallback {
-		share += s.fallback[fold][c]
-	}
-	return min(share, 1)
 }
 
 func (s *sweep) points() []Point {
@@ -106,7 +102,7 @@ func (s *sweep) points() []Point {
 	for _, g := range []*grid{&notKept, &deleted, &neededGone, &charsGone, &unsteady} {
 		g.total()
 	}
-	points, reduction, miss := make([]Point, cells), s.reduction.without(-1), s.miss.without(-1)
+	points, reduction, miss, fallback := make([]Point, cells), s.reduction.without(-1), s.miss.without(-1), s.fallback.without(-1)
 	for c := range cell(cells) {
 		p := &points[c]
 		*p = Point{
@@ -114,8 +110,8 @@ func (s *sweep) points() []Point {
 			NeededKept: needed - neededGone[c], CharsKeptWhole: chars - charsGone[c], Unsteady: float64(unsteady[c]) / float64(calls),
 			Reduction: reduction.mean(c), ReductionRange: [2]float64{reduction.least[c], reduction.most[c]},
 		}
-		if !s.set.Origin.FromFile {
-			p.Fallback = new(s.fallbacksAt(c))
+		if fallback.n > 0 {
+			p.Fallback = new(fallback.mean(c))
 		}
 		if miss.n > 0 {
 			p.Miss, p.MissWorst = new(miss.mean(c)), new(miss.most[c])
