@@ -23,6 +23,7 @@ const (
 )
 
 func (c *codec) head(r *Record) {
+	c.timing(&r.Timing)
 	codeText(c, &r.Outcome)
 	codeNumbers(c, &r.Output.Messages, &r.Output.Chars, &r.Output.Tokens)
 	c.flag(&r.KeepsFloor)
@@ -39,17 +40,22 @@ func (c *codec) record(r *Record) {
 			&e.Calls, &e.Kept, &e.ResultsDropped, &e.CallsDropped, &e.Pinned, &e.StateTokens, &e.Requests)
 		codeText(c, &e.StateStage)
 	}
-	// No timing takes no room, so one can be appended later.
-	if c.in != "" || r.Timing != (strategy.Timing{}) {
-		c.timing(&r.Timing)
-	}
 }
 
 func (c *codec) timing(t *strategy.Timing) {
+	timed := *t != strategy.Timing{}
+	if c.flag(&timed); !timed {
+		return
+	}
 	codeNumbers(c, &t.Local)
 	if waited := codeOptional(c, &t.Asker); waited != nil {
 		codeNumbers(c, waited)
 	}
+}
+
+// withTiming gives a packed record a packed timing, unless it has one. A record starts with its timing, and none is one 0.
+func withTiming(record, timing []byte) (_ []byte, ok bool) {
+	return append(timing, record[1:]...), record[0] == 0
 }
 
 // risks codes which flags fired, as bits, and then their figures.

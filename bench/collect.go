@@ -2,8 +2,6 @@ package bench
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"maps"
 	"slices"
 
@@ -89,9 +87,4 @@ func (r *Run) count() (transcripts, cases, records int) {
 		}
 	}
 	return len(r.Transcripts), cases, records
-}
-
-func shortHash(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:8])
 }

@@ -50,6 +50,9 @@ func Load(dir string) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	if i := slices.IndexFunc(run.Transcripts, func(t *Transcript) bool { return len(t.Cases) == 0 }); i >= 0 {
+		return nil, fmt.Errorf("%s is incomplete: %s has no case of transcript %s", dir, casesFile, run.Transcripts[i].ID)
+	}
 	if err := run.loadRecords(dir, cases); err != nil {
 		return nil, err
 	}

@@ -64,7 +64,10 @@ func (r *Run) loadRecords(dir string, cases map[string]*Case) error {
 		if err != nil || len(*slot) == 0 {
 			return fmt.Errorf("it times a record that is not in %s", recordsFile)
 		}
-		*slot = append(*slot, line.packed...)
+		var isFirst bool
+		if *slot, isFirst = withTiming(*slot, line.packed); !isFirst {
+			return errors.New("the timing is repeated")
+		}
 		return nil
 	})
 	if errors.Is(err, fs.ErrNotExist) {

@@ -69,6 +69,8 @@ func TestDamagedRunIsRefused(t *testing.T) {
 		{"records.jsonl", func(s string) string { return s[:len(s)-9] }, "records.jsonl:4: the JSON is cut short"},
 		{"records.jsonl", func(s string) string { return strings.Replace(s, `"grades":"`, `"grades":"k`, 1) }, "records.jsonl:1: "},
 		{"records.jsonl", func(s string) string { return s + s }, "records.jsonl:5: the record is repeated"},
+		{"timings.jsonl", func(s string) string { return s + s }, "timings.jsonl:5: the timing is repeated"},
+		{"cases.jsonl", func(string) string { return "" }, "cases.jsonl has no case of transcript "},
 		{"transcripts.jsonl", func(s string) string { return s + s }, "incomplete"},
 	} {
 		dir, _ := save(t, run)

@@ -10,6 +10,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/jevbench/jevbench/internal/redact"
+	"github.com/jevbench/jevbench/internal/remote"
 )
 
 // PrivatePath stands in a saved run for a path that is absolute or names a home directory.
@@ -47,7 +48,7 @@ func (s spec) withoutPrivatePaths() spec {
 		if (o.key == "wording" || o.key == "weights" || o.key == "replay") && isPrivate(o.value) {
 			s.options[i].value = filepath.Base(o.value)
 		} else if isPrivate(o.value) || o.key == "url" || o.key == "cmd" && holdsSecret(o.value) {
-			s.options[i].value = "(private " + shortHash(o.value)[:4] + ")"
+			s.options[i].value = "(private " + remote.ShortHash(o.value)[:4] + ")"
 		}
 	}
 	return s
@@ -60,7 +61,7 @@ func projectID(directory string) string {
 	if directory == "" {
 		return ""
 	}
-	return shortHash(homePrefix.ReplaceAllString(directory, "~"))
+	return remote.ShortHash(homePrefix.ReplaceAllString(directory, "~"))
 }
 
 // publicFolder returns the name of a transcript's folder with ~ for the home of its working directory.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/jev"
 )
 
@@ -77,7 +78,7 @@ func (m *Manifest) setProvenance(used []usedRequest) error {
 		first := used[start]
 		p := Provenance{Asker: first.Asker, Version: first.Version, IsJev: jev.IsJev(first.Version), Route: first.Route}
 		for ; end < len(used) && used[end].Asker == p.Asker && used[end].Version == p.Version; end++ {
-			p.Use = Use{shortHash(p.Hash + used[end].Hash), p.Requests + 1, p.Secrets + used[end].Secrets}
+			p.Use = Use{remote.ShortHash(p.Hash + used[end].Hash), p.Requests + 1, p.Secrets + used[end].Secrets}
 			if usage := used[end].Usage; usage[3] > 0 {
 				p.Usage = append(p.Usage, usage)
 			}

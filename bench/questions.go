@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/recall"
 )
@@ -26,7 +27,7 @@ func (r *Runner) checkQuestions(run *Run) {
 	if len(questions) == 0 {
 		return
 	}
-	run.Manifest.QuizHash = shortHash(fmt.Sprintf("%#v", questions))
+	run.Manifest.QuizHash = remote.ShortHash(fmt.Sprintf("%#v", questions))
 	asked := map[string]bool{}
 	for _, c := range run.cases() {
 		for _, f := range c.Facts.All() {

@@ -38,12 +38,12 @@ func (t *Trial) label(set *calibrate.Set) *calibrate.Case {
 			}
 			return len(c.Holdings) > before
 		}
-		out, input := &c.Calls[i], t.Past.Meter.Text(call.Use.Input).Chars
+		out, input := &c.Calls[i], jstext.Len(call.Use.Input)
 		head, _ := set.Options.Shorten(call.Result.Text, call.Result.Status)
 		out.ResultNeeded = hold(call.Result.Text, transcript.Output, false)
 		out.CallNeeded = hold(call.Use.Input, transcript.Input, true) || out.ResultNeeded
 		hold(head, transcript.Output, true)
-		out.ResultChars = t.Past.Meter.Text(call.Result.Text).Chars
+		out.ResultChars = jstext.Len(call.Result.Text)
 		out.WholeChars, out.CutChars = input+out.ResultChars, input+jstext.Len(head)
 		c.FixedChars -= out.WholeChars
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/jevbench/jevbench/internal/remote"
 )
 
 // A Shard is one of the parts into which a run was split. The zero value is the whole.
@@ -82,5 +84,5 @@ func (m Manifest) identity() []byte {
 }
 
 func corpusHash(ids []string) string {
-	return shortHash(fmt.Sprint(slices.Compact(slices.Sorted(slices.Values(ids)))))
+	return remote.ShortHash(fmt.Sprint(slices.Compact(slices.Sorted(slices.Values(ids)))))
 }

@@ -15,19 +15,19 @@ type column [][]entry
 type entry struct {
 	*talliedCase
 	*score
-	// record is set only in a column of [view.records].
+	// record is nil in a column of [view.scores], which is for the measures that do without.
 	record *Record
 }
 
 // narrow returns the items that pass a test, without any group that this leaves empty. What stays whole is shared.
 func narrow[Groups ~[][]T, T any](groups Groups, keep func(T) bool) Groups {
 	fails := func(item T) bool { return !keep(item) }
-	whole := slices.IndexFunc(groups, func(items []T) bool { return len(items) == 0 || slices.ContainsFunc(items, fails) })
-	if whole < 0 {
+	first := slices.IndexFunc(groups, func(items []T) bool { return len(items) == 0 || slices.ContainsFunc(items, fails) })
+	if first < 0 {
 		return groups
 	}
-	narrowed := append(make(Groups, 0, len(groups)), groups[:whole]...)
-	for _, items := range groups[whole:] {
+	narrowed := append(make(Groups, 0, len(groups)), groups[:first]...)
+	for _, items := range groups[first:] {
 		if slices.ContainsFunc(items, fails) {
 			items = slices.DeleteFunc(slices.Clone(items), fails)
 		}

@@ -86,7 +86,7 @@ func (e *Entry) receipt() Receipt {
 		text = fmt.Append(text, a.Question, *cmp.Or(a.Noul, new(float64)), *cmp.Or(a.Choice, &Choice{}))
 	}
 	return Receipt{
-		Hash: remote.Hash(string(text))[:16], Version: e.Version, Route: e.Route, Usage: e.Usage, Sent: e.Sent,
+		Hash: remote.ShortHash(string(text)), Version: e.Version, Route: e.Route, Usage: e.Usage, Sent: e.Sent,
 		failure: e.Failure, latency: time.Duration(e.LatencyMs * float64(time.Millisecond)),
 	}
 }

@@ -2,8 +2,6 @@ package remote
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -30,26 +28,36 @@ type JournalFormat[Entry any] struct {
 // program left unfinished is passed over; any other fault is an error.
 func (f JournalFormat[Entry]) Read(path string, visit func(*Entry) error) error {
 	header, opened := f.header(), false
-	return textfile.EachLine(path, func(line []byte) error {
+	decode := func(text []byte) (entryLine[Entry], error) {
+		entry := new(Entry)
+		return entryLine[Entry]{text, entry, json.Unmarshal(text, entry, jsontext.AllowInvalidUTF8(true))}, nil
+	}
+	return textfile.DecodeLines(path, decode, func(line entryLine[Entry]) error {
 		// Journals may be joined end to end, so a header can recur.
 		switch {
-		case bytes.HasPrefix(header, line):
-			opened = opened || len(line) == len(header)
+		case bytes.HasPrefix(header, line.text):
+			opened = opened || len(line.text) == len(header)
 			return nil
-		case bytes.HasPrefix(line, header[:len(f.Name)+len(`{"":`)]):
+		case bytes.HasPrefix(line.text, header[:len(f.Name)+len(`{"":`)]):
 			return fmt.Errorf("this version of the format is unknown; this jevbench reads version %d", f.Version)
 		case !opened:
 			return fmt.Errorf("this is not a %s file", f.Name)
-		}
-		var entry Entry
-		if err := json.Unmarshal(line, &entry, jsontext.AllowInvalidUTF8(true)); errors.Is(err, io.ErrUnexpectedEOF) {
+		case errors.Is(line.fault, io.ErrUnexpectedEOF):
 			return nil
-		} else if err != nil {
-			return err
+		case line.fault != nil:
+			return line.fault
 		}
-		return visit(&entry)
+		return visit(line.entry)
 	})
 }
+
+// An entryLine is a line decoded as an entry. What its fault means depends on the lines before it.
+type entryLine[Entry any] struct {
+	text  []byte
+	entry *Entry
+	fault error
+}
+
 
 func (f JournalFormat[Entry]) header() []byte {
 	return fmt.Appendf(nil, `{"%s":%d}`, f.Name, f.Version)
@@ -123,9 +131,3 @@ func (j *Journal[Entry]) Append(entry *Entry) error {
 
 // Close releases the file.
 func (j *Journal[Entry]) Close() error { return errors.Join(j.file.Close(), j.lock.Close()) }
-
-// Hash stands for a text in a journal.
-func Hash(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:12])
-}

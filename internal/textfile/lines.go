@@ -4,53 +4,54 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"errors"
 	"io"
-	"math"
 
 	"github.com/jevbench/jevbench/internal/parallel"
 )
 
-// EachLine gives visit each line of a file's text that is not blank, without the space around it.
-// The line is good only until visit returns. Its first error ends the reading, and is located.
-func EachLine(path string, visit func(line []byte) error) error {
-	return DecodeLines(path, func(line []byte) ([]byte, error) { return line, nil }, visit)
-}
-
-// DecodeLines is [EachLine] with a step for each line that runs on every processor. visit still gets the lines in order.
+// DecodeLines decodes each line of a file's text that is not blank, without the space around it, on every processor.
+// visit gets the values in order, and a line is good only until it returns. The first error ends the reading, and is located.
 func DecodeLines[T any](path string, decode func(line []byte) (T, error), visit func(T) error) error {
 	var located error
 	err := withText(path, func(text io.Reader) error {
-		blocks := bufio.NewScanner(text)
-		blocks.Buffer(make([]byte, blockSize), math.MaxInt)
-		blocks.Split(wholeLines)
-		for first := 1; located == nil && blocks.Scan(); {
-			lines := decodeBlock(blocks.Bytes(), decode)
+		var block bytes.Buffer
+		for buffered, first := bufio.NewReader(text), 1; located == nil; {
+			if err := readBlock(&block, buffered); err != nil || block.Len() == 0 {
+				return err
+			}
+			lines := decodeBlock(block.Bytes(), decode)
 			for i := 0; i < len(lines) && located == nil; i++ {
-				if l := &lines[i]; len(l.text) > 0 && l.err == nil {
+				l := &lines[i]
+				if len(l.text) > 0 && l.err == nil {
 					l.err = visit(l.value)
 				}
-				if err := lines[i].err; err != nil {
-					located = &LineError{File: path, Line: first + i, Err: Describe(err)}
+				if l.err != nil {
+					located = &LineError{File: path, Line: first + i, Err: Describe(l.err)}
 				}
 			}
 			first += len(lines)
 		}
-		return blocks.Err()
+		return nil
 	})
 	return cmp.Or(err, located)
 }
 
 const blockSize = 1 << 20
 
-// wholeLines is a [bufio.SplitFunc] that takes as many lines as there are at hand.
-func wholeLines(data []byte, atEOF bool) (advance int, block []byte, _ error) {
-	if advance = len(data); !atEOF {
-		advance = bytes.LastIndexByte(data, '\n') + 1
+// readBlock replaces block with the next whole lines of text, which are none at its end.
+func readBlock(block *bytes.Buffer, text *bufio.Reader) error {
+	block.Reset()
+	_, err := io.CopyN(block, text, blockSize)
+	if err == nil {
+		var rest []byte
+		rest, err = text.ReadBytes('\n')
+		block.Write(rest)
 	}
-	if advance > 0 {
-		block = data[:advance]
+	if errors.Is(err, io.EOF) {
+		return nil
 	}
-	return advance, block, nil
+	return err
 }
 
 type decodedLine[T any] struct {
