@@ -38,7 +38,7 @@ func (r *Runner) read(ctx context.Context, abort context.CancelCauseFunc, source
 	if out.transcript, out.history = t, history.Moments(); !r.Shard.has(t.ID) {
 		return out
 	}
-	t.Samples, t.PrefixTokens = estimator.Samples(&file.Transcript, meter), prefixTokens(&file.Transcript, meter)
+	t.Samples, t.PrefixTokens = estimator.Samples(&file.Transcript, meter, r.crew.Share), prefixTokens(&file.Transcript, meter)
 	if r.WithGrowths {
 		t.Growths = estimator.Growths(&file.Transcript, meter)
 	}

@@ -104,7 +104,16 @@ func (col column) where(keep func(*Record) bool) column {
 func (col column) entries() []entry { return slices.Concat(col...) }
 
 // count counts the records that pass a test.
-func (col column) count(test func(*Record) bool) int { return size(col.where(test)) }
+func (col column) count(test func(*Record) bool) (n int) {
+	for _, entries := range col {
+		for _, e := range entries {
+			if test(e.record) {
+				n++
+			}
+		}
+	}
+	return n
+}
 
 // size is the number of cases in a view or a column.
 func size[T any](groups [][]T) (n int) {

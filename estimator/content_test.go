@@ -8,6 +8,7 @@ import (
 
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -39,5 +40,5 @@ func TestSamplesSkipShortAndRepeatedTexts(t *testing.T) {
 	text := fixture.Filler(5)
 	session := &transcript.Transcript{Stretches: []transcript.Stretch{{Messages: fixture.Join(fixture.Prompt(text), fixture.Say("ok"), fixture.Say(text))}}}
 	assert.Equal(t, map[estimator.Content][]estimator.Sample{estimator.Prose: {{Heuristic: 35, Bytes: 140, Tokens: 35}}},
-		estimator.Samples(session, &estimator.Meter{}))
+		estimator.Samples(session, &estimator.Meter{}, parallel.Each))
 }

@@ -29,23 +29,28 @@ func (m *Meter) Branch() *Meter { return &Meter{inherited: m.known} }
 
 // Text returns the size of one text.
 func (m *Meter) Text(text string) Size {
-	size, _ := m.measure(text)
+	size, known := m.lookUp(text)
+	if !known {
+		size = sizeOf(text)
+		m.note(text, size)
+	}
 	return size
 }
 
-// measure also reports whether the meter had seen the text before.
-func (m *Meter) measure(text string) (size Size, known bool) {
-	if size, known = m.inherited[text]; known {
-		return size, true
-	}
-	if size, known = m.known[text]; !known {
-		if m.known == nil {
-			m.known = map[string]Size{}
-		}
-		size = Size{Chars: jstext.Len(text), Tokens: O200k(text)}
-		m.known[text] = size
+func sizeOf(text string) Size { return Size{Chars: jstext.Len(text), Tokens: O200k(text)} }
+
+func (m *Meter) lookUp(text string) (size Size, known bool) {
+	if size, known = m.inherited[text]; !known {
+		size, known = m.known[text]
 	}
 	return size, known
+}
+
+func (m *Meter) note(text string, size Size) {
+	if m.known == nil {
+		m.known = map[string]Size{}
+	}
+	m.known[text] = size
 }
 
 // Size returns the size of messages.

@@ -22,24 +22,53 @@ func NewSample(heuristic, bytes, tokens int) Sample {
 func BytesOver4(bytes int) int { return (bytes + 3) / 4 }
 
 // Samples returns a sample against o200k for each text of t that meter has not seen, by content.
-func Samples(t *transcript.Transcript, meter *Meter) map[Content][]Sample {
+// each calls work with every number below n, and may do so on several processors.
+func Samples(t *transcript.Transcript, meter *Meter, each func(n int, work func(i int))) map[Content][]Sample {
+	texts := meter.unseen(t)
+	each(len(texts), func(i int) { texts[i].measure() })
 	samples := map[Content][]Sample{}
-	tools := map[string]transcript.ToolKind{}
-	for _, stretch := range t.Stretches {
-		for _, m := range stretch.Messages {
-			for _, use := range m.Uses {
-				tools[use.ID] = use.Kind
-			}
-		}
-		for piece := range transcript.Pieces(stretch.Messages) {
-			if size, seen := meter.measure(piece.Text); size.Tokens >= MinSampleTokens && !seen {
-				content := Classify(piece, tools[piece.ID])
-				samples[content] = append(samples[content], NewSample(Heuristic(piece.Text), len(piece.Text), size.Tokens))
-			}
+	for _, text := range texts {
+		if meter.note(text.Text, text.size); text.size.Tokens >= MinSampleTokens {
+			samples[text.content] = append(samples[text.content], NewSample(text.heuristic, len(text.Text), text.size.Tokens))
 		}
 	}
 	for content, grown := range samples {
 		samples[content] = slices.Clone(grown) // without the room to spare
 	}
 	return samples
+}
+
+// A sampled text has its figures once it is measured.
+type sampled struct {
+	transcript.Piece
+	tool transcript.ToolKind
+
+	size      Size
+	content   Content
+	heuristic int
+}
+
+func (s *sampled) measure() {
+	if s.size = sizeOf(s.Text); s.size.Tokens >= MinSampleTokens {
+		s.content, s.heuristic = Classify(s.Piece, s.tool), Heuristic(s.Text)
+	}
+}
+
+// unseen returns each text of t that m does not know, once. It notes them with no size, which the caller must supply.
+func (m *Meter) unseen(t *transcript.Transcript) (texts []sampled) {
+	tools := map[string]transcript.ToolKind{}
+	for _, stretch := range t.Stretches {
+		for _, message := range stretch.Messages {
+			for _, use := range message.Uses {
+				tools[use.ID] = use.Kind
+			}
+		}
+		for piece := range transcript.Pieces(stretch.Messages) {
+			if _, known := m.lookUp(piece.Text); !known {
+				m.note(piece.Text, Size{})
+				texts = append(texts, sampled{Piece: piece, tool: tools[piece.ID]})
+			}
+		}
+	}
+	return texts
 }
