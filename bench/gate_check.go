@@ -44,7 +44,7 @@ func (p *pair) change(m *metric, compare func(base, now float64) float64) func(s
 	}
 }
 
-// compare returns an arm's figures, and the breaches of their tolerances.
+// compare returns an arm's figures, and the breaches of their tolerances, which an exact gate has none of.
 func (g *Gate) compare(p *pair, s sides) (all map[string][2]float64, breaches []Breach) {
 	all = map[string][2]float64{}
 	scored := s.where(func(base, now *Record) bool { return base.Outcome.HasOutput() && now.Outcome.HasOutput() })
@@ -54,7 +54,9 @@ func (g *Gate) compare(p *pair, s sides) (all map[string][2]float64, breaches []
 		if !known {
 			continue
 		}
-		all[m.name] = figures
+		if all[m.name] = figures; g.rules.Exact {
+			continue
+		}
 		tolerance, given := g.tolerances[m.name]
 		if !given {
 			tolerance.value = m.tolerance

@@ -22,17 +22,19 @@ func (p *pair) sides() sides {
 }
 
 // where returns the sides of the cases whose two records pass a test.
-func (s sides) where(keep func(base, now *Record) bool) sides {
-	dropped := map[*Record]bool{}
+func (s sides) where(keep func(base, now *Record) bool) (kept sides) {
 	for i, entries := range s.base {
+		var base, now []entry
 		for j, e := range entries {
-			if now := s.now[i][j].record; !keep(e.record, now) {
-				dropped[e.record], dropped[now] = true, true
+			if keep(e.record, s.now[i][j].record) {
+				base, now = append(base, e), append(now, s.now[i][j])
 			}
 		}
+		if base != nil {
+			kept = sides{append(kept.base, base), append(kept.now, now)}
+		}
 	}
-	isKept := func(r *Record) bool { return !dropped[r] }
-	return sides{s.base.where(isKept), s.now.where(isKept)}
+	return kept
 }
 
 // transcript returns the sides of the ith transcript alone.
