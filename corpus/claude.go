@@ -60,28 +60,20 @@ func readClaudeLog(r *bufio.Reader, f *File) error {
 func (f *File) readClaudeRecords(r *bufio.Reader) []*claudeRecord {
 	var records []*claudeRecord
 	byUUID := make(map[string]*claudeRecord, 256)
-	f.eachRecord(r, claudeShape, func(in *recordReader) error {
-		record, err := decodeClaudeRecord(in)
-		if err != nil {
-			return err
-		}
+	eachDecoded(f, r, claudeShape, decodeClaudeRecord, func(record *claudeRecord) {
 		if !record.isRead() && !slices.Contains(claudeBookkeeping, record.Type) {
 			f.unknown(record.Type)
 		}
-		if record.UUID == "" || !record.Parent.present {
-			if record.isMessage() {
-				return errors.New(`a message needs "uuid" and "parentUuid"`)
-			}
-			return nil
+		if !record.isLinked() {
+			return
 		}
 		if first := byUUID[record.UUID]; first != nil {
 			first.Parent = record.Parent
 			f.LeftOut["repeated records"]++
-			return nil
+			return
 		}
 		byUUID[record.UUID] = record
 		records = append(records, record)
-		return nil
 	})
 	return records
 }
@@ -91,14 +83,20 @@ func (r *claudeLink) isRead() bool {
 	return r.isMessage() || r.Type == "system" || r.Type == "attachment"
 }
 
+func (r *claudeLink) isLinked() bool { return r.UUID != "" && r.Parent.present }
+
 func decodeClaudeRecord(in *recordReader) (*claudeRecord, error) {
 	record := &claudeRecord{line: in.line}
 	other, err := decodeIf(in, record, (*claudeLink).isRead)
 	if other != nil {
 		return &claudeRecord{claudeLink: *other, line: in.line}, nil
 	}
-	if err == nil && record.isMessage() && record.Message.Content == nil {
+	switch {
+	case err != nil || !record.isMessage():
+	case record.Message.Content == nil:
 		err = errors.New(`the record has no "message" with "content"`)
+	case !record.isLinked():
+		err = errors.New(`a message needs "uuid" and "parentUuid"`)
 	}
 	return record, err
 }

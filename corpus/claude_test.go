@@ -206,3 +206,20 @@ func TestSummaryRequestIsNoSession(t *testing.T) {
 	file := read(t, with(prompt("1", "", "Summarise."), `"agentId":"acompact-1","isSidechain":true`))
 	assert.ErrorIs(t, file.Usable(), corpus.ErrNoConversation)
 }
+
+// Past 16 MiB lines are decoded in batches, and one of over 2 MiB apart from them.
+func TestTheEndOfALargeLogIsReadAsASmallOneIs(t *testing.T) {
+	padding := func(bytes int) string { return `{"type":"progress","data":"` + strings.Repeat("x", bytes) + "\"}\n" }
+	log := func(scale int) *corpus.File {
+		return read(t,
+			prompt("u0", "", "go"), strings.Repeat(padding(scale), 19), say("a1", "u0", "m1", "one"), "{broken\n",
+			strings.TrimSpace(call("a2", "a1", "m1", "c")), result("u1", "a2", "c", "out"), padding(3*scale),
+			say("a3", "u1", "m2", "two"), `{"type":"user","message":{"content":"lost"}}`+"\n", prompt("u2", "a3", "more"), `{"type":"user`,
+		)
+	}
+	small, large := log(10), log(1<<20)
+	assert.Equal(t, "go one >c c=out two more", sketch(large.Stretches[0].Messages))
+	assert.Equal(t, 3, large.BadLines)
+	assert.Equal(t, small.Transcript, large.Transcript)
+	assert.Equal(t, fmt.Sprint(small.Warnings()), fmt.Sprint(large.Warnings()))
+}

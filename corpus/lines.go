@@ -54,38 +54,55 @@ var errLongLine = textfile.OverLimit("a line", MaxLine)
 // visit calls decode, which sees at least the wanted members, or all if wanted is nil. If it returns an
 // error, the rest of that line is skipped and counted as malformed.
 func (f *File) eachRecord(r *bufio.Reader, wanted shape, visit func(*recordReader) error) {
+	f.endOfLines(eachLine(r, func(records *recordReader, text []byte) {
+		if err := records.eachIn(text, wanted, visit); err != nil {
+			f.badLine(records.line, err)
+		}
+	}))
+}
+
+// eachLine gives visit each line of r, with a reader that has its number. It returns the last number, and any fault in reading.
+func eachLine(r *bufio.Reader, visit func(*recordReader, []byte)) (line int, _ error) {
 	records := recordReaders.Get().(*recordReader)
 	defer recordReaders.Put(records)
 	for records.line = 0; ; {
 		text, err := records.nextLine(r)
-		switch {
-		case errors.Is(err, errLongLine):
-			f.refusal = &textfile.LineError{File: f.name, Line: records.line, Err: err}
-			return
-		case errors.Is(err, textfile.ErrLimit):
-			f.refusal = err
-			return
-		case err != nil && !errors.Is(err, io.EOF):
-			f.badLine(records.line, fmt.Errorf("the file cannot be read from here on: %w", err))
-			return
+		if err != nil && !errors.Is(err, io.EOF) {
+			return records.line, err
 		}
-		for text = bytes.TrimSpace(text); len(text) > 0; {
-			var length int
-			if records.skimmed, length = wanted.skim(records.skimmed[:0], text); length > 0 {
-				records.text = records.skimmed
-			} else {
-				records.text = text
-			}
-			if err := visit(records); err != nil {
-				f.badLine(records.line, err)
-				break
-			}
-			text = bytes.TrimSpace(text[cmp.Or(length, int(records.decoder.InputOffset())):])
-		}
-		if err != nil {
-			return
+		if visit(records, text); err != nil {
+			return records.line, nil
 		}
 	}
+}
+
+// endOfLines takes note of what [eachLine] returned.
+func (f *File) endOfLines(line int, err error) {
+	switch {
+	case errors.Is(err, errLongLine):
+		f.refusal = &textfile.LineError{File: f.name, Line: line, Err: err}
+	case errors.Is(err, textfile.ErrLimit):
+		f.refusal = err
+	case err != nil:
+		f.badLine(line, fmt.Errorf("the file cannot be read from here on: %w", err))
+	}
+}
+
+// eachIn visits the records of one line, up to the first error.
+func (r *recordReader) eachIn(text []byte, wanted shape, visit func(*recordReader) error) error {
+	for text = bytes.TrimSpace(text); len(text) > 0; {
+		var length int
+		if r.skimmed, length = wanted.skim(r.skimmed[:0], text); length > 0 {
+			r.text = r.skimmed
+		} else {
+			r.text = text
+		}
+		if err := visit(r); err != nil {
+			return err
+		}
+		text = bytes.TrimSpace(text[cmp.Or(length, int(r.decoder.InputOffset())):])
+	}
+	return nil
 }
 
 // decode reads the current record into a value. It may be called again to read it another way.

@@ -58,7 +58,6 @@ type entryLine[Entry any] struct {
 	fault error
 }
 
-
 func (f JournalFormat[Entry]) header() []byte {
 	return fmt.Appendf(nil, `{"%s":%d}`, f.Name, f.Version)
 }
