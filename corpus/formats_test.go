@@ -233,3 +233,29 @@ func BenchmarkRead(b *testing.B) {
 		})
 	}
 }
+
+// Each compaction keeps its summary and the 1,000 prompts, so the thousandth is one too many.
+func TestCompactionsThatKeepEverythingAreRefused(t *testing.T) {
+	for format, log := range map[string]struct{ start, prompt, compaction, end string }{
+		"pi": {
+			start:      `{"type":"session","id":"s","cwd":"/p"}`,
+			prompt:     `{"type":"message","message":{"role":"user","content":"go"}}`,
+			compaction: `{"type":"compaction","summary":"sum","firstKeptEntryIndex":1}`,
+		},
+		"openhands": {
+			start:      `{"kind":"SystemPromptEvent","id":"0","source":"agent"}`,
+			prompt:     `{"kind":"MessageEvent","id":"1","source":"user","llm_message":{"role":"user","content":"go"}}`,
+			compaction: `{"kind":"Condensation","id":"2","source":"environment","summary":"sum"}`,
+		},
+		"opencode": {
+			start:      `{"info":{},"messages":[{"info":{"id":"0","role":"user"},"parts":[{"type":"compaction","tail_start_id":"0"}]}`,
+			prompt:     `,{"info":{"id":"1","role":"user"},"parts":[{"type":"text","text":"go"}]}`,
+			compaction: `,{"info":{"id":"2","role":"assistant","summary":true,"finish":"stop"},"parts":[{"type":"text","text":"sum"}]}`,
+			end:        "]}",
+		},
+	} {
+		text := log.start + strings.Repeat("\n"+log.prompt, 1000) + strings.Repeat("\n"+log.compaction, 5000) + log.end
+		_, err := corpus.Read(strings.NewReader(text), "log")
+		require.EqualError(t, err, "log:2001: the messages that compactions have kept by here are over the limit of 1000000 for one file", format)
+	}
+}

@@ -130,6 +130,21 @@ func (r *openHandsRun) read(e *openHandsEvent, line int) {
 }
 
 func (r *openHandsRun) condense(c *condensation) {
+	r.compact(transcript.Compaction{TokensBefore: r.lastPromptTokens()}, func() {
+		r.forget(c)
+		offset, line := min(max(c.Offset, 0), len(r.view)), r.line
+		for _, e := range r.view[:offset] {
+			r.show(e)
+		}
+		r.line = line
+		r.tell(string(c.Summary), transcript.Summary)
+		for _, e := range r.view[offset:] {
+			r.show(e)
+		}
+	})
+}
+
+func (r *openHandsRun) forget(c *condensation) {
 	forgotten := map[jstext.JSON]bool{}
 	for _, id := range c.Forgotten {
 		forgotten[id] = true
@@ -141,17 +156,6 @@ func (r *openHandsRun) condense(c *condensation) {
 			return cmp.Or(len(e.ID)-len(other), strings.Compare(string(e.ID), other))
 		}
 		return forgotten[e.ID] || c.From != nil && c.To != nil && compare(*c.From) >= 0 && compare(*c.To) <= 0
-	})
-	offset, line := min(max(c.Offset, 0), len(r.view)), r.line
-	r.compact(transcript.Compaction{TokensBefore: r.lastPromptTokens()}, func() {
-		for _, e := range r.view[:offset] {
-			r.show(e)
-		}
-		r.line = line
-		r.tell(string(c.Summary), transcript.Summary)
-		for _, e := range r.view[offset:] {
-			r.show(e)
-		}
 	})
 }
 

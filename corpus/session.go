@@ -2,10 +2,12 @@ package corpus
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -64,11 +66,24 @@ func (s *session) command(line string) {
 	s.call("", "bash", jstext.JSON(`{"command":`+jstext.Quote(strings.TrimSpace(line))+"}"))
 }
 
+// maxKept bounds the messages that a file's compactions keep. A log names them without
+// writing them again, so they could otherwise grow with the square of its size.
+const maxKept = 1_000_000
+
+var errKeepsTooMuch = fmt.Errorf("the messages that compactions have kept by here are %w of %d for one file", textfile.ErrLimit, maxKept)
+
 // compact starts a stretch, whose first messages are those that kept adds.
 func (s *session) compact(opening transcript.Compaction, kept func()) {
+	f, line := s.file, s.line
+	if f.refusal != nil {
+		return
+	}
 	s.end()
 	s.again = true
 	kept()
+	if f.kept += len(s.messages); f.kept > maxKept {
+		f.refusal = &textfile.LineError{File: f.name, Line: line, Err: errKeepsTooMuch}
+	}
 	opening.Kept, opening.FilesLogged, opening.Duration = len(s.messages), true, max(opening.Duration, 0)
 	s.stretch.Opening, s.again, s.replying = &opening, false, false
 }
