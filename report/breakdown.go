@@ -48,7 +48,7 @@ func groupsAsColumns(s *bench.Summary, b *bench.Breakdown, l legend) section {
 	}
 	for i, row := range s.Rows {
 		if inBreakdowns(s, &row) {
-			line := []string{l.name(&row.Label), answers(&row.Label)}
+			line := []string{l.name(&row.Label), l.answers(&row.Label)}
 			for _, g := range b.Groups {
 				line = append(line, cellText(g.Cells[i]))
 			}
@@ -77,7 +77,7 @@ func armsAsColumns(s *bench.Summary, b *bench.Breakdown, l legend) section {
 		table.notes = []string{"CSV and JSON have every strategy."}
 	}
 	for _, i := range shown {
-		table.header = append(table.header, Escape(l.name(&s.Rows[i].Label))+"\n"+answers(&s.Rows[i].Label))
+		table.header = append(table.header, Escape(l.name(&s.Rows[i].Label))+"\n"+l.answers(&s.Rows[i].Label))
 	}
 	for _, g := range b.Groups {
 		line := []string{g.Name, count(g.Facts)}

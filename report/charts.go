@@ -16,7 +16,7 @@ func (l legend) seriesName(row *bench.Row) string {
 		name += " as shipped"
 	}
 	if row.Asker != nil {
-		name += ", " + answers(&row.Label)
+		name += ", " + l.answers(&row.Label)
 	}
 	return name
 }

@@ -21,7 +21,7 @@ func frontierSection(s *bench.Summary, l legend) section {
 	for column, panel := range s.Frontier {
 		grid.header, leftOut = append(grid.header, bench.Percent(*panel.Budget)), max(leftOut, panel.LeftOut)
 		for _, row := range panel.Rows {
-			name := [2]string{l.family(&row.Label), answers(&row.Label)}
+			name := [2]string{l.family(&row.Label), l.answers(&row.Label)}
 			if _, known := lines[name]; !known {
 				lines[name] = len(grid.rows)
 				grid.rows = append(grid.rows, slices.Concat(name[:], slices.Repeat([]string{none}, len(s.Frontier)), []string{""}))

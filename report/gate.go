@@ -87,7 +87,7 @@ func gateTable(r *bench.GateResult) section {
 	var l legend
 	for _, arm := range r.Arms {
 		l.add(&arm.Label)
-		row := []string{l.name(&arm.Label), answers(&arm.Label), "ok"}
+		row := []string{l.name(&arm.Label), l.answers(&arm.Label), "ok"}
 		if !arm.Passed && r.Updated {
 			row[2] = "moved"
 		} else if !arm.Passed {

@@ -2,30 +2,37 @@ package report
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/jevbench/jevbench/bench"
-	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/jev"
 )
 
-// maxSpec is the length past which a strategy's options move from the tables to a legend.
+// maxSpec is the length past which a strategy's options, or the name of a recording, move from the tables to a legend.
 const maxSpec = 20
 
 // fewRows is the most arms that are all shown in every table. Past that, those
 // with a budget appear only in the frontier.
 const fewRows = 12
 
-// A legend numbers the strategies whose names are too long for a table.
+// A legend numbers the strategies and recordings whose names are too long for a table.
 type legend []string
 
-// add gives an arm's strategy a number, if it needs one.
+// add gives an arm's strategy and its recording a number, if they need one.
 func (l *legend) add(label *bench.Label) {
-	if len(label.Spec) > maxSpec && !slices.Contains(*l, label.Spec) {
-		*l = append(*l, label.Spec)
+	for _, name := range []string{label.Spec, recording(label)} {
+		if len(name) > maxSpec && !slices.Contains(*l, name) {
+			*l = append(*l, name)
+		}
 	}
+}
+
+// recording names the asker of an arm whose answers are replayed, and is empty for any other.
+func recording(label *bench.Label) string {
+	if label.Asker == nil || label.Evidence == nil || *label.Evidence != jev.Replayed {
+		return ""
+	}
+	return *label.Asker
 }
 
 // family names an arm without its budget.
@@ -52,7 +59,7 @@ func (l legend) full(label *bench.Label) string {
 	if label.Asker == nil {
 		return l.name(label)
 	}
-	return l.name(label) + ", " + answers(label)
+	return l.name(label) + ", " + l.answers(label)
 }
 
 // where returns the rows that pass a test.
@@ -87,16 +94,16 @@ func (l legend) notes() []string {
 }
 
 // answers says where an arm's answers came from.
-func answers(label *bench.Label) string {
-	switch {
+func (l legend) answers(label *bench.Label) string {
+	switch name := recording(label); {
 	case label.Evidence == nil:
 		return none
 	case *label.Evidence == jev.Stubbed:
 		return *label.Asker
-	case *label.Evidence == jev.Replayed && label.Asker != nil:
-		// The end of its name tells one recording from another.
-		_, path, _ := strings.Cut(*label.Asker, ":")
-		return "replay:" + jstext.Last(strings.TrimSuffix(filepath.Base(path), ".jsonl"), 8)
+	case slices.Contains(l, name):
+		return fmt.Sprintf("replay (%d)", slices.Index(l, name)+1)
+	case name != "":
+		return name
 	}
 	return string(*label.Evidence)
 }
@@ -106,7 +113,7 @@ func answers(label *bench.Label) string {
 func (l legend) armTable(title string, rows []bench.Row, header []string, cells func(*bench.Row) []string) section {
 	s := section{title: title, header: append([]string{"strategy", "answers"}, header...), labels: 2}
 	for i := range rows {
-		s.rows = append(s.rows, append([]string{l.name(&rows[i].Label), answers(&rows[i].Label)}, cells(&rows[i])...))
+		s.rows = append(s.rows, append([]string{l.name(&rows[i].Label), l.answers(&rows[i].Label)}, cells(&rows[i])...))
 	}
 	return s
 }

@@ -19,7 +19,7 @@ func readerSections(s *bench.Summary, l legend) (sections []section) {
 			for _, f := range row.Reader {
 				if f.Source == source {
 					table.rows = append(table.rows, []string{
-						l.name(&row.Label), answers(&row.Label), count(f.Asked), percentWithInterval(&f.Right, f.RightInterval),
+						l.name(&row.Label), l.answers(&row.Label), count(f.Asked), percentWithInterval(&f.Right, f.RightInterval),
 						percent(&f.Wrong), percent(&f.Abstained), percent(&f.Agreement),
 					})
 				}
