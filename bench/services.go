@@ -57,7 +57,7 @@ func (s *Services) Receipt() string {
 	}
 	receipt := fmt.Sprintf("spent about $%.4f", s.outlet.Gate.Spent())
 	if s.askers[liveAsker] != nil {
-		receipt += fmt.Sprintf("; Jev's answers are in %s, which holds no transcript text (--asker replay:%[1]s)", s.access.Record)
+		receipt += fmt.Sprintf("; the answers are in %s, which holds no transcript text (--asker replay:%[1]s)", s.access.Record)
 	}
 	if s.writesPrivately {
 		receipt += fmt.Sprintf("; what models said is in %s, which QUOTES TRANSCRIPTS, so keep it private", s.access.PrivateRecord())

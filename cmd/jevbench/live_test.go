@@ -57,10 +57,24 @@ func TestReplayGivesTheLiveFigures(t *testing.T) {
 func TestAStubBehindAServerIsNotShownAsJev(t *testing.T) {
 	newService(t, &stub.Server{Name: "sim", Asker: stub.Sim(1)})
 	synthesise(t, "1")
-	text := strings.Join(strings.Fields(output(t, "run", "logs", "--asker", "live")), " ")
+	code, printed := attempt(t, "run", "logs", "--asker", "live")
+	require.Zero(t, code)
+	text := strings.Join(strings.Fields(printed), " ")
 	assert.Contains(t, text, "Jev was not asked")
 	assert.Contains(t, text, "That is not Jev")
+	assert.NotContains(t, text, "Jev's answers")
 	assert.FileExists(t, "jevbench-recording.jsonl")
+}
+
+func TestRecordingsWhoseNamesEndAlikeKeepTheirOwnRows(t *testing.T) {
+	newService(t, noisyJev())
+	synthesise(t, "1")
+	for _, name := range []string{"old-recording.jsonl", "new-recording.jsonl"} {
+		output(t, "run", "logs", "--asker", "live", "--record", name)
+	}
+	text := output(t, "run", "logs", "--asker", "replay:old-recording.jsonl", "--asker", "replay:new-recording.jsonl")
+	assert.Contains(t, text, "(1) replay:old-recording.jsonl\n(2) replay:new-recording.jsonl\n")
+	assert.Regexp(t, `(?s)Frontier[^\n]*\n[^\n]*\nfast-jev +replay \(1\)[^\n]*\nfast-jev +replay \(2\)`, text)
 }
 
 func TestNothingIsSentUnlessAskedFor(t *testing.T) {
