@@ -7,7 +7,7 @@ import (
 )
 
 // Most logs are small, and are read side by side. Only past its first soloBytes is one spread over the processors, in batches.
-const soloBytes, batchBytes = 16 << 20, 2 << 20
+const soloBytes, batchBytes, batchLines = 16 << 20, 2 << 20, 4096
 
 // eachDecoded is [File.eachRecord] for records that can be decoded apart from each other. visit gets them in order, and then any fault of their line.
 func eachDecoded[T any](f *File, r *bufio.Reader, wanted shape, decode func(*recordReader) (T, error), visit func(T)) {
@@ -16,7 +16,7 @@ func eachDecoded[T any](f *File, r *bufio.Reader, wanted shape, decode func(*rec
 		if read += len(text); read <= soloBytes || len(text) > batchBytes {
 			b.flush()
 			b.deliver(b.decodeLine(records, text))
-		} else if b.add(records.line, text); len(b.text) >= batchBytes {
+		} else if b.add(records.line, text); len(b.text) >= batchBytes || len(b.lines) == batchLines {
 			b.flush()
 		}
 	})
