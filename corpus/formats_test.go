@@ -234,7 +234,6 @@ func BenchmarkRead(b *testing.B) {
 	}
 }
 
-// Each compaction keeps its summary and the 1,000 prompts, so the thousandth is one too many.
 func TestCompactionsThatKeepEverythingAreRefused(t *testing.T) {
 	for format, log := range map[string]struct{ start, prompt, compaction, end string }{
 		"pi": {
@@ -254,8 +253,15 @@ func TestCompactionsThatKeepEverythingAreRefused(t *testing.T) {
 			end:        "]}",
 		},
 	} {
-		text := log.start + strings.Repeat("\n"+log.prompt, 1000) + strings.Repeat("\n"+log.compaction, 5000) + log.end
-		_, err := corpus.Read(strings.NewReader(text), "log")
-		require.EqualError(t, err, "log:2001: the messages that compactions have kept by here are over the limit of 1000000 for one file", format)
+		refusal := func(prompts string) error {
+			_, err := corpus.Read(strings.NewReader(log.start+prompts+strings.Repeat("\n"+log.compaction, 5000)+log.end), "log")
+			return err
+		}
+		// An empty prompt makes no message, and counts all the same.
+		empty := strings.Repeat("\n"+strings.Replace(log.prompt, `"go"`, `""`, 1), 1000)
+		require.ErrorContains(t, refusal(empty), "what compactions have kept by here is over the limit of 1000000 records", format)
+		// With 4 MiB kept each time, the 256th compaction is one too many.
+		long := "\n" + strings.Replace(log.prompt, "go", strings.Repeat("x", 4<<20), 1)
+		require.EqualError(t, refusal(long), "log:258: what compactions have kept by here is over the limit of 1024 MiB", format)
 	}
 }

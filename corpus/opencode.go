@@ -102,7 +102,7 @@ func readOpenCode(d *document, s *session) {
 				}
 			}
 			for at, found := positions[tailStart]; found && tailStart != "" && at < i; at++ {
-				if !messages[at].isSummary() {
+				if s.file.kept.records++; !messages[at].isSummary() {
 					s.openCodeMessage(messages[at])
 				}
 			}

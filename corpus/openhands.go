@@ -132,6 +132,7 @@ func (r *openHandsRun) read(e *openHandsEvent, line int) {
 func (r *openHandsRun) condense(c *condensation) {
 	r.compact(transcript.Compaction{TokensBefore: r.lastPromptTokens()}, func() {
 		r.forget(c)
+		r.file.kept.records += len(r.view)
 		offset, line := min(max(c.Offset, 0), len(r.view)), r.line
 		for _, e := range r.view[:offset] {
 			r.show(e)

@@ -91,6 +91,7 @@ func readPiLog(r *bufio.Reader, f *File) error {
 			s.line = entry.line
 			s.compact(transcript.Compaction{TokensBefore: entry.TokensBefore}, func() {
 				s.tell(string(entry.Summary), transcript.Summary)
+				f.kept.records += i - first
 				for _, kept := range entries[first:i] {
 					s.piEntry(kept)
 				}

@@ -36,8 +36,7 @@ type File struct {
 	problems []error
 	// notSession, if set, says what the file is instead.
 	notSession string
-	// kept counts the messages that compactions have kept.
-	kept int
+	kept       keptTotal
 	// refusal is set if the file is past a limit.
 	refusal error
 }

@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -66,13 +65,8 @@ func (s *session) command(line string) {
 	s.call("", "bash", jstext.JSON(`{"command":`+jstext.Quote(strings.TrimSpace(line))+"}"))
 }
 
-// maxKept bounds the messages that a file's compactions keep. A log names them without
-// writing them again, so they could otherwise grow with the square of its size.
-const maxKept = 1_000_000
-
-var errKeepsTooMuch = fmt.Errorf("the messages that compactions have kept by here are %w of %d for one file", textfile.ErrLimit, maxKept)
-
-// compact starts a stretch, whose first messages are those that kept adds.
+// compact starts a stretch, whose first messages are those that kept adds. If it goes over earlier
+// records to do so, it counts them in the file's [keptTotal].
 func (s *session) compact(opening transcript.Compaction, kept func()) {
 	f, line := s.file, s.line
 	if f.refusal != nil {
@@ -81,8 +75,8 @@ func (s *session) compact(opening transcript.Compaction, kept func()) {
 	s.end()
 	s.again = true
 	kept()
-	if f.kept += len(s.messages); f.kept > maxKept {
-		f.refusal = &textfile.LineError{File: f.name, Line: line, Err: errKeepsTooMuch}
+	if err := f.kept.add(s.messages); err != nil {
+		f.refusal = &textfile.LineError{File: f.name, Line: line, Err: err}
 	}
 	opening.Kept, opening.FilesLogged, opening.Duration = len(s.messages), true, max(opening.Duration, 0)
 	s.stretch.Opening, s.again, s.replying = &opening, false, false
