@@ -123,7 +123,7 @@ func (l *Label) inWords() string {
 		return whose + " topped up with recent calls"
 	case l.Asker == nil:
 		return l.Key()
-	case *l.Evidence == jev.Stubbed:
+	case *l.Evidence == jev.Stubbed || *l.Evidence == jev.Replayed:
 		return l.FullSpec() + " on " + *l.Asker + " answers"
 	}
 	return l.FullSpec() + " on " + string(*l.Evidence) + " answers"

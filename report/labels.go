@@ -8,8 +8,8 @@ import (
 	"github.com/jevbench/jevbench/jev"
 )
 
-// maxSpec is the length past which a strategy's options, or the name of a recording, move from the tables to a legend.
-const maxSpec = 20
+// These are the lengths past which a strategy's options, and the name of a recording, move from the tables to a legend.
+const maxSpec, maxRecording = 20, 16
 
 // fewRows is the most arms that are all shown in every table. Past that, those
 // with a budget appear only in the frontier.
@@ -20,11 +20,13 @@ type legend []string
 
 // add gives an arm's strategy and its recording a number, if they need one.
 func (l *legend) add(label *bench.Label) {
-	for _, name := range []string{label.Spec, recording(label)} {
-		if len(name) > maxSpec && !slices.Contains(*l, name) {
+	number := func(name string, longest int) {
+		if len(name) > longest && !slices.Contains(*l, name) {
 			*l = append(*l, name)
 		}
 	}
+	number(label.Spec, maxSpec)
+	number(recording(label), maxRecording)
 }
 
 // recording names the asker of an arm whose answers are replayed, and is empty for any other.

@@ -68,13 +68,28 @@ func TestAStubBehindAServerIsNotShownAsJev(t *testing.T) {
 
 func TestRecordingsWhoseNamesEndAlikeKeepTheirOwnRows(t *testing.T) {
 	newService(t, noisyJev())
-	synthesise(t, "1")
+	synthesise(t, "8")
 	for _, name := range []string{"old-recording.jsonl", "new-recording.jsonl"} {
 		output(t, "run", "logs", "--asker", "live", "--record", name)
 	}
 	text := output(t, "run", "logs", "--asker", "replay:old-recording.jsonl", "--asker", "replay:new-recording.jsonl")
 	assert.Contains(t, text, "(1) replay:old-recording.jsonl\n(2) replay:new-recording.jsonl\n")
 	assert.Regexp(t, `(?s)Frontier[^\n]*\n[^\n]*\nfast-jev +replay \(1\)[^\n]*\nfast-jev +replay \(2\)`, text)
+
+	verdict := summary(t, "run", "logs", "--strategy", "fast-jev", "--asker", "replay:old-recording.jsonl", "--asker", "replay:new-recording.jsonl").Verdict
+	assert.Contains(t, *verdict, "fast-jev on replay:old-recording.jsonl answers")
+	assert.Contains(t, *verdict, "fast-jev on replay:new-recording.jsonl answers")
+}
+
+func TestReplayedTablesFit100Columns(t *testing.T) {
+	newService(t, noisyJev())
+	for _, name := range []string{"jev.jsonl", "jev-1.2.jsonl"} {
+		output(t, "run", "--asker", "live", "--record", name)
+		text := output(t, "run", "--asker", "replay:"+name, "--strategy", "fast-jev:marker=true", "--strategy", "fast-jev:keepThreshold=0.15")
+		for line := range strings.SplitSeq(text, "\n") {
+			assert.LessOrEqual(t, len([]rune(line)), 100, line)
+		}
+	}
 }
 
 func TestNothingIsSentUnlessAskedFor(t *testing.T) {
