@@ -85,7 +85,8 @@ type Breach struct {
 
 // Check compares a run with its baseline. It is an error, and never a pass, if that cannot be done.
 func (g *Gate) Check(base, run *Run) (*GateResult, error) {
-	pairs, added, err := pairArms(base, run)
+	now := run.view()
+	pairs, added, err := pairArms(base, run, now)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +94,7 @@ func (g *Gate) Check(base, run *Run) (*GateResult, error) {
 		return nil, err
 	}
 	notes := changes(base, run, pairs, added)
-	pairs = append(pairs, pairedWithThemselves(run, added)...)
+	pairs = append(pairs, pairedWithThemselves(added, now, run.byID())...)
 	intake := run.Manifest.Intake
 	result := &GateResult{Exact: g.rules.Exact, Transcripts: intake.Transcripts, Cases: intake.Cases, Notes: notes, Provenance: run.Manifest.briefProvenance()}
 	hasPruner := slices.ContainsFunc(pairs, func(p *pair) bool { return p.now.Role == Pruner })
@@ -115,11 +116,12 @@ func (g *Gate) Check(base, run *Run) (*GateResult, error) {
 // checkPair applies the rules to one arm, and the limits too if it is under test.
 func (g *Gate) checkPair(p *pair, underTest, answeredAlike bool) (arm GatedArm, breaches []Breach, err error) {
 	s := p.sides()
-	arm.Label = *p.now
-	if arm.Figures, breaches = g.compare(p, s); g.rules.Exact {
-		if breaches = p.differences(s); breaches == nil && p.now.Asker != nil && !answeredAlike {
-			breaches = []Breach{{Metric: "answers", Rule: "exact", Transcript: p.firstName(s)}}
-		}
+	scored := s.where(func(base, now *Record) bool { return base.Outcome.HasOutput() && now.Outcome.HasOutput() })
+	arm.Label, arm.Figures = *p.now, g.figures(p, s, scored)
+	if !g.rules.Exact {
+		breaches = g.checkTolerances(p, s, scored, arm.Figures)
+	} else if breaches = p.differences(s); breaches == nil && p.now.Asker != nil && !answeredAlike {
+		breaches = []Breach{{Metric: "answers", Rule: "exact", Transcript: p.firstName(s)}}
 	}
 	slower, timeErr := g.checkTime(p, s)
 	var beyond []Breach

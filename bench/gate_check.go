@@ -44,17 +44,22 @@ func (p *pair) change(m *metric, compare func(base, now float64) float64) func(s
 	}
 }
 
-// compare returns an arm's figures, and the breaches of their tolerances, which an exact gate has none of.
-func (g *Gate) compare(p *pair, s sides) (all map[string][2]float64, breaches []Breach) {
-	all = map[string][2]float64{}
-	scored := s.where(func(base, now *Record) bool { return base.Outcome.HasOutput() && now.Outcome.HasOutput() })
+// figures returns those of an arm that are known, by metric. scored is the part of s in which both runs have an output.
+func (g *Gate) figures(p *pair, s, scored sides) map[string][2]float64 {
+	all := map[string][2]float64{}
 	for _, m := range g.metrics {
-		v := m.scope(s, scored)
-		figures, known := p.figures(&m, v)
-		if !known {
-			continue
+		if figures, known := p.figures(&m, m.scope(s, scored)); known {
+			all[m.name] = figures
 		}
-		if all[m.name] = figures; g.rules.Exact {
+	}
+	return all
+}
+
+// checkTolerances takes what [Gate.figures] returned for the same sides.
+func (g *Gate) checkTolerances(p *pair, s, scored sides, all map[string][2]float64) (breaches []Breach) {
+	for _, m := range g.metrics {
+		figures, known := all[m.name]
+		if !known {
 			continue
 		}
 		tolerance, given := g.tolerances[m.name]
@@ -67,8 +72,9 @@ func (g *Gate) compare(p *pair, s sides) (all map[string][2]float64, breaches []
 		if !breached() && m.isCount && !m.ofOutcomes {
 			continue
 		}
-		if v, b.Transcript = p.worst(v, p.change(&m, m.worsening)); !breached() {
-			figures, _ = p.figures(&m, v)
+		worst, name := p.worst(m.scope(s, scored), p.change(&m, m.worsening))
+		if b.Transcript = name; !breached() {
+			figures, _ = p.figures(&m, worst)
 			if b.Rule, b.Base, b.Now = "transcript", figures[0], figures[1]; !m.isCount {
 				b.Allowed = max(b.Allowed, g.rules.Ruin)
 			}
@@ -77,7 +83,7 @@ func (g *Gate) compare(p *pair, s sides) (all map[string][2]float64, breaches []
 			breaches = append(breaches, b)
 		}
 	}
-	return all, breaches
+	return breaches
 }
 
 func (g *Gate) checkLimits(p *pair, s sides) (breaches []Breach, err error) {

@@ -19,10 +19,10 @@ type pair struct {
 	transcripts         map[string]*Transcript
 }
 
-// pairArms returns a pair for each arm of base, and the arms that only run has.
-func pairArms(base, run *Run) (pairs []*pair, added []Label, err error) {
+// pairArms returns a pair for each arm of base, and the arms that only run has. now is the view of run.
+func pairArms(base, run *Run, now view) (pairs []*pair, added []Label, err error) {
 	baseCases := base.view()
-	nowCases, err := sameCases(base, run)
+	nowCases, err := sameCases(base, run, now)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -51,11 +51,7 @@ func pairArms(base, run *Run) (pairs []*pair, added []Label, err error) {
 }
 
 // pairedWithThemselves is for arms that the baseline lacks, so that the limits still hold for them.
-func pairedWithThemselves(run *Run, arms []Label) (pairs []*pair) {
-	if len(arms) == 0 {
-		return nil
-	}
-	all, transcripts := run.view(), run.byID()
+func pairedWithThemselves(arms []Label, all view, transcripts map[string]*Transcript) (pairs []*pair) {
 	for _, label := range arms {
 		if tried := all.triedBy(label.Key()); len(tried) > 0 {
 			pairs = append(pairs, &pair{&label, &label, tried, tried, transcripts})
@@ -64,8 +60,8 @@ func pairedWithThemselves(run *Run, arms []Label) (pairs []*pair) {
 	return pairs
 }
 
-// sameCases returns run's cases by id, if they are those of base.
-func sameCases(base, run *Run) (map[string]*talliedCase, error) {
+// sameCases returns all of run's cases by id, if they are those of base.
+func sameCases(base, run *Run, all view) (map[string]*talliedCase, error) {
 	fail := func(format string, names ...any) (map[string]*talliedCase, error) {
 		return nil, fmt.Errorf("%w: %s", ErrIncomparable, fmt.Sprintf(format, names...))
 	}
@@ -81,7 +77,7 @@ func sameCases(base, run *Run) (map[string]*talliedCase, error) {
 		return fail("the quiz file has changed")
 	}
 	cases := map[string]*talliedCase{}
-	for _, c := range run.view().cases() {
+	for _, c := range all.cases() {
 		cases[c.ID] = c
 	}
 	for _, t := range base.Transcripts {
