@@ -1,6 +1,8 @@
 package bench
 
 import (
+	"slices"
+
 	"github.com/jevbench/jevbench/internal/stats"
 	"github.com/jevbench/jevbench/recall"
 )
@@ -39,7 +41,12 @@ func removableKept(e entry) (int, int) {
 }
 
 func (col column) keepsFloor() bool {
-	return size(narrow(col, func(e entry) bool { return e.keepsFloor })) == size(col)
+	for _, entries := range col {
+		if slices.ContainsFunc(entries, func(e entry) bool { return !e.keepsFloor }) {
+			return false
+		}
+	}
+	return true
 }
 
 // recallOf measures the share of the chosen facts that was kept. With a further condition, that takes records.
