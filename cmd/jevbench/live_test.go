@@ -86,9 +86,7 @@ func TestReplayedTablesFit100Columns(t *testing.T) {
 	for _, name := range []string{"jev.jsonl", "jev-1.2.jsonl"} {
 		output(t, "run", "--asker", "live", "--record", name)
 		text := output(t, "run", "--asker", "replay:"+name, "--strategy", "fast-jev:marker=true", "--strategy", "fast-jev:keepThreshold=0.15")
-		for line := range strings.SplitSeq(text, "\n") {
-			assert.LessOrEqual(t, len([]rune(line)), 100, line)
-		}
+		assertFits100Columns(t, text)
 	}
 }
 

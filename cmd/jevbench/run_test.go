@@ -15,12 +15,17 @@ import (
 	"github.com/jevbench/jevbench/risk"
 )
 
-func TestTablesFit100Columns(t *testing.T) {
-	text := output(t, "run", "--strategy", "fast-jev:marker=true", "--strategy", "fast-jev:keepThreshold=0.15,truncateHeadChars=100",
-		"--asker", "stub:truncate", "--asker", "stub:keep")
+func assertFits100Columns(t *testing.T, text string) {
+	t.Helper()
 	for line := range strings.SplitSeq(text, "\n") {
 		assert.LessOrEqual(t, utf8.RuneCountInString(line), 100, line)
 	}
+}
+
+func TestTablesFit100Columns(t *testing.T) {
+	text := output(t, "run", "--strategy", "fast-jev:marker=true", "--strategy", "fast-jev:keepThreshold=0.15,truncateHeadChars=100",
+		"--asker", "stub:truncate", "--asker", "stub:keep")
+	assertFits100Columns(t, text)
 	assert.Contains(t, text, "(1) fast-jev:keepThreshold=0.15,truncateHeadChars=100")
 }
 
@@ -31,12 +36,11 @@ func TestDefaultOutputIsTwoScreens(t *testing.T) {
 			if corpus != "built-in" {
 				args = append(args, reference.Path(t, "corpus/"+corpus))
 			}
-			lines := strings.Split(output(t, args...), "\n")
+			text := output(t, args...)
+			lines := strings.Split(text, "\n")
 			assert.True(t, strings.HasPrefix(lines[0], "Verdict: "))
 			assert.LessOrEqual(t, len(lines), 100)
-			for _, line := range lines {
-				assert.LessOrEqual(t, utf8.RuneCountInString(line), 100, line)
-			}
+			assertFits100Columns(t, text)
 		})
 	}
 }
