@@ -8,6 +8,7 @@ import (
 
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/logformat"
 	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/recall"
@@ -85,7 +86,7 @@ func (r *Runner) cases(t *transcript.Transcript, meter *estimator.Meter) ([]corp
 func (out *reading) open(source corpus.Source) *corpus.File {
 	file, err := source.Read()
 	if err == nil {
-		out.intake.MalformedLines, out.intake.RewoundMessages, out.warnings = file.BadLines, file.LeftOut[corpus.Abandoned], file.Warnings()
+		out.intake.MalformedLines, out.intake.RewoundMessages, out.warnings = file.BadLines, file.LeftOut[logformat.Abandoned], file.Warnings()
 		if err = file.Usable(); err == nil {
 			return file
 		}

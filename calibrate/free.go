@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/logformat"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -40,7 +40,7 @@ func newer(_ int, c *Call) float64 { return float64(c.Recency) }
 func (s *Set) isNoFileTool() feature {
 	var byTool []float64
 	for _, name := range s.Tools.names() {
-		kind := corpus.KindOf(name)
+		kind := logformat.KindOf(name)
 		byTool = append(byTool, oneIf(kind == transcript.Shell || kind == transcript.Other))
 	}
 	return func(_ int, c *Call) float64 { return byTool[c.Tool] }

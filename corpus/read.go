@@ -12,90 +12,67 @@ import (
 	"io"
 	"slices"
 
-	"github.com/jevbench/jevbench/internal/jstext"
-	"github.com/jevbench/jevbench/internal/textfile"
+	"github.com/jevbench/jevbench/internal/logformat"
 	"github.com/jevbench/jevbench/transcript"
 )
 
 var (
 	// ErrNotTranscript is the error for a file that is in no known format.
-	ErrNotTranscript = errors.New("not a transcript in any known format")
+	ErrNotTranscript = logformat.ErrNotTranscript
 	// ErrNoConversation is the error for a file in a known format that has nothing to measure.
 	ErrNoConversation = errors.New("no conversation")
 )
 
-// A File is a transcript together with what its reader could not use.
+// A File is the sessions of one log, together with what its reader could not use.
 type File struct {
+	// Transcript is the first session, and most files have no other. [File.Sessions] gives them all.
 	transcript.Transcript
 	// BadLines counts the malformed lines that were skipped.
 	BadLines int
-	// LeftOut counts, by kind, well-formed content that is not part of the transcript.
+	// LeftOut counts, by kind, well-formed content that is not part of any transcript.
 	LeftOut map[string]int
 
-	name     string
-	problems []error
-	// notSession, if set, says what the file is instead.
-	notSession string
-	kept       keptTotal
-	// refusal is set if the file is past a limit.
-	refusal error
+	// log is zero for a file that was not read from one.
+	log logformat.File
 }
 
-func newFile(name string) *File { return &File{name: name, LeftOut: map[string]int{}} }
+// Sessions returns a transcript for each session of the file, in order. There is at least one, which may be empty.
+func (f *File) Sessions() []*transcript.Transcript {
+	if len(f.log.Sessions) > 1 {
+		return f.log.Sessions
+	}
+	return []*transcript.Transcript{&f.Transcript}
+}
 
 // Warnings locates the first malformed lines, and says how many more there are.
 func (f *File) Warnings() []error {
-	if more := f.BadLines - len(f.problems); more > 0 {
-		return append(slices.Clip(f.problems), fmt.Errorf("%s: %d more malformed lines", f.name, more))
+	if more := f.BadLines - len(f.log.Problems); more > 0 {
+		return append(slices.Clip(f.log.Problems), fmt.Errorf("%s: %d more malformed lines", f.log.Name, more))
 	}
-	return f.problems
+	return f.log.Problems
 }
 
 // Usable returns an error that wraps [ErrNoConversation] if the file has no message to measure.
 func (f *File) Usable() error {
-	if slices.ContainsFunc(f.Stretches, func(s transcript.Stretch) bool { return len(s.Messages) > 0 }) {
+	if f.HasMessages() {
 		return nil
 	}
-	return fmt.Errorf("%s: %w: %s", f.name, ErrNoConversation, cmp.Or(f.notSession, "it has no messages"))
+	return fmt.Errorf("%s: %w: %s", f.log.Name, ErrNoConversation, cmp.Or(f.log.NotSession, "it has no messages"))
 }
 
-// Abandoned is the key of [File.LeftOut] for messages on branches that the user rewound.
-const Abandoned = "rewound messages"
-
-// maxProblems bounds the descriptions kept for one file.
-const maxProblems = 20
-
-func (f *File) badLine(line int, err error) {
-	f.BadLines++
-	if len(f.problems) < maxProblems {
-		f.problems = append(f.problems, &textfile.LineError{File: f.name, Line: line, Err: textfile.Describe(err)})
-	}
-}
-
-// UnknownPrefix starts the key of [File.LeftOut] for each type of record that no reader knows.
-const UnknownPrefix = "unknown records: "
-
-// unknown counts a record by its type, unless there have been very many types.
-func (f *File) unknown(recordType string) {
-	const mostKinds, longest = 40, 40
-	key := UnknownPrefix + cmp.Or(jstext.First(recordType, longest), "no type")
-	if f.LeftOut[key] == 0 && len(f.LeftOut) >= mostKinds {
-		key = UnknownPrefix + "others"
-	}
-	f.LeftOut[key]++
-}
-
-// Read reads one transcript, which may be packed with gzip or zstd. name appears only in errors.
+// Read reads one log, which may be packed with gzip or zstd. name appears only in errors.
 // A malformed line is no error: it is recorded in the File and reading goes on.
-func Read(r io.Reader, name string) (*File, error) {
-	file := newFile(name)
-	err := file.read(r)
-	err = cmp.Or(file.refusal, err)
-	if err == nil {
-		return file, nil
-	}
-	if _, located := errors.AsType[*textfile.LineError](err); located {
+func Read(r io.Reader, name string) (*File, error) { return fileOf(logformat.Read(r, name)) }
+
+// fileOf converts what a reader returned.
+func fileOf(log *logformat.File, err error) (*File, error) {
+	if err != nil {
 		return nil, err
 	}
-	return nil, fmt.Errorf("%s: %w", name, err)
+	file := &File{BadLines: log.BadLines, LeftOut: log.LeftOut, log: *log}
+	if len(log.Sessions) > 0 {
+		file.Transcript = *log.Sessions[0]
+	}
+	file.Format = log.Format
+	return file, nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/jevbench/jevbench/corpus/synth"
+	"github.com/jevbench/jevbench/internal/logformat"
 	"github.com/jevbench/jevbench/internal/textfile"
 )
 
@@ -32,7 +33,7 @@ type Source struct {
 
 // Name is the file's name without its folders. A folder of events goes by its conversation's.
 func (s Source) Name() string {
-	if name := filepath.Base(s.Path); name != eventsFolder {
+	if name := filepath.Base(s.Path); name != logformat.EventsFolder {
 		return name
 	}
 	return filepath.Base(filepath.Dir(s.Path))
@@ -83,10 +84,12 @@ func walk(root string, add func(Source)) {
 	_ = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		path := filepath.Join(root, name)
 		if err == nil && entry.IsDir() {
-			if entry.Name() == ".git" || entry.Name() == "node_modules" || isEventCache(path) {
+			if entry.Name() == ".git" || entry.Name() == "node_modules" || logformat.IsEventCache(path) {
 				return fs.SkipDir
 			}
-			if source, isEvents := eventsSource(path); isEvents {
+			if names := logformat.EventFiles(path); names != nil {
+				source := fileSource(path, 0)
+				source.Read = func() (*File, error) { return fileOf(logformat.ReadEvents(path, names)) }
 				add(source)
 				return fs.SkipDir
 			}

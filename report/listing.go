@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/internal/logformat"
 )
 
 // Listing shows the files of a corpus.
@@ -41,7 +42,7 @@ func listingSections(entries []corpus.Entry) []section {
 	}
 	var parts, unknown []string
 	for _, kind := range slices.Sorted(maps.Keys(leftOut)) {
-		if recordType, isUnknown := strings.CutPrefix(kind, corpus.UnknownPrefix); isUnknown {
+		if recordType, isUnknown := strings.CutPrefix(kind, logformat.UnknownPrefix); isUnknown {
 			unknown = append(unknown, fmt.Sprintf("%s: %s", recordType, count(leftOut[kind])))
 		} else {
 			parts = append(parts, fmt.Sprintf("%s: %s", kind, count(leftOut[kind])))

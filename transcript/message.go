@@ -67,6 +67,9 @@ type Message struct {
 	// Continues marks an assistant message that belongs to the same model reply
 	// as the assistant message before it, although results may lie between them.
 	Continues bool
+	// Queued marks a prompt that was typed during a turn. Claude Code shows it to the model
+	// as an attachment, and does not hand it to a plugin.
+	Queued bool
 	// Line is the line of the file on which the message starts, or 0.
 	Line int
 	// Extra is a JSON object of the fields that the reader did not know, or empty.

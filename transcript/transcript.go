@@ -12,6 +12,9 @@ type Transcript struct {
 	// Project tells apart the code bases that sessions worked on. It may be
 	// empty, and may be a private path: show it only as a hash.
 	Project string
+	// Session is the host's id for the session, or empty. Parent is set for a subagent: it is
+	// the id of the session that started it.
+	Session, Parent string
 	// Stretches are the runs of conversation between the host's compactions.
 	Stretches []Stretch
 	// FirstPromptTokens is the size of the first request in the host's own tokens,
@@ -32,17 +35,31 @@ type Stretch struct {
 	Clearings []Clearing
 	// Requests are those that the log shows the model to have been sent, in order.
 	Requests []Request
+	// Doubts are the places at which the log disagrees with Messages, in order.
+	Doubts []Doubt
+}
+
+// A Doubt is a sign that from one place on, a stretch is not what the model saw.
+type Doubt struct {
+	// At is the number of messages before that place, and Line is where the log shows the sign.
+	At, Line int
+	// Reason says what the sign is. It quotes no text of the conversation.
+	Reason string
 }
 
 // A Request is one asking of the model for a reply.
 type Request struct {
 	// At is the number of messages that the stretch had at the time.
 	At int
+	// Line is the line of the file on which the reply starts, or 0.
+	Line int
 	// Tokens is the size of the whole prompt in Model's own tokens, or 0 if that is unknown.
 	Tokens int
 	Model  string
 	// AfterGap is set if the prompt has gained something since the last request that no message has, such as thinking.
 	AfterGap bool
+	// RewoundTokens is the size of the request that the log has just before this one, if that was left out as rewound.
+	RewoundTokens int
 }
 
 // A Compaction is one that the host really made.
@@ -92,6 +109,11 @@ func (s *Stretch) Context(n int) []Message {
 		context[i].Results = results
 	}
 	return context
+}
+
+// HasMessages reports whether any stretch has a message.
+func (t *Transcript) HasMessages() bool {
+	return slices.ContainsFunc(t.Stretches, func(s Stretch) bool { return len(s.Messages) > 0 })
 }
 
 // ToolCalls counts the tool uses that the agent made. One that a compaction

@@ -1,0 +1,97 @@
+package logformat
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/jevbench/jevbench/internal/textfile"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+// isMessageArray accepts an array of objects, or an object that has one under "messages".
+func isMessageArray(head []byte) bool {
+	dec := jsontext.NewDecoder(bytes.NewBuffer(head), transcript.JSONOptions)
+	return seekMessages(dec) == nil && (dec.PeekKind() == '{' || dec.PeekKind() == ']')
+}
+
+// seekMessages moves dec to just inside the array of messages.
+func seekMessages(dec *jsontext.Decoder) error {
+	for wanted := true; ; {
+		token, err := dec.ReadToken()
+		if err != nil || dec.StackDepth() == 0 {
+			return ErrNotTranscript
+		}
+		if wanted && token.Kind() == '[' {
+			return nil
+		}
+		_, length := dec.StackIndex(1)
+		wanted = dec.StackDepth() == 1 && length%2 == 1 && token.String() == "messages"
+	}
+}
+
+// readMessageArray reads the messages that a plugin is handed, bare or under
+// "messages", as `compact` and `corpus synth` write them. Ids stay as given.
+func readMessageArray(data []byte, f *File) error {
+	dec := jsontext.NewDecoder(bytes.NewBuffer(data), transcript.JSONOptions)
+	if err := seekMessages(dec); err != nil {
+		return err
+	}
+	wrapped := dec.StackDepth() > 1
+	messages, err := f.readMessages(dec, data)
+	if len(messages) == 0 && !bytes.Contains(data, []byte(`"toolUses"`)) && (err != nil || f.BadLines > 0) {
+		return ErrNotTranscript
+	}
+	if err != nil {
+		return err
+	}
+	if len(messages) == 0 && f.BadLines > 0 {
+		return f.Problems[0]
+	}
+	f.Format = "message-array"
+	f.Sessions = []*transcript.Transcript{{Stretches: []transcript.Stretch{{Messages: messages}}}}
+	if wrapped && bytes.Contains(data, []byte(`"jevbench_synthetic"`)) {
+		return f.readSyntheticHeader(data)
+	}
+	return nil
+}
+
+// readMessages reads from inside the array to the end of data. A message of the
+// wrong shape is skipped, but nothing after a fault of syntax can be trusted.
+func (f *File) readMessages(dec *jsontext.Decoder, data []byte) ([]transcript.Message, error) {
+	var messages []transcript.Message
+	lines := &lineCounter{data: data}
+	located := func(err error) error {
+		return &textfile.LineError{File: f.Name, Line: lines.at(faultOffset(dec, err)), Err: textfile.Describe(err)}
+	}
+	for n := 1; dec.PeekKind() != ']'; n++ {
+		raw, err := dec.ReadValue()
+		if err != nil {
+			return messages, located(err)
+		}
+		start := lines.at(int(dec.InputOffset()) - len(raw))
+		var m transcript.Message
+		if err := json.Unmarshal(raw, &m, transcript.JSONOptions); err != nil {
+			f.badLine(start, fmt.Errorf("message %d: %w", n, textfile.Describe(err)))
+			continue
+		}
+		m.Line = start
+		for i := range m.Uses {
+			m.Uses[i].Kind = kindOfUse(m.Uses[i].Tool, m.Uses[i].Input)
+		}
+		messages = append(messages, m)
+	}
+	for dec.StackDepth() > 0 {
+		if _, err := dec.ReadToken(); err != nil {
+			return messages, located(err)
+		}
+	}
+	if _, err := dec.ReadToken(); !errors.Is(err, io.EOF) {
+		return messages, located(errors.New("more text follows the messages; put each transcript in a file of its own"))
+	}
+	return messages, nil
+}

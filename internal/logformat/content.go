@@ -1,0 +1,127 @@
+package logformat
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+// content is a list of blocks. A bare string reads as one text block.
+type content []block
+
+type block struct {
+	Type      string        `json:"type"`
+	Text      jstext.String `json:"text"`
+	ID        string        `json:"id"`
+	Name      string        `json:"name"`
+	Input     jstext.JSON   `json:"input"`
+	Arguments jstext.JSON   `json:"arguments"`
+	ToolUseID string        `json:"tool_use_id"`
+	Content   content       `json:"content"`
+	IsError   *bool         `json:"is_error"`
+}
+
+func (c *content) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	switch dec.PeekKind() {
+	case '"':
+		*c = content{{Type: "text"}}
+		return (*c)[0].Text.UnmarshalJSONFrom(dec)
+	case '{':
+		*c = make(content, 1)
+		return json.UnmarshalDecode(dec, &(*c)[0])
+	case '0', 't', 'f':
+		return errors.New("want text or a list of blocks")
+	}
+	return json.UnmarshalDecode(dec, (*[]block)(c))
+}
+
+// looseContent is content where a tool may have returned any JSON, which is then its text.
+type looseContent content
+
+func (c *looseContent) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	if kind := dec.PeekKind(); kind == '"' || kind == 'n' {
+		return (*content)(c).UnmarshalJSONFrom(dec)
+	}
+	raw, err := dec.ReadValue()
+	if err != nil {
+		return err
+	}
+	if json.Unmarshal(raw, (*content)(c), jstext.Lenient) == nil && !slices.ContainsFunc(*c, func(b block) bool { return b.Type == "" && b.Text == "" }) {
+		return nil
+	}
+	var text jstext.JSON
+	err = json.Unmarshal(raw, &text, jstext.Lenient)
+	*c = looseContent{{Type: "text", Text: jstext.String(text)}}
+	return err
+}
+
+// isText covers each API's name for it. Gemini's parts have none.
+func (b *block) isText() bool {
+	return b.Type == "text" || b.Type == "input_text" || b.Type == "output_text" || b.Type == "" && b.Text != ""
+}
+
+// The kinds of content that a model saw and a transcript does not have.
+const (
+	thinking      = "thinking blocks"
+	images        = "images"
+	attachments   = "attachments"
+	otherBlocks   = "other blocks"
+	systemPrompts = "system prompts"
+)
+
+// textOf joins the text of blocks, and counts the others as left out.
+func (c *conversation) textOf(blocks []block) string {
+	if len(blocks) == 1 && blocks[0].isText() {
+		return string(blocks[0].Text)
+	}
+	var texts []string
+	for _, b := range blocks {
+		if b.isText() {
+			texts = append(texts, string(b.Text))
+		} else {
+			c.leaveOutBlock(&b)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+func (c *conversation) leaveOutBlock(b *block) {
+	switch b.Type {
+	case "thinking", "redacted_thinking", "reasoning":
+		c.leaveOut(thinking)
+	case "image", "input_image", "image_url":
+		c.leaveOut(images)
+	default:
+		c.leaveOut(otherBlocks)
+	}
+}
+
+// inputOf returns a tool's input as a JSON object. Some APIs give that as a string, and some tools take free text.
+func inputOf(arguments jstext.JSON) string {
+	switch {
+	case arguments == "" || arguments == "null" || arguments == `""`:
+		return "{}"
+	case arguments[0] == '{':
+		return string(arguments)
+	case arguments[0] == '"':
+		var inner jstext.JSON
+		if text := jstext.Unquote([]byte(arguments)); strings.HasPrefix(strings.TrimSpace(text), "{") && json.Unmarshal([]byte(text), &inner, jstext.Lenient) == nil {
+			return string(inner)
+		}
+	}
+	return `{"input":` + string(arguments) + "}"
+}
+
+// failedIf returns the status of a result whose failure can be told, and not its success.
+func failedIf(failed bool) transcript.Status {
+	if failed {
+		return transcript.Failed
+	}
+	return transcript.Unstated
+}

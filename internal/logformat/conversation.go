@@ -1,0 +1,118 @@
+package logformat
+
+import (
+	"strconv"
+
+	"github.com/jevbench/jevbench/transcript"
+)
+
+// A conversation collects the messages of a log, each with at most one use or
+// result. It makes call ids unique, and puts each result after its call.
+type conversation struct {
+	file     *File
+	messages []transcript.Message
+	calls    map[string]*callsWithID
+	requests []transcript.Request
+	// gap is set if the model has seen something since the last request that messages lack.
+	gap bool
+	// rewound is the size of the latest request that was left out as rewound, until the next request.
+	rewound int
+	// again is set while what an earlier stretch had is added, which is not counted twice.
+	again bool
+}
+
+// callsWithID tracks the calls that a log gives one id.
+type callsWithID struct {
+	made       int
+	unanswered []string             // unique ids, oldest first
+	early      []transcript.Message // results that were written before the first call
+}
+
+func newConversation(f *File) *conversation {
+	return &conversation{file: f, calls: map[string]*callsWithID{}}
+}
+
+// reserve makes room for about n messages, which spares copying them as they come.
+func (c *conversation) reserve(n int) {
+	c.messages, c.calls = make([]transcript.Message, 0, n), make(map[string]*callsWithID, n/2)
+}
+
+func (c *conversation) leaveOut(kind string) {
+	if c.gap = true; !c.again {
+		c.file.LeftOut[kind]++
+	}
+}
+
+// startRequest notes that the model is asked for a reply now, which the log has on line.
+func (c *conversation) startRequest(line int) {
+	if c.again {
+		return
+	}
+	c.requests = append(c.requests, transcript.Request{At: len(c.messages), Line: line, AfterGap: c.gap, RewoundTokens: c.rewound})
+	c.gap = false
+	c.rewound = 0
+}
+
+// passRewound notes that a request of this size, which the log has before the next one, was left out as rewound.
+func (c *conversation) passRewound(tokens int) {
+	if tokens > 0 && !c.again {
+		c.rewound = tokens
+	}
+}
+
+// used gives the size of the latest request, in the model's own tokens.
+func (c *conversation) used(model string, tokens int) {
+	if n := len(c.requests); n > 0 && tokens > 0 && !c.again {
+		c.requests[n-1].Model, c.requests[n-1].Tokens = model, tokens
+	}
+}
+
+// expect announces that a call with this id will be appended, so that its
+// result can wait for it.
+func (c *conversation) expect(id string) {
+	if c.calls[id] == nil {
+		c.calls[id] = &callsWithID{}
+	}
+}
+
+func (c *conversation) append(m transcript.Message) {
+	switch {
+	case len(m.Uses) > 0:
+		c.appendUse(m)
+	case len(m.Results) > 0:
+		c.appendResult(m)
+	default:
+		c.messages = append(c.messages, m)
+	}
+}
+
+func (c *conversation) appendUse(m transcript.Message) {
+	use := &m.Uses[0]
+	c.expect(use.ID)
+	calls := c.calls[use.ID]
+	if calls.made++; calls.made > 1 {
+		use.ID += "#" + strconv.Itoa(calls.made)
+	}
+	calls.unanswered = append(calls.unanswered, use.ID)
+	c.messages = append(c.messages, m)
+	for _, result := range calls.early {
+		c.appendResult(result)
+	}
+	calls.early = nil
+}
+
+// appendResult pairs a result with the nearest unanswered call of its id.
+func (c *conversation) appendResult(m transcript.Message) {
+	switch calls := c.calls[m.Results[0].ID]; {
+	case calls == nil:
+		c.messages = append(c.messages, m)
+	case calls.made == 0:
+		calls.early = append(calls.early, m)
+	case len(calls.unanswered) == 0:
+		c.file.LeftOut["repeated records"]++
+	default:
+		last := len(calls.unanswered) - 1
+		m.Results[0].ID, calls.unanswered = calls.unanswered[last], calls.unanswered[:last]
+		c.messages = append(c.messages, m)
+	}
+}

@@ -1,0 +1,104 @@
+// Package logformat reads the logs of coding agents. It recognises a file by its
+// content, and rebuilds from it what the model saw, in the one message model.
+//
+// Each host has a reader. Most of them describe events to a [session], which builds the transcript.
+package logformat
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/textfile"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+// ErrNotTranscript is the error for a file that is in no known format.
+var ErrNotTranscript = errors.New("not a transcript in any known format")
+
+// A File is the sessions of one log, together with what its reader could not use.
+type File struct {
+	// Name is the one that errors give.
+	Name     string
+	Format   string
+	Sessions []*transcript.Transcript
+	// NotSession, if set, says what the file is instead of a session.
+	NotSession string
+	// BadLines counts the malformed lines that were skipped, and Problems locates the first of them.
+	BadLines int
+	Problems []error
+	// LeftOut counts, by kind, well-formed content that is not part of any transcript.
+	LeftOut map[string]int
+	// Unknown lists the types of record that the reader does not know, in the order of their first lines.
+	Unknown []UnknownRecord
+
+	kept keptTotal
+	// refusal is set if the file is past a limit.
+	refusal error
+}
+
+// An UnknownRecord is a type of record that may have changed what the model saw.
+type UnknownRecord struct {
+	Type string
+	// Line is that of the first such record.
+	Line int
+}
+
+func newFile(name string) *File { return &File{Name: name, LeftOut: map[string]int{}} }
+
+// Abandoned is the key of [File.LeftOut] for messages on branches that the user rewound.
+const Abandoned = "rewound messages"
+
+// maxProblems bounds the descriptions kept for one file.
+const maxProblems = 20
+
+func (f *File) badLine(line int, err error) {
+	f.BadLines++
+	if len(f.Problems) < maxProblems {
+		f.Problems = append(f.Problems, &textfile.LineError{File: f.Name, Line: line, Err: textfile.Describe(err)})
+	}
+}
+
+// UnknownPrefix starts the key of [File.LeftOut] for each type of record that no reader knows.
+const UnknownPrefix = "unknown records: "
+
+// unknown counts a record by its type, unless there have been very many types.
+func (f *File) unknown(line int, recordType string) {
+	const mostTypes, longest = 40, 40
+	recordType = cmp.Or(jstext.First(recordType, longest), "no type")
+	if f.LeftOut[UnknownPrefix+recordType] == 0 && len(f.Unknown) >= mostTypes {
+		recordType = "others"
+	}
+	if f.LeftOut[UnknownPrefix+recordType] == 0 {
+		f.Unknown = append(f.Unknown, UnknownRecord{recordType, line})
+	}
+	f.LeftOut[UnknownPrefix+recordType]++
+}
+
+// Read reads one log, which may be packed with gzip or zstd. name appears only in errors.
+// A malformed line is no error: it is recorded in the File and reading goes on.
+func Read(r io.Reader, name string) (*File, error) {
+	file := newFile(name)
+	return file.finish(file.read(r))
+}
+
+// finish ends the reading of a file, whose reader returned err.
+func (f *File) finish(err error) (*File, error) {
+	err = cmp.Or(f.refusal, err)
+	if _, located := errors.AsType[*textfile.LineError](err); located {
+		return nil, err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.Name, err)
+	}
+	if slices.ContainsFunc(f.Sessions, (*transcript.Transcript).HasMessages) {
+		f.Sessions = slices.DeleteFunc(f.Sessions, func(t *transcript.Transcript) bool { return !t.HasMessages() })
+	}
+	for _, t := range f.Sessions {
+		t.Format = f.Format
+	}
+	return f, nil
+}

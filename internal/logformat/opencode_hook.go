@@ -1,0 +1,90 @@
+package logformat
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+// A hookMessage is one that OpenCode hands to a compaction plugin.
+type hookMessage struct {
+	Role  string `json:"role"`
+	Parts []struct {
+		Type      string        `json:"type"`
+		Text      jstext.String `json:"text"`
+		ID        string        `json:"id"`
+		Name      string        `json:"name"`
+		Namespace string        `json:"namespace"`
+		Input     jstext.JSON   `json:"input"`
+		Result    hookResult    `json:"result"`
+	} `json:"content"`
+}
+
+type hookResult struct {
+	Type  string      `json:"type"`
+	Value jstext.JSON `json:"value"`
+}
+
+var hookPart = regexp.MustCompile(`"type"\s*:\s*"tool-call"`)
+
+func isOpenCodeHook(d *document) bool {
+	return isOpenAI(d) && hookPart.Match(d.value(d.messageList()))
+}
+
+// readOpenCodeHook converts as opencode-jev-compaction does: message for message, with results on the assistant's side.
+func readOpenCodeHook(d *document, s *session) {
+	eachElement(d, d.messageList(), func(in *hookMessage, line int) {
+		m := transcript.Message{Role: transcript.Assistant, Line: line}
+		var texts []string
+		for _, part := range in.Parts {
+			switch input := string(cmp.Or(part.Input, "null")); part.Type {
+			case "text":
+				texts = append(texts, string(part.Text))
+			case "tool-call":
+				if input[0] != '{' {
+					input = `{"value":` + input + "}"
+				}
+				tool := strings.TrimPrefix(part.Namespace+"/"+part.Name, "/")
+				m.Uses = append(m.Uses, transcript.ToolUse{ID: part.ID, Tool: tool, Kind: kindOfUse(tool, input), Input: input})
+			case "tool-result":
+				m.Results = append(m.Results, transcript.ToolResult{ID: part.ID, Text: part.Result.text(), Status: transcript.StatusOf(new(part.Result.Type == "error"))})
+			default:
+				s.leaveOutBlock(&block{Type: part.Type})
+			}
+		}
+		if m.Text = strings.Join(texts, "\n"); m.IsEmpty() {
+			m.Text = ""
+		}
+		if in.Role == "user" || in.Role == "system" && !m.IsEmpty() {
+			m.Role = transcript.User
+		}
+		s.messages = append(s.messages, m)
+	})
+}
+
+func (r *hookResult) text() string {
+	var items []struct {
+		Type string        `json:"type"`
+		Text jstext.String `json:"text"`
+		Name string        `json:"name"`
+		URI  string        `json:"uri"`
+	}
+	if r.Type == "content" && json.Unmarshal([]byte(r.Value), &items, jstext.Lenient) == nil {
+		texts := make([]string, len(items))
+		for i, item := range items {
+			if texts[i] = string(item.Text); item.Type != "text" {
+				texts[i] = "[file: " + cmp.Or(item.Name, item.URI) + "]"
+			}
+		}
+		return strings.Join(texts, "\n")
+	}
+	if r.Type != "json" && strings.HasPrefix(string(r.Value), `"`) {
+		return jstext.Unquote([]byte(r.Value))
+	}
+	return string(r.Value)
+}

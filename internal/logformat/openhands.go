@@ -1,0 +1,222 @@
+package logformat
+
+import (
+	"bufio"
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+const openHands = "openhands"
+
+// An openHandsEvent is one of either generation: the classic one, or the SDK's, which has a Kind.
+type openHandsEvent struct {
+	ID     jstext.JSON `json:"id"`
+	Source string      `json:"source"`
+	// Action and Observation are names in a classic event, and objects in the SDK's.
+	Action      jstext.JSON          `json:"action"`
+	Observation openHandsObservation `json:"observation"`
+
+	Content jstext.String `json:"content"`
+	Args    struct {
+		Content jstext.String `json:"content"`
+		Thought jstext.String `json:"thought"`
+		Command jstext.String `json:"command"`
+		condensation
+	} `json:"args"`
+	Extras struct {
+		Metadata struct {
+			ExitCode int `json:"exit_code"`
+		} `json:"metadata"`
+	} `json:"extras"`
+	Call *struct {
+		ID       string `json:"tool_call_id"`
+		Name     string `json:"function_name"`
+		Response struct {
+			chatUsage
+			ID      string `json:"id"`
+			Choices []struct {
+				Message struct {
+					Calls []chatCall `json:"tool_calls"`
+				} `json:"message"`
+			} `json:"choices"`
+		} `json:"model_response"`
+	} `json:"tool_call_metadata"`
+
+	sdkEvent
+	line int
+}
+
+// A condensation replaces some events with a summary, which goes at Offset among the rest.
+type condensation struct {
+	Forgotten []jstext.JSON `json:"forgotten_event_ids"`
+	From      *int          `json:"forgotten_events_start_id"`
+	To        *int          `json:"forgotten_events_end_id"`
+	Summary   jstext.String `json:"summary"`
+	Offset    int           `json:"summary_offset"`
+}
+
+// An openHandsRecord is one line of an evaluation's output, which is a whole run, or else one event.
+type openHandsRecord struct {
+	openHandsEvent
+	History []*openHandsEvent `json:"history"`
+}
+
+var openHandsShape = shapeOf(reflect.TypeFor[openHandsRecord]())
+
+func isOpenHandsEvent(e fields) bool {
+	return e.has("source", "id") && (e.has("action", "args") || e.has("observation", "content") || strings.HasSuffix(e["kind"], "Event"))
+}
+
+func isOpenHandsRecord(r fields) bool {
+	return r.has("instance_id", "history") || r.has("instance_id", "test_result") || isOpenHandsEvent(r)
+}
+
+func isOpenHandsDocument(d *document) bool {
+	return isOpenHandsEvent(d.first("")) || isOpenHandsEvent(d.first("history"))
+}
+
+func readOpenHandsDocument(d *document, s *session) {
+	run := &openHandsRun{session: s}
+	eachElement(d, "", run.read)
+	eachElement(d, "history", run.read)
+}
+
+func readOpenHandsLog(r *bufio.Reader, f *File) error {
+	run := &openHandsRun{session: newSession(f, openHands)}
+	f.eachRecord(r, openHandsShape, func(in *recordReader) error {
+		record := &openHandsRecord{}
+		if err := decode(in, record); err != nil {
+			return err
+		}
+		if record.Source != "" {
+			run.read(&record.openHandsEvent, in.line)
+			return nil
+		}
+		whole := &openHandsRun{session: newSession(f, openHands)}
+		for _, event := range record.History {
+			whole.read(cmp.Or(event, &openHandsEvent{}), in.line)
+		}
+		whole.end()
+		return nil
+	})
+	if len(run.view) > 0 {
+		run.end()
+	}
+	return nil
+}
+
+// An openHandsRun reads the events of one conversation.
+type openHandsRun struct {
+	*session
+	// view has the events that the model is shown.
+	view     []*openHandsEvent
+	response string
+}
+
+func (r *openHandsRun) read(e *openHandsEvent, line int) {
+	switch e.line, r.line = line, line; {
+	case e.Kind == "Condensation":
+		r.condense(&e.condensation)
+	case e.Action == `"condensation"`:
+		r.condense(&e.Args.condensation)
+	case r.show(e):
+		r.view = append(r.view, e)
+	}
+}
+
+func (r *openHandsRun) condense(c *condensation) {
+	r.compact(transcript.Compaction{TokensBefore: r.lastPromptTokens()}, func() {
+		r.forget(c)
+		r.file.kept.records += len(r.view)
+		offset, line := min(max(c.Offset, 0), len(r.view)), r.line
+		for _, e := range r.view[:offset] {
+			r.show(e)
+		}
+		r.line = line
+		r.tell(string(c.Summary), transcript.Summary)
+		for _, e := range r.view[offset:] {
+			r.show(e)
+		}
+	})
+}
+
+func (r *openHandsRun) forget(c *condensation) {
+	forgotten := map[jstext.JSON]bool{}
+	for _, id := range c.Forgotten {
+		forgotten[id] = true
+	}
+	r.view = slices.DeleteFunc(r.view, func(e *openHandsEvent) bool {
+		// Of two numbers, the shorter is the less.
+		compare := func(n int) int {
+			other := jstext.Number(float64(n))
+			return cmp.Or(len(e.ID)-len(other), strings.Compare(string(e.ID), other))
+		}
+		return forgotten[e.ID] || c.From != nil && c.To != nil && compare(*c.From) >= 0 && compare(*c.To) <= 0
+	})
+}
+
+// replyTo starts a reply, unless the event is one more call of the same response.
+func (r *openHandsRun) replyTo(response string) {
+	if response == "" || response != r.response {
+		r.reply()
+	}
+	r.response = response
+}
+
+// show adds an event, and reports whether the model is shown such events.
+func (r *openHandsRun) show(e *openHandsEvent) bool {
+	switch r.line = e.line; {
+	case e.Kind != "":
+		return r.showSDK(e)
+	case e.Call != nil && e.Observation.name != "":
+		r.result(e.Call.ID, string(e.Content), failedIf(e.Observation.name == "error" || e.Extras.Metadata.ExitCode > 0))
+	case e.Call != nil:
+		r.showCall(e)
+	case e.Action == `"message"` && e.Source == "agent":
+		r.replyTo("")
+		r.say(string(e.Args.Content))
+	case e.Action == `"message"`:
+		r.tell(string(e.Args.Content), transcript.Author)
+	case e.Action == `"run"`:
+		r.replyTo("")
+		r.say(string(e.Args.Thought))
+		r.command(string(e.Args.Command))
+	case e.Observation.name == "run":
+		r.result("", string(e.Content), failedIf(e.Extras.Metadata.ExitCode > 0))
+	case e.Action == `"system"`:
+		r.leaveOut(systemPrompts)
+	case e.Action == `"recall"`:
+	case e.Observation.name == "recall":
+		r.leaveOut(attachments)
+	case e.Observation.name == "error":
+		r.tell(string(e.Content), transcript.Host)
+	case e.Observation.name == "null" || e.Observation.name == "agent_state_changed" || e.Action == `"change_agent_state"` || e.Action == `"null"`:
+		return false
+	default:
+		r.unknown(cmp.Or(e.Observation.name, strings.Trim(string(e.Action), `"`)))
+		return false
+	}
+	return true
+}
+
+// showCall takes the arguments as the model wrote them, which are in its response.
+func (r *openHandsRun) showCall(e *openHandsEvent) {
+	response, arguments := &e.Call.Response, jstext.JSON("")
+	for _, choice := range response.Choices {
+		for _, call := range choice.Message.Calls {
+			if call.ID == e.Call.ID {
+				arguments = call.Function.Arguments
+			}
+		}
+	}
+	r.replyTo(response.ID)
+	if r.used(response.Model, response.Usage.PromptTokens); e.Action != `"think"` {
+		r.say(string(e.Args.Thought))
+	}
+	r.call(e.Call.ID, e.Call.Name, arguments)
+}

@@ -1,0 +1,54 @@
+package logformat
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+// A responseItem is one of the Responses API.
+type responseItem struct {
+	Type      string       `json:"type"`
+	Role      string       `json:"role"`
+	Content   content      `json:"content"`
+	Name      string       `json:"name"`
+	CallID    string       `json:"call_id"`
+	Arguments jstext.JSON  `json:"arguments"`
+	Input     jstext.JSON  `json:"input"`
+	Action    jstext.JSON  `json:"action"`
+	Output    looseContent `json:"output"`
+}
+
+// item adds one of the Responses API, in which a reply is a run of the model's items.
+func (s *session) item(it *responseItem) {
+	isCall := it.Type == "function_call" || it.Type == "custom_tool_call" || it.Type == "local_shell_call"
+	if !s.replying && (isCall || it.Type == "reasoning" || it.Role == "assistant") {
+		s.reply()
+	}
+	switch {
+	case isCall:
+		s.call(it.CallID, cmp.Or(it.Name, "local_shell"), cmp.Or(it.Arguments, it.Input, it.Action))
+	case it.Type == "function_call_output" || it.Type == "custom_tool_call_output":
+		text := s.textOf(it.Output)
+		s.result(it.CallID, text, failedIf(codexFailed(text)))
+	case it.Role == "assistant":
+		s.say(s.textOf(it.Content))
+	case it.Role == "user" || it.Type == "agent_message":
+		text, origin := s.textOf(it.Content), transcript.Author
+		if it.Role == "" || slices.ContainsFunc(codexOpenings, func(opening string) bool { return strings.HasPrefix(text, opening) }) {
+			origin = transcript.Host
+		}
+		s.tell(text, origin)
+	case it.Role != "":
+		s.leaveOut(systemPrompts)
+	case it.Type == "reasoning":
+		s.leaveOut(thinking)
+	case it.Type == "compaction" || strings.HasPrefix(it.Type, "web_search") || strings.HasPrefix(it.Type, "tool_search"):
+		s.leaveOut(otherBlocks)
+	default:
+		s.unknown(it.Type)
+	}
+}

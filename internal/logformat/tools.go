@@ -1,0 +1,43 @@
+package logformat
+
+import (
+	"strings"
+
+	"github.com/jevbench/jevbench/transcript"
+)
+
+// toolKinds is keyed by a tool's name in lower case.
+var toolKinds = func() map[string]transcript.ToolKind {
+	kinds := map[string]transcript.ToolKind{}
+	for kind, names := range map[transcript.ToolKind]string{
+		transcript.Read:   "read notebookread read_file read_many_files open goto scroll_up scroll_down",
+		transcript.Search: "grep glob ls lsp find list grep_search search_file_content list_directory find_file search_dir search_file",
+		transcript.Edit:   "edit multiedit write notebookedit apply_patch patch replace write_file edit_file create insert",
+		transcript.Shell: "bash bashoutput powershell monitor shell shell_command local_shell exec exec_command write_stdin " +
+			"run_shell_command execute_bash execute_ipython_cell terminal bash_command",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			kinds[name] = kind
+		}
+	}
+	return kinds
+}()
+
+// kindOfUse also knows the editors that both show and change files.
+func kindOfUse(tool, input string) transcript.ToolKind {
+	switch isEditor := strings.HasPrefix(tool, "str_replace_") || tool == "file_editor"; {
+	case !isEditor:
+		return KindOf(tool)
+	case strings.Contains(input, `"command":"view"`):
+		return transcript.Read
+	}
+	return transcript.Edit
+}
+
+// KindOf returns the kind of the tool with this name, in any of the known agents.
+func KindOf(tool string) transcript.ToolKind {
+	if kind, known := toolKinds[strings.ToLower(tool)]; known {
+		return kind
+	}
+	return transcript.Other
+}
