@@ -33,15 +33,17 @@ type group struct {
 }
 
 // aroundHolder is the part of a copyright notice that is not its holder's name.
-var aroundHolder = regexp.MustCompile(`^.*\d{4} | Inc$`)
+var aroundHolder = regexp.MustCompile(`^.*\d{4} | Inc\.?$`)
 
 // groupsOf groups the public corpus by copyright holder, which puts a fork with its original, and any other transcript by its project.
 func groupsOf(sources []corpus.Source) (map[string]*group, error) {
 	catalogue, err := fetch.Catalogue()
 	owners, groups := map[string]string{}, map[string]*group{}
 	for _, source := range catalogue {
+		// Where the licence names no holder, the repository's owner stands in.
+		holder := cmp.Or(aroundHolder.ReplaceAllString(source.Copyright, ""), path.Dir(source.Repo))
 		for _, file := range source.Files {
-			owners[path.Base(file.Name)] = aroundHolder.ReplaceAllString(source.Copyright, "")
+			owners[path.Base(file.Name)] = holder
 		}
 	}
 	for _, source := range sources {

@@ -16,7 +16,7 @@ import (
 )
 
 func TestThePublicCorpusGivesTheWeightsAndTheFigures(t *testing.T) {
-	catalogue, err := fetch.Catalogue()
+	catalogue, err := fetch.Catalogue(fetch.Formats)
 	require.NoError(t, err)
 	var paths []string
 	for _, source := range catalogue {

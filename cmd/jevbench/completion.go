@@ -9,6 +9,7 @@ import (
 
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/corpus/fetch"
 	"github.com/jevbench/jevbench/report"
 	"github.com/jevbench/jevbench/stub"
 )
@@ -21,6 +22,7 @@ func completeFlags(cmd *cobra.Command) {
 		"asker":    completeAsker,
 		"cases":    listOf(corpus.CaseKinds),
 		"by":       listOf(bench.Details()),
+		"only":     listOf(fetch.Sets),
 		"fault":    listOf(stub.Failures()),
 	} {
 		if cmd.Flags().Lookup(name) != nil {

@@ -131,14 +131,14 @@ func TestTheReviewersWalkthrough(t *testing.T) {
 	_, text, _ := strings.Cut(readProjectFile(t, "docs/walkthroughs.md"), reviewersWalkthrough)
 	results, err := filepath.Abs("../../results")
 	require.NoError(t, err)
-	public, err := filepath.Abs(reference.Path(t, "corpus"))
+	public, err := filepath.Abs(reference.Path(t, "."))
 	require.NoError(t, err)
 	server := newService(t, noisyJev())
 	sources, err := fetch.Catalogue()
 	require.NoError(t, cmp.Or(err, os.CopyFS("results", os.DirFS(results))))
 	for _, source := range sources {
 		for _, file := range source.Files {
-			data, err := os.ReadFile(filepath.Join(public, file.Name))
+			data, err := os.ReadFile(filepath.Join(public, reference.Fetched(file.Name)))
 			path := filepath.Join("reference", file.Name)
 			require.NoError(t, cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, data, 0o600)))
 		}

@@ -1,93 +1,102 @@
 package fetch
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"os"
+	"net/url"
 	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
 	"time"
 
-	"github.com/klauspost/compress/gzip"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/jevbench/jevbench/internal/remote"
-	"github.com/jevbench/jevbench/internal/textfile"
 )
 
 // GitHub serves the files of public repositories.
 const GitHub = "https://raw.githubusercontent.com"
 
-// A Fetcher downloads files from BaseURL/repo/commit/path into Folder.
+// A Fetcher downloads files from Base/repo/commit/path into Folder.
 type Fetcher struct {
-	BaseURL, Folder string
-	// Done, if set, is called after each file, from any goroutine.
-	Done func()
+	Base   *url.URL
+	Folder string
+	// Saved, if set, is called after each file that is saved, one call at a time.
+	Saved func(File)
+	// Writing, if set, is held while a file is being written, so that a program
+	// that is told to end can wait for that file and leave no part of one.
+	Writing sync.Locker
 }
 
-// Fetch gets each file that the folder does not have whole, and returns an error for each that it could not.
-func (f *Fetcher) Fetch(ctx context.Context, sources []Source) (failures []error) {
-	base, err := remote.ParseURL(f.BaseURL)
-	if err != nil {
-		return []error{err}
-	}
+// Fetch downloads every file of sources; [Missing] says which are needed. It returns an error for each
+// file that failed, in order of name. A file that fails leaves the others to go on, but a host
+// that cannot be reached, a full disk or the end of ctx stops them all, and that error comes first.
+func (f *Fetcher) Fetch(ctx context.Context, sources []Source) []error {
 	const atOnce, perSecond = 4, 20
 	client := remote.NewClient(2*time.Minute, perSecond)
-	// A host that cannot be reached ends it all; a file that fails leaves the others to go on.
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(atOnce)
-	var outcomes []*error
+	var mu sync.Mutex
+	var failures []error
 	for _, source := range sources {
 		for _, file := range source.Files {
-			outcome, url := new(error), base.JoinPath(source.Repo, source.Commit, file.Path).String()
-			outcomes = append(outcomes, outcome)
+			address := f.Base.JoinPath(source.Repo, source.Commit, file.Path).String()
 			group.Go(func() error {
-				if f.Done != nil {
-					defer f.Done()
-				}
-				err := file.fetch(ctx, client, url, filepath.Join(f.Folder, file.Name))
-				if remote.IsFatal(err) || ctx.Err() != nil {
+				err := f.fetchFile(ctx, client, address, file)
+				mu.Lock()
+				defer mu.Unlock()
+				switch {
+				case err == nil:
+					if f.Saved != nil {
+						f.Saved(file)
+					}
+				case remote.IsFatal(err) || errors.Is(err, syscall.ENOSPC) || ctx.Err() != nil:
 					return err
-				} else if err != nil {
-					*outcome = fmt.Errorf("%s: %w", file.Name, err)
+				default:
+					failures = append(failures, fmt.Errorf("%s: %w", file.Name, err))
 				}
 				return nil
 			})
 		}
 	}
-	for _, outcome := range append(outcomes, new(group.Wait())) {
-		if *outcome != nil {
-			failures = append(failures, *outcome)
-		}
+	stopped := group.Wait()
+	slices.SortFunc(failures, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
+	if stopped != nil {
+		return append([]error{stopped}, failures...)
 	}
 	return failures
 }
 
-func hash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
-
-func (f *File) fetch(ctx context.Context, client *http.Client, url, path string) error {
-	if kept, err := textfile.Read(path); err == nil && hash(kept) == f.Masked {
-		return nil
-	}
-	data, err := download(ctx, client, url)
+func (f *Fetcher) fetchFile(ctx context.Context, client *http.Client, address string, file File) error {
+	data, err := download(ctx, client, address)
 	if err != nil {
 		return err
 	}
-	if hash(data) != f.Published {
-		return fmt.Errorf("%s is not what was pinned: its SHA-256 differs", url)
+	if hash(data) != file.Published {
+		return fmt.Errorf("%s is not what was pinned: its SHA-256 differs", address)
 	}
-	if f.mask(data); hash(data) != f.Masked {
+	file.mask(data)
+	if hash(data) != file.Masked {
 		return errors.New("blanking personal details gave the wrong file")
 	}
-	return save(path, data)
+	packed, err := pack(file.Name, data)
+	if err != nil {
+		return err
+	}
+	if f.Writing != nil {
+		f.Writing.Lock()
+		defer f.Writing.Unlock()
+	}
+	return save(filepath.Join(f.Folder, file.Name), packed)
 }
 
-func download(ctx context.Context, client *http.Client, url string) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, http.NoBody)
+func download(ctx context.Context, client *http.Client, address string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, http.NoBody)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +106,7 @@ func download(ctx context.Context, client *http.Client, url string) ([]byte, err
 	}
 	data, err := io.ReadAll(response.Body)
 	if response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("%s answered status %d", url, response.StatusCode)
+		err = fmt.Errorf("%s answered status %d", address, response.StatusCode)
 	}
 	return data, errors.Join(err, response.Body.Close())
 }
@@ -110,18 +119,4 @@ func (f *File) mask(data []byte) {
 			copy(data[min(at, len(data)):], placeholder)
 		}
 	}
-}
-
-// save packs data, and gives the file its name only once it is whole.
-func save(path string, data []byte) error {
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	_, err := w.Write(data)
-	if err = errors.Join(err, w.Close(), os.MkdirAll(filepath.Dir(path), 0o777)); err != nil {
-		return err
-	}
-	if err := os.WriteFile(path+".part", packed.Bytes(), 0o666); err != nil {
-		return err
-	}
-	return os.Rename(path+".part", path)
 }
