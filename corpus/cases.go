@@ -83,7 +83,8 @@ func Cases(t *transcript.Transcript, opts CaseOptions, meter *estimator.Meter) [
 			cases = append(cases, cut(End, length))
 		}
 	}
-	return cases
+	// A host may have removed every message before a cut.
+	return slices.DeleteFunc(cases, func(c Case) bool { return len(c.Past) == 0 })
 }
 
 func withHostResult(c Case, next *transcript.Stretch) Case {
@@ -112,6 +113,7 @@ func cutPoints(stretch *transcript.Stretch, opts CaseOptions, meter *estimator.M
 
 	var points []int
 	resultTokens := map[string]int{}
+	spanTokens := map[transcript.Span]int{}
 	behind, pendingUntil, clearings := 0, 0, stretch.Clearings
 	for i := 0; i < len(messages) && ahead >= opts.MinFutureCalls; i++ {
 		for ; len(clearings) > 0 && clearings[0].At <= i; clearings = clearings[1:] {
@@ -120,6 +122,14 @@ func cutPoints(stretch *transcript.Stretch, opts CaseOptions, meter *estimator.M
 					resultTokens[id] = meter.Text(clearings[0].Note).Tokens
 					behind -= tokens - resultTokens[id]
 				}
+			}
+			for _, r := range clearings[0].Replacements {
+				tokens, known := spanTokens[r.Span]
+				if !known {
+					tokens = meter.Size(messages[r.Start:r.End]).Tokens
+				}
+				spanTokens[r.Span] = meter.Size(r.With).Tokens
+				behind -= tokens - spanTokens[r.Span]
 			}
 		}
 		if i > pendingUntil && i >= stretch.Inherited() && behind >= opts.MinPastTokens && transcript.StartsReply(messages, i) {

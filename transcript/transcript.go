@@ -1,6 +1,8 @@
 package transcript
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"time"
 )
@@ -31,7 +33,7 @@ type Stretch struct {
 	Messages []Message
 	// Opening is the compaction that began the stretch, if one did.
 	Opening *Compaction
-	// Clearings are the moments at which the host blanked old results, in order.
+	// Clearings are the moments at which the host blanked old results or edited earlier messages, in order.
 	Clearings []Clearing
 	// Requests are those that the log shows the model to have been sent, in order.
 	Requests []Request
@@ -76,29 +78,47 @@ type Compaction struct {
 	Duration time.Duration
 }
 
-// A Clearing is the host's replacing of old results with a short note.
+// A Clearing is a change that the host made to earlier messages, which holds from that moment on.
 type Clearing struct {
 	// At is the number of messages that the stretch had at the time.
-	At   int
+	At int
+	// IDs names the results whose text became Note.
 	IDs  []string
 	Note string
+	// Replacements are for any other change. One that has the Span of an earlier one takes its place.
+	Replacements []Replacement
 }
 
-// Context returns what the model saw when the stretch had n messages. The
-// result has no spare capacity, so it gives no access to later messages.
+// A Span is the part of a stretch's Messages from Start up to End, which is excluded.
+type Span struct{ Start, End int }
+
+// A Replacement puts other messages, or none, in the place of a span. An empty span marks an insertion.
+// Within a stretch, two spans are either equal or do not overlap.
+type Replacement struct {
+	Span
+	With []Message
+}
+
+// Context returns what the model saw when the stretch had n messages. After a [Replacement] that may be
+// more or fewer than n. The result has no spare capacity, so it gives no access to later messages.
 func (s *Stretch) Context(n int) []Message {
 	notes := map[string]string{}
+	replaced := map[Span][]Message{}
 	for _, clearing := range s.Clearings {
-		if clearing.At <= n {
-			for _, id := range clearing.IDs {
-				notes[id] = clearing.Note
-			}
+		if clearing.At > n {
+			continue
+		}
+		for _, id := range clearing.IDs {
+			notes[id] = clearing.Note
+		}
+		for _, r := range clearing.Replacements {
+			replaced[r.Span] = r.With
 		}
 	}
-	if len(notes) == 0 {
+	if len(notes) == 0 && len(replaced) == 0 {
 		return s.Messages[:n:n]
 	}
-	context := slices.Clip(slices.Clone(s.Messages[:n]))
+	context := copyReplacing(s.Messages[:n], replaced)
 	for i := range context {
 		results := slices.Clone(context[i].Results)
 		for j := range results {
@@ -109,6 +129,18 @@ func (s *Stretch) Context(n int) []Message {
 		context[i].Results = results
 	}
 	return context
+}
+
+func copyReplacing(messages []Message, replaced map[Span][]Message) []Message {
+	spans := slices.SortedFunc(maps.Keys(replaced), func(a, b Span) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+	copied := make([]Message, 0, len(messages))
+	next := 0
+	for _, span := range spans {
+		copied = append(copied, messages[next:span.Start]...)
+		copied = append(copied, replaced[span]...)
+		next = span.End
+	}
+	return slices.Clip(append(copied, messages[next:]...))
 }
 
 // HasMessages reports whether any stretch has a message.
