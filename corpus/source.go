@@ -51,6 +51,7 @@ func IsNamed(name, given string) bool {
 func Find(paths []string, stdin io.Reader) ([]Source, error) {
 	var sources []Source
 	seen := map[string]bool{}
+	opener := &logformat.Opener{}
 	add := func(source Source) {
 		if key := filepath.Clean(source.Path); !seen[key] {
 			seen[key] = true
@@ -67,9 +68,9 @@ func Find(paths []string, stdin io.Reader) ([]Source, error) {
 		case err != nil:
 			return nil, textfile.PathError(path, err)
 		case info.IsDir():
-			walk(path, add)
+			walk(path, opener, add)
 		default:
-			source := fileSource(path, info.Size())
+			source := fileSource(path, info.Size(), opener)
 			source.Named = true
 			add(source)
 		}
@@ -79,7 +80,7 @@ func Find(paths []string, stdin io.Reader) ([]Source, error) {
 
 // walk adds the regular files under root. Links to files are followed; links
 // to folders are not, so there can be no loop.
-func walk(root string, add func(Source)) {
+func walk(root string, opener *logformat.Opener, add func(Source)) {
 	// The walk itself cannot fail: each fault becomes a source that reports it.
 	_ = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		path := filepath.Join(root, name)
@@ -88,7 +89,7 @@ func walk(root string, add func(Source)) {
 				return fs.SkipDir
 			}
 			if names := logformat.EventFiles(path); names != nil {
-				source := fileSource(path, 0)
+				source := fileSource(path, 0, opener)
 				source.Read = func() (*File, error) { return fileOf(logformat.ReadEvents(path, names)) }
 				add(source)
 				return fs.SkipDir
@@ -102,7 +103,7 @@ func walk(root string, add func(Source)) {
 		if err != nil {
 			add(Source{Path: path, Read: func() (*File, error) { return nil, textfile.PathError(path, err) }})
 		} else if info.Mode().IsRegular() {
-			source := fileSource(path, info.Size())
+			source := fileSource(path, info.Size(), opener)
 			if first, _, below := strings.Cut(name, "/"); below {
 				source.Folder = first
 			}
@@ -112,16 +113,11 @@ func walk(root string, add func(Source)) {
 	})
 }
 
-func fileSource(path string, size int64) Source {
+func fileSource(path string, size int64, opener *logformat.Opener) Source {
 	// Without a working directory the folder has no name, which does no harm.
 	whole, _ := filepath.Abs(path)
 	return Source{Path: path, Folder: filepath.Base(filepath.Dir(whole)), Size: size, Read: func() (*File, error) {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, textfile.PathError(path, err)
-		}
-		defer file.Close()
-		return Read(file, path)
+		return fileOf(opener.Open(path))
 	}}
 }
 

@@ -1,6 +1,8 @@
 package logformat
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -40,44 +42,56 @@ type claudeRecord struct {
 	AgentID          string `json:"agentId"`
 	IsMeta           bool   `json:"isMeta"`
 	IsCompactSummary bool   `json:"isCompactSummary"`
+	IsAPIError       bool   `json:"isApiErrorMessage"`
 
 	Message struct {
 		ID      string  `json:"id"`
 		Model   string  `json:"model"`
 		Content content `json:"content"`
 		Usage   struct {
-			Input      int `json:"input_tokens"`
-			CacheWrite int `json:"cache_creation_input_tokens"`
-			CacheRead  int `json:"cache_read_input_tokens"`
+			claudeUsage
+			// Iterations are the passes of a reply in which a tool ran on the server. The usage around them is their sum.
+			Iterations []claudeUsage `json:"iterations"`
 		} `json:"usage"`
 	} `json:"message"`
+	// Content is the text of a system record.
+	Content jsontext.Value `json:"content"`
 
 	Attachment   *claudeAttachment `json:"attachment"`
 	Compaction   *claudeCompaction `json:"compactMetadata"`
 	Microcompact *struct {
 		ToolIDs []string `json:"compactedToolIds"`
 	} `json:"microcompactMetadata"`
+	// Retracted names the records of a reply that was withdrawn and asked for again.
+	Retracted    []string `json:"retractedMessageUuids"`
+	Replacements []struct {
+		Kind   string        `json:"kind"`
+		CallID string        `json:"toolUseId"`
+		Text   jstext.String `json:"replacement"`
+	} `json:"replacements"`
+	claudeFork
 
 	line int
+	// unsent is set if the host shows the record to the user alone.
+	unsent bool
+	// rewoundTokens is the size of the largest rewound request between the last live record and this one.
+	rewoundTokens int
+	// stretch is the number of the newest stretch that has the record, from 1.
+	stretch int
 }
 
-type claudeCompaction struct {
-	Trigger    string  `json:"trigger"`
-	PreTokens  float64 `json:"preTokens"`
-	PostTokens float64 `json:"postTokens"`
-	DurationMs float64 `json:"durationMs"`
-	Segment    struct {
-		Head string `json:"headUuid"`
-		Tail string `json:"tailUuid"`
-	} `json:"preservedSegment"`
-	Preserved struct {
-		UUIDs []string `json:"uuids"`
-	} `json:"preservedMessages"`
+type claudeUsage struct {
+	Type       string `json:"type"`
+	Input      int    `json:"input_tokens"`
+	CacheWrite int    `json:"cache_creation_input_tokens"`
+	CacheRead  int    `json:"cache_read_input_tokens"`
 }
 
 type claudeAttachment struct {
 	Type     string  `json:"type"`
 	Prompt   content `json:"prompt"`
+	IsMeta   bool    `json:"isMeta"`
+	Mode     string  `json:"commandMode"`
 	Filename string  `json:"filename"`
 	// Content has a different shape for each type.
 	Content jsontext.Value `json:"content"`
@@ -97,8 +111,29 @@ func (a *claudeAttachment) fileText() string {
 
 func (r *claudeLink) isMessage() bool { return r.Type == "user" || r.Type == "assistant" }
 
+// isReply reports whether the model wrote the record. The host writes some under the model's role.
+func (r *claudeRecord) isReply() bool {
+	return r.Type == "assistant" && r.Message.Model != syntheticModel
+}
+
+const syntheticModel = "<synthetic>"
+
+func (r *claudeRecord) isResult() bool {
+	return len(r.Message.Content) > 0 && r.Message.Content[0].Type == "tool_result"
+}
+
+func (r *claudeRecord) attachesFile() bool {
+	return r.Attachment != nil && (r.Attachment.Type == "file" || r.Attachment.Type == "compact_file_reference")
+}
+
+// promptTokens is the size of the request that a reply answers.
 func (r *claudeRecord) promptTokens() int {
-	usage := r.Message.Usage
+	usage := r.Message.Usage.claudeUsage
+	passes := r.Message.Usage.Iterations
+	// The sum is 0 in a reply that a fork has copied.
+	if at := slices.IndexFunc(passes, func(u claudeUsage) bool { return u.Type == "message" }); at >= 0 && usage != (claudeUsage{}) {
+		usage = passes[at]
+	}
 	return usage.Input + usage.CacheWrite + usage.CacheRead
 }
 
@@ -111,16 +146,16 @@ func (r *claudeRecord) startsSessionAfter(previous *claudeRecord) bool {
 	return r.Parent.uuid == "" && r.SessionID != previous.SessionID && previous.SessionID != ""
 }
 
-// isHumanPrompt reports whether the record starts with something that the user typed.
+// isHumanPrompt reports whether the record has something that the user typed.
 func (r *claudeRecord) isHumanPrompt() bool {
-	blocks := r.Message.Content
-	return r.Type == "user" && len(blocks) > 0 && blocks[0].Type != "tool_result" &&
-		r.origin(string(blocks[0].Text)) == transcript.Author
+	isTyped := func(b block) bool { return r.origin(string(b.Text)) == transcript.Author }
+	return r.Type == "user" && !r.isResult() && slices.ContainsFunc(r.Message.Content, isTyped)
 }
 
 // hostOpenings start the text that Claude Code writes under the user's role.
 var hostOpenings = []string{
 	"[Request interrupted by user", "<command-", "<local-command-", "<bash-", "<task-notification>", "<teammate-message",
+	"<ide_opened_file>", "<ide_selection>", "<ci-monitor-event",
 }
 
 // origin says who wrote one of the record's texts.
@@ -128,7 +163,9 @@ func (r *claudeRecord) origin(text string) transcript.Origin {
 	switch {
 	case r.IsCompactSummary:
 		return transcript.Summary
-	case r.IsMeta || r.Message.Model == "<synthetic>":
+	case r.IsMeta, r.Type == "system", r.Message.Model == syntheticModel:
+		return transcript.Host
+	case r.Attachment != nil && (r.Attachment.IsMeta || cmp.Or(r.Attachment.Mode, "prompt") != "prompt"):
 		return transcript.Host
 	case r.Type == "assistant":
 		return transcript.Author

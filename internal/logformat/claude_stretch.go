@@ -3,18 +3,22 @@ package logformat
 import (
 	"cmp"
 	"slices"
-	"time"
 
+	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/transcript"
 )
 
 // clearedNote is what the model sees in place of a result that the host has cleared.
 const clearedNote = "[Old tool result content cleared]"
 
-// A claudeConverter turns the threads of one log into stretches, in order.
+// A claudeConverter turns the threads of one session into stretches, in order.
 type claudeConverter struct {
 	file       *File
 	transcript *transcript.Transcript
+	log        *claudeLog
+	// previous has the records of the last stretch, in the order that the model saw them.
+	previous []*claudeRecord
 	// written says in which stretch each block of a reply was last seen, since a
 	// resumed session can log a reply again under a new uuid.
 	written map[replyBlock]int
@@ -27,131 +31,116 @@ type claudeConverter struct {
 
 type replyBlock struct{ reply, callID, text string }
 
-func newClaudeConverter(f *File, t *transcript.Transcript) *claudeConverter {
-	return &claudeConverter{file: f, transcript: t, written: map[replyBlock]int{}}
+func newClaudeConverter(f *File, t *transcript.Transcript, log *claudeLog) *claudeConverter {
+	return &claudeConverter{file: f, transcript: t, log: log, written: map[replyBlock]int{}}
 }
 
-// stretch converts a thread. previous is the thread before it, if any.
-func (c *claudeConverter) stretch(thread, previous []*claudeRecord) transcript.Stretch {
+// stretch converts the next thread.
+func (c *claudeConverter) stretch(thread []*claudeRecord) transcript.Stretch {
+	var stretch transcript.Stretch
+	var kept []*claudeRecord
+	line := 0
+	if len(thread) > 0 && thread[0].isBoundary() {
+		boundary := thread[0]
+		line = boundary.line
+		kept, thread = splitOpening(thread, c.previous)
+		stretch.Opening = describeCompaction(boundary, kept, c.previous)
+	}
+	c.start(slices.Concat(kept, thread))
+	if c.number == 1 && c.log.fork != nil && stretch.Opening == nil {
+		c.inherit(c.log.fork)
+	}
+	if stretch.Opening != nil {
+		c.addKept(kept, line)
+		stretch.Opening.Kept = len(c.messages)
+	}
+	c.addThread(&stretch, thread)
+	c.finish(&stretch)
+	return stretch
+}
+
+// start begins a stretch that will have these records.
+func (c *claudeConverter) start(records []*claudeRecord) {
 	c.number++
-	c.conversation, c.lastReply, c.inherited = newConversation(c.file), "", map[string]bool{}
-	c.reserve(len(thread))
-	for _, r := range slices.Concat(keptTail(thread, previous), thread) {
+	c.previous = records
+	c.lastReply = ""
+	c.inherited = map[string]bool{}
+	c.conversation = newConversation(c.file)
+	c.reserve(len(records))
+	for _, r := range records {
+		r.stretch = c.number
 		for _, b := range r.Message.Content {
 			if b.Type == "tool_use" {
 				c.expect(b.ID)
 			}
 		}
 	}
+}
 
-	var stretch transcript.Stretch
-	if len(thread) > 0 && thread[0].isBoundary() {
-		stretch.Opening, thread = c.open(thread, previous)
+// addKept adds what the compaction on a line left in the context.
+func (c *claudeConverter) addKept(kept []*claudeRecord, line int) {
+	for _, r := range kept {
+		c.add(r)
 	}
-	replied, lastRequest := false, ""
+	c.file.kept.records += len(kept)
+	if err := c.file.kept.add(c.messages); err != nil {
+		c.file.refusal = cmp.Or[error](c.file.refusal, &textfile.LineError{File: c.file.Name, Line: line, Err: err})
+		c.previous = nil
+	}
+}
+
+func (c *claudeConverter) addThread(stretch *transcript.Stretch, thread []*claudeRecord) {
+	replied := false
+	lastRequest := ""
 	for _, r := range thread {
+		c.passRewound(r.rewoundTokens)
+		if replied && c.leavesStretch(r) {
+			c.doubtAt(r.line, "the conversation goes back to before the last compaction")
+		}
 		if r.Microcompact != nil {
 			stretch.Clearings = append(stretch.Clearings,
 				transcript.Clearing{At: len(c.messages), IDs: r.Microcompact.ToolIDs, Note: clearedNote})
 		}
-		if id := r.Message.ID; r.Type == "assistant" && id != lastRequest {
+		if r.isReply() && r.Message.ID != lastRequest {
 			c.startRequest(r.line)
 			c.used(r.Message.Model, r.promptTokens())
-			lastRequest = id
+			lastRequest = r.Message.ID
 		}
 		switch old := c.add(r); {
 		case replied:
 		case old && stretch.Opening != nil:
 			// History that is logged again after a compaction is part of its result.
 			stretch.Opening.Kept = len(c.messages)
-		case r.Type == "assistant" && r.origin("") == transcript.Author:
+		case r.isReply():
+			replied = true
 			promptTokens := &c.transcript.FirstPromptTokens
 			if stretch.Opening != nil {
 				promptTokens = &stretch.Opening.NextPromptTokens
 			}
-			*promptTokens, replied = cmp.Or(*promptTokens, r.promptTokens()), true
+			*promptTokens = cmp.Or(*promptTokens, r.promptTokens())
 		}
 	}
-	stretch.Messages, stretch.Requests = c.messages, c.requests
-	return stretch
 }
 
-// open adds what the compaction at the head of thread left in the context: the
-// summary, the kept tail and the attached files. It returns the rest of the thread.
-func (c *claudeConverter) open(thread, previous []*claudeRecord) (*transcript.Compaction, []*claudeRecord) {
-	opening := &transcript.Compaction{Duration: summaryTime(thread[0], previous)}
-	if metadata := thread[0].Compaction; metadata != nil {
-		opening.TokensBefore, opening.TokensAfter = int(metadata.PreTokens), int(metadata.PostTokens)
-	}
-	end := 1
-	for i, r := range thread {
-		if r.Type == "assistant" || r.isHumanPrompt() {
-			break
-		}
-		if r.IsCompactSummary || r.attachesFile() {
-			end = i + 1
-			opening.FilesLogged = opening.FilesLogged || r.attachesFile()
-		}
-	}
-	afterSummary := max(slices.IndexFunc(thread[:end], func(r *claudeRecord) bool { return r.IsCompactSummary }), 0) + 1
-	for _, r := range slices.Concat(thread[1:afterSummary], keptTail(thread, previous), thread[afterSummary:end]) {
-		c.add(r)
-	}
-	opening.Kept = len(c.messages)
-	return opening, thread[end:]
-}
-
-// keptTail returns the records of previous that stay in context after the
-// compaction at the head of thread. The log does not write them again.
-func keptTail(thread, previous []*claudeRecord) []*claudeRecord {
-	if len(thread) == 0 || thread[0].Compaction == nil {
-		return nil
-	}
-	metadata := thread[0].Compaction
-	listed := map[string]bool{}
-	for _, uuid := range metadata.Preserved.UUIDs {
-		listed[uuid] = true
-	}
-	var tail []*claudeRecord
-	within := false
-	for _, r := range previous {
-		within = within || len(listed) == 0 && r.UUID == metadata.Segment.Head
-		if within || listed[r.UUID] {
-			tail = append(tail, r)
-		}
-		within = within && r.UUID != metadata.Segment.Tail
-	}
-	return tail
-}
-
-// summaryTime is the recorded time or, for an automatic compaction, the time
-// since the last message. Before a manual one the user may have been away.
-func summaryTime(boundary *claudeRecord, previous []*claudeRecord) time.Duration {
-	metadata := cmp.Or(boundary.Compaction, &claudeCompaction{})
-	if metadata.DurationMs > 0 || metadata.Trigger != "auto" {
-		return max(0, time.Duration(metadata.DurationMs*float64(time.Millisecond)))
-	}
-	for _, r := range slices.Backward(previous) {
-		if r.isMessage() {
-			return between(r.Timestamp, boundary.Timestamp)
-		}
-	}
-	return 0
-}
-
-func (r *claudeRecord) attachesFile() bool {
-	return r.Attachment != nil && (r.Attachment.Type == "file" || r.Attachment.Type == "compact_file_reference")
+// leavesStretch reports whether r is a prompt that follows a record which a compaction has removed.
+func (c *claudeConverter) leavesStretch(r *claudeRecord) bool {
+	parent := c.log.byUUID[r.Parent.uuid]
+	return parent != nil && parent.stretch != 0 && parent.stretch < c.number && r.isHumanPrompt()
 }
 
 // add converts one record, and reports whether it repeats an earlier stretch.
 func (c *claudeConverter) add(r *claudeRecord) (old bool) {
 	switch {
+	case r.unsent:
+		c.leaveOut("failed or retracted replies")
 	case r.attachesFile():
 		c.append(transcript.Message{Role: transcript.User, Text: r.Attachment.fileText(), Origin: transcript.Host, Line: r.line})
 	case r.Attachment != nil && r.Attachment.Type == "queued_command":
 		return c.addBlocks(r, transcript.User, r.Attachment.Prompt)
 	case r.Attachment != nil:
 		c.leaveOut(attachments)
+	case r.Subtype == "local_command" && r.Content.Kind() == '"':
+		c.append(transcript.Message{Role: transcript.User, Text: jstext.Unquote(r.Content), Origin: transcript.Host, Line: r.line})
 	case r.isMessage():
 		return c.addBlocks(r, transcript.Role(r.Type), r.Message.Content)
 	}
@@ -169,9 +158,8 @@ func (c *claudeConverter) addBlocks(r *claudeRecord, role transcript.Role, block
 			m.Uses = []transcript.ToolUse{{ID: b.ID, Tool: b.Name, Kind: kindOfUse(b.Name, input), Input: input}}
 		case "tool_result":
 			old = old || c.inherited[b.ToolUseID]
-			m.Results = []transcript.ToolResult{
-				{ID: b.ToolUseID, Text: c.textOf(b.Content), Status: transcript.StatusOf(b.IsError)},
-			}
+			text := cmp.Or(c.log.replacements[b.ToolUseID], c.textOf(b.Content))
+			m.Results = []transcript.ToolResult{{ID: b.ToolUseID, Text: text, Status: transcript.StatusOf(b.IsError)}}
 		default:
 			c.leaveOutBlock(&b)
 			continue

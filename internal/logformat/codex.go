@@ -3,122 +3,167 @@ package logformat
 import (
 	"bufio"
 	"cmp"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/transcript"
 )
 
-// A codexRecord is one line of a Codex CLI rollout.
-type codexRecord struct {
-	Timestamp string `json:"timestamp"`
-	Payload   struct {
-		responseItem
-		Cwd   string `json:"cwd"`
-		Model string `json:"model"`
-		Turns int    `json:"num_turns"`
-		Info  struct {
-			Last struct {
-				Input int `json:"input_tokens"`
-				Total int `json:"total_tokens"`
-			} `json:"last_token_usage"`
-		} `json:"info"`
-		Summary     jstext.String  `json:"message"`
-		Replacement []responseItem `json:"replacement_history"`
-	} `json:"payload"`
-	// Early rollouts have bare items. Otherwise its Type is the record's.
-	responseItem
-}
-
-type codexEnvelope struct {
-	Type string `json:"type"`
-}
-
-var (
-	codexShape       = shapeOf(reflect.TypeFor[codexRecord]())
-	codexBookkeeping = []string{"world_state", "inter_agent_communication_metadata", ""}
-	// codexOpenings start the text that Codex writes under the user's role.
-	codexOpenings = []string{
-		"<environment_context>", "# AGENTS.md", "<turn_aborted>", "<subagent_notification>", "<user_instructions>",
-		"<recommended_plugins>", "<skill>", "<user_shell_command>",
-	}
-)
-
-func isCodexRecord(r fields) bool {
-	return r.has("payload") && (r["type"] == "session_meta" || r["type"] == "response_item") || r["record_type"] == "state" ||
-		r.has("id", "timestamp", "instructions")
-}
-
-// A codexReader remembers what a later record refers to.
+// A codexReader reads one session of a rollout. It first collects the history, since a rollback can undo any of it.
 type codexReader struct {
 	*session
-	model, lastTime string
-	contextTokens   int
+	history codexHistory
+	// ids has the session's own, and those of the sessions that it was forked from, whose headers it may copy.
+	ids map[string]bool
+
+	model string
+	// lastItemTime is the timestamp of the newest item, and contextTokens the size of the context after the newest reply.
+	lastItemTime  string
+	contextTokens int
+}
+
+func newCodexReader(f *File) *codexReader {
+	return &codexReader{session: newSession(f, "codex"), history: codexHistory{file: f}, ids: map[string]bool{}}
 }
 
 func readCodexLog(r *bufio.Reader, f *File) error {
-	c := &codexReader{session: newSession(f, "codex")}
-	var record codexRecord
-	f.eachRecord(r, codexShape, func(in *recordReader) error {
-		record, c.line = codexRecord{}, in.line
-		other, err := decodeIf(in, &record, func(e *codexEnvelope) bool { return e.Type == "response_item" || e.Type == "compacted" })
-		if other != nil {
-			record = codexRecord{responseItem: responseItem{Type: other.Type}}
+	c := newCodexReader(f)
+	f.eachCodexRecord(r, func(record *codexRecord) {
+		if record.Type != "session_meta" {
+			c.history.add(record)
+			return
 		}
-		if err == nil {
-			c.read(&record)
+		if len(c.ids) > 0 && !c.ids[record.Payload.ID] {
+			c.convert()
+			c = newCodexReader(f)
 		}
-		return err
+		c.header(record)
 	})
-	c.end()
+	c.convert()
 	return nil
 }
 
-func (c *codexReader) read(r *codexRecord) {
-	p := &r.Payload
-	switch r.Type {
-	case "session_meta", "turn_context":
-		c.transcript.Project, c.model = cmp.Or(c.transcript.Project, p.Cwd), cmp.Or(p.Model, c.model)
-	case "response_item":
-		c.item(&p.responseItem)
-	case "compacted":
-		c.compacted(r)
-	case "event_msg":
-		switch usage := p.Info.Last; {
-		case p.Type == "thread_rolled_back":
-			c.rewind(p.Turns)
-		case usage.Input > 0:
-			c.used(c.model, usage.Input)
-			c.contextTokens = usage.Total
-		case usage.Total > 0 && c.stretch.Opening != nil && len(c.requests) == 0:
-			c.stretch.Opening.TokensAfter = usage.Total
-		}
-	default:
-		if !slices.Contains(codexBookkeeping, r.Type) {
-			c.item(&r.responseItem)
+// header takes in a session_meta record. The first one describes the session.
+func (c *codexReader) header(r *codexRecord) {
+	h := &r.Payload.codexHeader
+	if len(c.ids) == 0 {
+		c.transcript.Session = h.ID
+		c.transcript.Parent = h.parent()
+		c.transcript.Project = h.Cwd
+		if h.Base != nil {
+			c.history.inherit(r)
 		}
 	}
-	c.lastTime = r.Timestamp
+	c.ids[h.ID] = true
+	c.ids[h.ForkedFrom] = true
+}
+
+// convert adds the history to the session, and ends it.
+func (c *codexReader) convert() {
+	for _, entry := range withoutSummaryReplies(c.history.records) {
+		c.line = entry.line
+		if entry.doubt != "" {
+			c.doubt(entry.doubt)
+		}
+		c.passRewound(entry.rewoundTokens)
+		c.read(entry.codexRecord)
+	}
+	c.end()
+}
+
+func (c *codexReader) read(r *codexRecord) {
+	switch it := r.item(); {
+	case it != nil:
+		c.item(it)
+		c.lastItemTime = r.Timestamp
+	case r.Type == "turn_context":
+		c.transcript.Project = cmp.Or(c.transcript.Project, r.Payload.Cwd)
+		c.model = cmp.Or(r.Payload.Model, c.model)
+	case r.Type == "compacted":
+		c.compacted(r)
+	case r.isEvent("token_count"):
+		c.counted(r)
+	case r.isEvent("thread_rolled_back"):
+		c.replying = false
+		c.gap = true
+	case r.Type == "event_msg":
+		c.unknown("event_msg/" + r.Payload.Type)
+	}
+}
+
+func (c *codexReader) counted(r *codexRecord) {
+	switch usage := r.Payload.Info.Last; {
+	case usage.Input > 0:
+		// The count is written again when nothing has been asked, as after a rollback.
+		if usage.Total != c.contextTokens {
+			c.used(c.model, usage.Input)
+		}
+		c.contextTokens = usage.Total
+	case usage.Total > 0 && c.stretch.Opening != nil && len(c.requests) == 0:
+		c.stretch.Opening.TokensAfter = usage.Total
+	}
+}
+
+// withoutSummaryReplies removes the reply in which the model wrote a summary. It is logged just before
+// its compaction, but answers a request of the host's and is no part of the conversation.
+func withoutSummaryReplies(entries []codexEntry) []codexEntry {
+	kept := entries[:0]
+	for _, entry := range entries {
+		if entry.isCompaction() {
+			kept = kept[:summaryReplyStart(kept, string(entry.Payload.Summary))]
+		}
+		kept = append(kept, entry)
+	}
+	return kept
+}
+
+// summaryReplyStart returns the position of the last reply if it ends with the summary's text, and otherwise len(entries).
+func summaryReplyStart(entries []codexEntry, summary string) int {
+	start := len(entries)
+	for i, entry := range slices.Backward(entries) {
+		it := entry.item()
+		found := start < len(entries)
+		switch {
+		case it == nil && !entry.isCompaction() && !found:
+		case it != nil && found && it.Type == "reasoning", it != nil && !found && it.endsSummary(summary):
+			start = i
+		default:
+			return start
+		}
+	}
+	return start
+}
+
+// endsSummary reports whether the item is the model's text with which summary ends.
+func (it *responseItem) endsSummary(summary string) bool {
+	if it.Role != "assistant" || len(it.Content) == 0 {
+		return false
+	}
+	text := strings.TrimSpace(string(it.Content[len(it.Content)-1].Text))
+	return text != "" && strings.HasSuffix(strings.TrimSpace(summary), text)
 }
 
 // compacted adds no summary if that is encrypted, as it is with OpenAI's own models.
 func (c *codexReader) compacted(r *codexRecord) {
-	opening, summary, prompts := transcript.Compaction{TokensBefore: c.contextTokens}, string(r.Payload.Summary), c.recentPrompts()
+	opening := transcript.Compaction{TokensBefore: c.contextTokens}
 	// Between turns the user may have been away.
 	if n := len(c.messages); n > 0 && len(c.messages[n-1].Results) > 0 {
-		opening.Duration = between(c.lastTime, r.Timestamp)
+		opening.Duration = between(c.lastItemTime, r.Timestamp)
 	}
+	summary := string(r.Payload.Summary)
+	prompts := c.recentPrompts()
 	c.compact(opening, func() {
-		for _, it := range r.Payload.Replacement {
-			if len(it.Content) == 0 || summary == "" || !strings.Contains(string(it.Content[0].Text), summary) {
-				c.item(&it)
-			}
-		}
 		if r.Payload.Replacement == nil {
 			c.messages = prompts
+		}
+		for _, it := range r.Payload.Replacement {
+			if summary != "" && len(it.Content) > 0 && strings.Contains(string(it.Content[0].Text), summary) {
+				c.tell(c.textOf(it.Content), transcript.Summary)
+				summary = ""
+			} else {
+				c.item(&it)
+			}
 		}
 		c.tell(summary, transcript.Summary)
 	})

@@ -13,6 +13,7 @@ type conversation struct {
 	messages []transcript.Message
 	calls    map[string]*callsWithID
 	requests []transcript.Request
+	doubts   []transcript.Doubt
 	// gap is set if the model has seen something since the last request that messages lack.
 	gap bool
 	// rewound is the size of the latest request that was left out as rewound, until the next request.
@@ -65,6 +66,18 @@ func (c *conversation) used(model string, tokens int) {
 	if n := len(c.requests); n > 0 && tokens > 0 && !c.again {
 		c.requests[n-1].Model, c.requests[n-1].Tokens = model, tokens
 	}
+}
+
+// doubtAt says that from here on the stretch may not be what the model saw, as a line of the log shows.
+func (c *conversation) doubtAt(line int, reason string) {
+	c.doubts = append(c.doubts, transcript.Doubt{At: len(c.messages), Line: line, Reason: reason})
+}
+
+// finish gives a stretch what has been collected.
+func (c *conversation) finish(stretch *transcript.Stretch) {
+	stretch.Messages = c.messages
+	stretch.Requests = c.requests
+	stretch.Doubts = c.doubts
 }
 
 // expect announces that a call with this id will be appended, so that its

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 
 	"github.com/jevbench/jevbench/internal/jstext"
@@ -35,7 +36,9 @@ type File struct {
 	// Unknown lists the types of record that the reader does not know, in the order of their first lines.
 	Unknown []UnknownRecord
 
-	kept keptTotal
+	// opener is nil unless the log is on disk, at the path Name.
+	opener *Opener
+	kept   keptTotal
 	// refusal is set if the file is past a limit.
 	refusal error
 }
@@ -51,6 +54,9 @@ func newFile(name string) *File { return &File{Name: name, LeftOut: map[string]i
 
 // Abandoned is the key of [File.LeftOut] for messages on branches that the user rewound.
 const Abandoned = "rewound messages"
+
+// AbandonedCalls is the key for the calls among those messages.
+const AbandonedCalls = "calls among the rewound messages"
 
 // maxProblems bounds the descriptions kept for one file.
 const maxProblems = 20
@@ -77,6 +83,13 @@ func (f *File) unknown(line int, recordType string) {
 	}
 	f.LeftOut[UnknownPrefix+recordType]++
 }
+
+// rewriting matches the words with which hosts name a change to history.
+var rewriting = regexp.MustCompile(`compact|boundary|snip|prun|truncat|collaps|rewind|rewound|revert|roll(ed)?_?back|undo|retract|history`)
+
+// suggestsRewriting reports whether a name may be that of a change to history. It is for
+// kinds of record that are nearly all notices, where an unknown one is otherwise no cause for concern.
+func suggestsRewriting(name string) bool { return rewriting.MatchString(name) }
 
 // Read reads one log, which may be packed with gzip or zstd. name appears only in errors.
 // A malformed line is no error: it is recorded in the File and reading goes on.

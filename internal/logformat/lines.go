@@ -52,7 +52,7 @@ var errLongLine = textfile.OverLimit("a line", MaxLine)
 
 // eachRecord calls visit for each record of r, even where two share a line.
 // visit calls decode, which sees at least the wanted members, or all if wanted is nil. If it returns an
-// error, the rest of that line is skipped and counted as malformed.
+// error, that record is skipped and its line counted as malformed.
 func (f *File) eachRecord(r *bufio.Reader, wanted shape, visit func(*recordReader) error) {
 	f.endOfLines(eachLine(r, func(records *recordReader, text []byte) {
 		if err := records.eachIn(text, wanted, visit); err != nil {
@@ -88,8 +88,17 @@ func (f *File) endOfLines(line int, err error) {
 	}
 }
 
-// eachIn visits the records of one line, up to the first error.
+// eachIn visits the records of one line, and returns the first error. After that it visits only whole records that follow a torn one.
 func (r *recordReader) eachIn(text []byte, wanted shape, visit func(*recordReader) error) error {
+	rest, err := r.eachWhole(text, wanted, visit)
+	if err != nil {
+		_, _ = r.eachWhole(afterTear(rest), wanted, visit) // The line counts as malformed once.
+	}
+	return err
+}
+
+// eachWhole visits the records of text up to the first error, and returns the text from that record on.
+func (r *recordReader) eachWhole(text []byte, wanted shape, visit func(*recordReader) error) ([]byte, error) {
 	for text = bytes.TrimSpace(text); len(text) > 0; {
 		var length int
 		if r.skimmed, length = wanted.skim(r.skimmed[:0], text); length > 0 {
@@ -98,11 +107,11 @@ func (r *recordReader) eachIn(text []byte, wanted shape, visit func(*recordReade
 			r.text = text
 		}
 		if err := visit(r); err != nil {
-			return err
+			return text, err
 		}
 		text = bytes.TrimSpace(text[cmp.Or(length, int(r.decoder.InputOffset())):])
 	}
-	return nil
+	return nil, nil
 }
 
 // decode reads the current record into a value. It may be called again to read it another way.

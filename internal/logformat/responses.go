@@ -2,7 +2,6 @@ package logformat
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/jevbench/jevbench/internal/jstext"
@@ -22,9 +21,13 @@ type responseItem struct {
 	Output    looseContent `json:"output"`
 }
 
+func (it *responseItem) isCall() bool {
+	return it.Type == "function_call" || it.Type == "custom_tool_call" || it.Type == "local_shell_call"
+}
+
 // item adds one of the Responses API, in which a reply is a run of the model's items.
 func (s *session) item(it *responseItem) {
-	isCall := it.Type == "function_call" || it.Type == "custom_tool_call" || it.Type == "local_shell_call"
+	isCall := it.isCall()
 	if !s.replying && (isCall || it.Type == "reasoning" || it.Role == "assistant") {
 		s.reply()
 	}
@@ -38,7 +41,7 @@ func (s *session) item(it *responseItem) {
 		s.say(s.textOf(it.Content))
 	case it.Role == "user" || it.Type == "agent_message":
 		text, origin := s.textOf(it.Content), transcript.Author
-		if it.Role == "" || slices.ContainsFunc(codexOpenings, func(opening string) bool { return strings.HasPrefix(text, opening) }) {
+		if it.Role == "" || isCodexText(text) {
 			origin = transcript.Host
 		}
 		s.tell(text, origin)
@@ -46,7 +49,7 @@ func (s *session) item(it *responseItem) {
 		s.leaveOut(systemPrompts)
 	case it.Type == "reasoning":
 		s.leaveOut(thinking)
-	case it.Type == "compaction" || strings.HasPrefix(it.Type, "web_search") || strings.HasPrefix(it.Type, "tool_search"):
+	case strings.HasSuffix(it.Type, "compaction") || it.Type == "image_generation_call" || strings.HasPrefix(it.Type, "web_search") || strings.HasPrefix(it.Type, "tool_search"):
 		s.leaveOut(otherBlocks)
 	default:
 		s.unknown(it.Type)

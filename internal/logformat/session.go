@@ -102,21 +102,6 @@ func (s *session) lastPromptTokens() int {
 	return 0
 }
 
-// rewind removes the user's last turns, as far back as the stretch's own messages go.
-func (s *session) rewind(turns int) {
-	at := len(s.messages)
-	for turns > 0 && at > s.stretch.Inherited() {
-		if at--; s.messages[at].IsPrompt() && s.messages[at].Origin == transcript.Author {
-			turns--
-		}
-	}
-	s.file.LeftOut[Abandoned] += len(s.messages) - at
-	s.messages, s.replying, s.gap = s.messages[:at], false, true
-	for n := len(s.requests); n > 0 && s.requests[n-1].At > at; n-- {
-		s.requests = s.requests[:n-1]
-	}
-}
-
 // end adds the current stretch to the transcript.
 func (s *session) end() {
 	t := s.transcript
@@ -132,7 +117,7 @@ func (s *session) end() {
 	if len(t.Stretches) == 0 {
 		s.file.Sessions = append(s.file.Sessions, t)
 	}
-	s.stretch.Messages, s.stretch.Requests = s.messages, s.requests
+	s.finish(&s.stretch)
 	t.Stretches = append(t.Stretches, s.stretch)
 	*s = session{conversation: newConversation(s.file), transcript: t, line: s.line}
 }
@@ -140,5 +125,5 @@ func (s *session) end() {
 // doubt says that from here on the stretch may not be what the model saw. Its cases are then not scored.
 // reason is a clause that says what is wrong, and quotes nothing from the log but ids.
 func (s *session) doubt(reason string) {
-	s.stretch.Doubts = append(s.stretch.Doubts, transcript.Doubt{At: len(s.messages), Line: s.line, Reason: reason})
+	s.doubtAt(s.line, reason)
 }

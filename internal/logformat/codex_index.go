@@ -1,0 +1,105 @@
+package logformat
+
+import (
+	"bufio"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"sync"
+)
+
+// A rolloutIndex finds rollouts by their ids. It looks through each folder once.
+type rolloutIndex struct {
+	mu       sync.Mutex
+	byFolder map[string]map[string][]indexedRollout
+}
+
+type indexedRollout struct {
+	path string
+	// start is the ordinal of its first record. It is 0 for one that is known by its file's name.
+	start int
+}
+
+var (
+	// rolloutName ends in the rollout's own id. After a rewind that is not its session's, which comes before it.
+	rolloutName = regexp.MustCompile(`^rollout-.*([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl`)
+	dayFolder   = regexp.MustCompile(`/\d{4}/\d\d/\d\d$`)
+)
+
+// find returns the path of the rollout that the one at child continues, or "".
+func (x *rolloutIndex) find(child string, base *codexBase) string {
+	child, err := filepath.Abs(child)
+	if err != nil {
+		return ""
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	best := indexedRollout{start: -1}
+	for _, folder := range rolloutFolders(filepath.Dir(child)) {
+		for _, candidate := range x.inFolder(folder)[base.Rollout] {
+			if candidate.path != child && candidate.start <= base.End && candidate.start > best.start {
+				best = candidate
+			}
+		}
+	}
+	return best.path
+}
+
+// rolloutFolders returns where the relatives of a rollout in folder may lie.
+// Codex files rollouts by day under "sessions", and moves some to "archived_sessions".
+func rolloutFolders(folder string) []string {
+	if dayFolder.MatchString(filepath.ToSlash(folder)) {
+		folder = filepath.Join(folder, "..", "..", "..")
+	}
+	if name := filepath.Base(folder); name != "sessions" && name != "archived_sessions" {
+		return []string{folder}
+	}
+	return []string{filepath.Join(folder, "..", "sessions"), filepath.Join(folder, "..", "archived_sessions")}
+}
+
+// inFolder returns, by id, the rollouts in a folder and in the numbered folders below it.
+func (x *rolloutIndex) inFolder(folder string) map[string][]indexedRollout {
+	if known := x.byFolder[folder]; known != nil {
+		return known
+	}
+	rollouts := map[string][]indexedRollout{}
+	for _, pattern := range []string{"*.json*", "[0-9]*/[0-9]*/[0-9]*/*.json*"} {
+		names, _ := fs.Glob(os.DirFS(folder), pattern) // The patterns are valid.
+		for _, name := range names {
+			id, rollout := identifyRollout(filepath.Join(folder, name))
+			rollouts[id] = append(rollouts[id], rollout)
+		}
+	}
+	delete(rollouts, "")
+	if x.byFolder == nil {
+		x.byFolder = map[string]map[string][]indexedRollout{}
+	}
+	x.byFolder[folder] = rollouts
+	return rollouts
+}
+
+// identifyRollout goes by a file's name or, if it was renamed, by its header. The id is empty for any other file.
+func identifyRollout(path string) (id string, rollout indexedRollout) {
+	rollout.path = path
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return "", rollout
+	}
+	if match := rolloutName.FindStringSubmatch(filepath.Base(path)); match != nil {
+		return match[1], rollout
+	}
+	// A file that cannot be read is no one's parent.
+	_ = withLines(path, func(r *bufio.Reader) {
+		var in recordReader
+		var header codexRecord
+		in.text, _ = in.nextLine(r)
+		if decode(&in, &header) != nil || header.Type != "session_meta" {
+			return
+		}
+		id = header.Payload.ID
+		if base := header.Payload.Base; base != nil {
+			rollout.start = base.End + 1
+		}
+	})
+	return id, rollout
+}

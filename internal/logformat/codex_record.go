@@ -1,0 +1,154 @@
+package logformat
+
+import (
+	"bufio"
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/jevbench/jevbench/internal/jstext"
+)
+
+// A codexRecord is one line of a Codex CLI rollout.
+type codexRecord struct {
+	Timestamp string `json:"timestamp"`
+	// Ordinal is the record's place in the whole history, which may span several files.
+	Ordinal *int `json:"ordinal"`
+	Payload struct {
+		responseItem
+		codexHeader
+		Model string `json:"model"`
+		Turns int    `json:"num_turns"`
+		Info  struct {
+			Last struct {
+				Input int `json:"input_tokens"`
+				Total int `json:"total_tokens"`
+			} `json:"last_token_usage"`
+		} `json:"info"`
+		Summary     jstext.String  `json:"message"`
+		Replacement []responseItem `json:"replacement_history"`
+	} `json:"payload"`
+	// Early rollouts have bare items. Otherwise its Type is the record's.
+	responseItem
+
+	line int
+}
+
+// A codexHeader is the payload of a session_meta record.
+type codexHeader struct {
+	ID         string `json:"id"`
+	Cwd        string `json:"cwd"`
+	ForkedFrom string `json:"forked_from_id"`
+	// Root is the session that the user started. For a subagent it is not ID.
+	Root   string      `json:"session_id"`
+	Parent string      `json:"parent_thread_id"`
+	Source jstext.JSON `json:"source"`
+	Base   *codexBase  `json:"history_base"`
+}
+
+// A codexBase says that history starts with the records of another rollout, up to the ordinal End.
+type codexBase struct {
+	Rollout string `json:"thread_id"`
+	End     int    `json:"end_ordinal_exclusive"`
+}
+
+// parent returns the session that started this one as a subagent, or "".
+func (h *codexHeader) parent() string {
+	if h.Root != "" && h.Root != h.ID {
+		return h.Root
+	}
+	var source struct {
+		Subagent struct {
+			Spawn struct {
+				Parent string `json:"parent_thread_id"`
+			} `json:"thread_spawn"`
+		} `json:"subagent"`
+	}
+	_ = json.Unmarshal([]byte(h.Source), &source, jstext.Lenient) // For any other session it is a string.
+	return cmp.Or(h.Parent, source.Subagent.Spawn.Parent)
+}
+
+type codexEnvelope struct {
+	Type string `json:"type"`
+}
+
+var (
+	codexShape = shapeOf(reflect.TypeFor[codexRecord]())
+	// codexBookkeeping lists the types of record and of item that change nothing that the model saw.
+	codexBookkeeping = []string{
+		"", "world_state", "inter_agent_communication_metadata", "token_usage_record", "dynamic_tools_updated", "security_risk_score",
+		"id_allocation", "realtime_item", "ghost_snapshot", "configuration_update", "compaction_trigger",
+	}
+	// codexEvents lists the events that we use. Most others repeat an item for the display.
+	codexEvents = []string{"task_started", "token_count", "thread_rolled_back"}
+	// codexOpenings start the text that Codex writes under the user's role.
+	codexOpenings = []string{
+		"<environment_context>", "# AGENTS.md", "<turn_aborted>", "<subagent_notification>", "<user_instructions>",
+		"<recommended_plugins>", "<skill>", "<user_shell_command>", "<hook_prompt", "<codex_internal_context", "<goal_context>",
+	}
+)
+
+func isCodexRecord(r fields) bool {
+	return r.has("payload") && (r["type"] == "session_meta" || r["type"] == "response_item") || r["record_type"] == "state" ||
+		r.has("id", "timestamp", "instructions")
+}
+
+func isCodexText(text string) bool {
+	return slices.ContainsFunc(codexOpenings, func(opening string) bool { return strings.HasPrefix(text, opening) })
+}
+
+// eachCodexRecord calls visit with each record of r, which is good only during the call.
+func (f *File) eachCodexRecord(r *bufio.Reader, visit func(*codexRecord)) {
+	isRead := func(e *codexEnvelope) bool {
+		return e.Type == "response_item" || e.Type == "compacted" || e.Type == "session_meta"
+	}
+	var record codexRecord
+	f.eachRecord(r, codexShape, func(in *recordReader) error {
+		record = codexRecord{}
+		other, err := decodeIf(in, &record, isRead)
+		if other != nil {
+			record = codexRecord{responseItem: responseItem{Type: other.Type}}
+		}
+		if err == nil {
+			record.line = in.line
+			visit(&record)
+		}
+		return err
+	})
+}
+
+// item returns the record's item of the Responses API, or nil if it is of another kind.
+func (r *codexRecord) item() *responseItem {
+	switch r.Type {
+	case "response_item":
+		return &r.Payload.responseItem
+	case "session_meta", "turn_context", "compacted", "event_msg":
+		return nil
+	}
+	return &r.responseItem
+}
+
+func (r *codexRecord) isEvent(name string) bool {
+	return r.Type == "event_msg" && r.Payload.Type == name
+}
+
+// isUsed reports whether the record bears on what the model saw, or may do so.
+func (r *codexRecord) isUsed() bool {
+	if it := r.item(); it != nil {
+		return !slices.Contains(codexBookkeeping, it.Type) || r.Type == "response_item" && it.Role != ""
+	}
+	event := r.Payload.Type
+	return r.Type != "event_msg" || slices.Contains(codexEvents, event) || event != "context_compacted" && suggestsRewriting(event)
+}
+
+// isPrompt reports whether the record is what a rollback counts as a turn: a message from the user or from another agent.
+func (r *codexRecord) isPrompt() bool {
+	it := r.item()
+	if it == nil {
+		return false
+	}
+	return it.Type == "agent_message" || it.Role == "user" && len(it.Content) > 0 && !isCodexText(string(it.Content[0].Text))
+}
