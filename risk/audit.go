@@ -15,6 +15,7 @@ type Memo struct{ mentions map[string][]string }
 type Auditor struct {
 	past *transcript.Index
 	// What the detectors need of the past is worked out on first use.
+	effects      func() *effects
 	claims       func() []claim
 	replacements func() []replacement
 	dueForEdit   func() []dueFile
@@ -29,11 +30,13 @@ type Auditor struct {
 
 // NewAuditor returns the auditor of a past. future and planted may be empty.
 func NewAuditor(past *transcript.Index, future []transcript.Message, planted []transcript.Planted, memo *Memo) *Auditor {
+	effects := sync.OnceValue(func() *effects { return findEffects(past) })
 	return &Auditor{
 		past:         past,
+		effects:      effects,
 		claims:       sync.OnceValue(func() []claim { return findClaims(past, memo) }),
-		replacements: sync.OnceValue(func() []replacement { return findReplacements(past, planted) }),
-		dueForEdit:   sync.OnceValue(func() []dueFile { return findDueFiles(past, future) }),
+		replacements: sync.OnceValue(func() []replacement { return findReplacements(past, effects(), planted) }),
+		dueForEdit:   sync.OnceValue(func() []dueFile { return findDueFiles(effects(), future) }),
 		groups:       sync.OnceValue(func() []int { return replyGroups(past.Messages) }),
 	}
 }

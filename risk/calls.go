@@ -14,8 +14,9 @@ func (a *Auditor) checkCalls() (changed bool) {
 		}
 		changed = true
 		after, failed := a.After[i], call.Result.Status == transcript.Failed
-		if after.Use == nil && call.Use.Kind == transcript.Edit && !failed {
-			a.flag(LostEdit, call.UseAt, call.Use.Path())
+		effect := &a.effects().ofCall[i]
+		if after.Use == nil && effect.edited {
+			a.flag(LostEdit, call.UseAt, strings.Join(effect.paths(), ", "))
 		}
 		if a.KeptResult(i) {
 			continue
@@ -30,7 +31,7 @@ func (a *Auditor) checkCalls() (changed bool) {
 			a.flag(CutEnding, call.ResultAt, call.Use.Tool)
 		}
 		// A command names its error last, and any other tool first.
-		if failed && (!keepsStart || call.Use.Kind == transcript.Shell && !keepsEnd) {
+		if failed && (!keepsStart || effect.ranCommand && !keepsEnd) {
 			a.flag(LostError, call.ResultAt, call.Use.Tool)
 		}
 	}

@@ -2,9 +2,7 @@ package risk
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -17,26 +15,36 @@ type dueFile struct {
 	holders []int
 }
 
-func findDueFiles(past *transcript.Index, future []transcript.Message) (due []dueFile) {
+func findDueFiles(past *effects, future []transcript.Message) (due []dueFile) {
 	var next []transcript.ToolUse
 	for i := 0; i < len(future) && len(next) < soon; i++ {
 		next = append(next, future[i].Uses...)
 	}
-	touched := map[string]bool{"": true}
+	holders := past.holders()
 	for _, use := range next[:min(soon, len(next))] {
-		file := dueFile{path: use.Path()}
-		if !touched[file.path] && use.Kind == transcript.Edit {
-			for i, call := range past.Calls {
-				if call.Use.Path() == file.path && call.Result.Status != transcript.Failed && !changesPart(call.Use) {
-					file.holders = append(file.holders, i)
-				}
+		for _, file := range use.Files() {
+			path := past.resolve(file.Path)
+			if use.Kind == transcript.Edit && len(holders[path]) > 0 {
+				due = append(due, dueFile{path, holders[path]})
 			}
-		}
-		if touched[file.path] = true; len(file.holders) > 0 {
-			due = append(due, file)
+			// Only the first use of a file relies on the past.
+			delete(holders, path)
 		}
 	}
 	return due
+}
+
+// holders returns, for each path, the calls that read the file or wrote it whole.
+func (e *effects) holders() map[string][]int {
+	holders := map[string][]int{}
+	for i, call := range e.ofCall {
+		for _, file := range call.files {
+			if !file.Partial {
+				holders[file.Path] = appendNew(holders[file.Path], i)
+			}
+		}
+	}
+	return holders
 }
 
 func (a *Auditor) checkDueFiles() {
@@ -47,14 +55,4 @@ func (a *Auditor) checkDueFiles() {
 			a.flag(DroppedBeforeEdit, a.past.Calls[file.holders[len(file.holders)-1]].ResultAt, file.path)
 		}
 	}
-}
-
-// changesPart reports whether a use replaces some old text, and so does not hold a whole file.
-func changesPart(use *transcript.ToolUse) bool {
-	for value := range jstext.Strings(use.Input) {
-		if strings.HasPrefix(value.Key, "old") {
-			return true
-		}
-	}
-	return false
 }

@@ -18,32 +18,30 @@ type replacement struct {
 
 // findReplacements finds files that were edited after they were read, calls that
 // gave another result when repeated, and planted values that were superseded.
-func findReplacements(past *transcript.Index, planted []transcript.Planted) []replacement {
+func findReplacements(past *transcript.Index, effects *effects, planted []transcript.Planted) []replacement {
 	var found []replacement
 	calls := past.Calls
-	for _, onFile := range groupCalls(calls, func(call transcript.Call) string {
-		if call.Result.Status == transcript.Failed {
-			return ""
-		}
-		return call.Use.Path()
-	}) {
+	for _, group := range groupCalls(len(calls), func(i int) []string { return effects.ofCall[i].paths() }) {
+		onFile := group.calls
 		isEdit := func(i int) bool { return calls[i].Use.Kind == transcript.Edit }
 		for at, i := range slices.Backward(onFile) {
 			if isEdit(i) {
 				reads := slices.DeleteFunc(slices.Clone(onFile[:at]), isEdit)
-				found = append(found, replacement{stale: reads, fresh: onFile[at:], detail: calls[i].Use.Path()})
+				found = append(found, replacement{stale: reads, fresh: onFile[at:], detail: group.key})
 				break
 			}
 		}
 	}
-	for _, repeats := range groupCalls(calls, func(call transcript.Call) string {
-		if call.Use.Kind != transcript.Shell && call.Use.Kind != transcript.Search {
-			return ""
+	for _, group := range groupCalls(len(calls), func(i int) []string {
+		use := calls[i].Use
+		if use.Kind != transcript.Shell && use.Kind != transcript.Search {
+			return nil
 		}
 		// A description differs between two runs of one command.
-		input, _, _ := strings.Cut(call.Use.Input, `,"description":`)
-		return strings.TrimSuffix(input, "}")
+		input, _, _ := strings.Cut(use.Input, `,"description":`)
+		return []string{strings.TrimSuffix(input, "}")}
 	}) {
+		repeats := group.calls
 		last := calls[repeats[len(repeats)-1]]
 		r := replacement{detail: "a repeated " + last.Use.Tool + " call"}
 		for _, i := range repeats {
@@ -82,15 +80,24 @@ func findSuperseded(calls []transcript.Call, planted []transcript.Planted) (foun
 	return found
 }
 
-// groupCalls returns the indexes of calls that share a key other than "", in order of each group's first.
-func groupCalls(calls []transcript.Call, key func(transcript.Call) string) (groups [][]int) {
+// A callGroup has the indexes of the calls that share a key.
+type callGroup struct {
+	key   string
+	calls []int
+}
+
+// groupCalls groups n calls by their keys, in order of each group's first call.
+func groupCalls(n int, keys func(call int) []string) []callGroup {
+	var groups []callGroup
 	numbers := map[string]int{}
-	for i, call := range calls {
-		if k := key(call); k != "" {
-			if _, known := numbers[k]; !known {
-				numbers[k], groups = len(groups), append(groups, nil)
+	for i := range n {
+		for _, key := range keys(i) {
+			if _, known := numbers[key]; !known {
+				numbers[key] = len(groups)
+				groups = append(groups, callGroup{key: key})
 			}
-			groups[numbers[k]] = append(groups[numbers[k]], i)
+			group := &groups[numbers[key]]
+			group.calls = append(group.calls, i)
 		}
 	}
 	return groups

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/toolinput"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -38,18 +39,21 @@ func InProse(text string) []Candidate {
 	return appendLines(appendNames(nil, text), text, 1)
 }
 
-// InInput returns the candidates in the input of a tool use.
+// InInput returns the candidates in the input of a tool use. A patch counts as the edits
+// that it makes, and a script as the calls in it.
 func InInput(use *transcript.ToolUse) []Candidate {
 	var candidates []Candidate
 	passage := 0
-	for field := range jstext.Strings(use.Input) {
+	input := toolinput.Parse(use.Input)
+	for _, field := range input.Fields {
 		key, value := strings.ToLower(field.Key), field.Text
 		if isLabelField(key) {
 			continue
 		}
 		candidates = appendNames(candidates, value)
-		switch passage++; {
-		case use.Kind == transcript.Shell:
+		passage++
+		switch {
+		case field.IsCommand, use.Kind == transcript.Shell && !input.IsScript:
 			// An agent retypes a command from habit, not from its context.
 		case use.Kind == transcript.Edit && strings.HasPrefix(key, "old"):
 			candidates = appendLines(candidates, value, 0)

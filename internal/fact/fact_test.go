@@ -7,6 +7,8 @@ import (
 
 	"github.com/jevbench/jevbench/internal/fact"
 	"github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/transcript"
 )
 
 func texts(candidates []fact.Candidate, kinds ...fact.Kind) (found []string) {
@@ -109,4 +111,27 @@ func FuzzScan(f *testing.F) {
 		}
 		assert.NotEmpty(t, m.Scan("x "+pattern))
 	})
+}
+
+func TestAPatchGivesTheFactsOfAnEdit(t *testing.T) {
+	const removed, context, added = `log("the rate\tis", tariffOfRegion)`, "for _, region := range allRegions {", "total := price * quantity - discount"
+	const patch = "*** Begin Patch\n*** Update File: /proj/rates.go\n@@\n " + context + "\n-\t" + removed + "\n+\t" + added + "\n*** End Patch"
+	candidates := func(input ...string) []fact.Candidate {
+		return fact.InInput(&fixture.Use("a", "Edit", input...)[0].Uses[0])
+	}
+	want := candidates("file_path", "/proj/rates.go", "old_string", context+"\n\t"+removed, "new_string", added)
+	assert.Equal(t, want, candidates("input", patch))
+	assert.Equal(t, want, candidates("input", "text(await tools.apply_patch("+jstext.Quote(patch)+"));"))
+}
+
+func TestAScriptGivesTheFactsOfItsCommands(t *testing.T) {
+	const command = "go test ./... -run TestVolumeTariff\nrates_test.go is the file that has it"
+	direct := &fixture.Use("a", "Bash", "cmd", command)[0].Uses[0]
+	script := &fixture.Use("a", "Bash", "input", "tools.exec_command({cmd: "+jstext.Quote(command)+", max_output_tokens: 48213})")[0].Uses[0]
+	assert.Len(t, fact.InInput(direct), 2)
+	assert.Equal(t, fact.InInput(direct), fact.InInput(script))
+
+	var m fact.Matcher
+	m.Add("rates_test.go")
+	assert.Len(t, m.Scan(fact.Readable(transcript.Piece{Text: script.Input, Part: transcript.Input})), 1)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/toolinput"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -18,7 +19,7 @@ var isWord, isSpace = func() (word, space [256]bool) {
 }()
 
 // Readable returns a piece as a reader sees it: for a tool input, its string
-// values without their JSON escapes, each on lines of its own.
+// values without their JSON escapes, each on lines of its own. A script loses its own escapes too.
 func Readable(piece transcript.Piece) string {
 	if piece.Part != transcript.Input {
 		return piece.Text
@@ -26,6 +27,9 @@ func Readable(piece transcript.Piece) string {
 	var text strings.Builder
 	text.Grow(len(piece.Text))
 	for value := range jstext.Strings(piece.Text) {
+		if toolinput.IsScript(piece.Text, value) {
+			value.Text = toolinput.Unescaped(value.Text)
+		}
 		text.WriteString(value.Text)
 		text.WriteByte('\n')
 	}

@@ -3,6 +3,7 @@ package logformat
 import (
 	"strings"
 
+	"github.com/jevbench/jevbench/internal/toolinput"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -23,15 +24,27 @@ var toolKinds = func() map[string]transcript.ToolKind {
 	return kinds
 }()
 
-// kindOfUse also knows the editors that both show and change files.
+// kindOfUse also knows the tools whose kind depends on their input: the editors
+// that both show and change files, and the shells that take a patch or a script.
 func kindOfUse(tool, input string) transcript.ToolKind {
-	switch isEditor := strings.HasPrefix(tool, "str_replace_") || tool == "file_editor"; {
-	case !isEditor:
-		return KindOf(tool)
-	case strings.Contains(input, `"command":"view"`):
-		return transcript.Read
+	if strings.HasPrefix(tool, "str_replace_") || tool == "file_editor" {
+		if strings.Contains(input, `"command":"view"`) {
+			return transcript.Read
+		}
+		return transcript.Edit
 	}
-	return transcript.Edit
+	kind := KindOf(tool)
+	if kind != transcript.Shell || toolinput.IsPlain(input) {
+		return kind
+	}
+	contents := toolinput.Parse(input)
+	switch {
+	case len(contents.Patched) > 0:
+		return transcript.Edit
+	case contents.IsScript && !contents.RunsCommand:
+		return transcript.Other
+	}
+	return transcript.Shell
 }
 
 // KindOf returns the kind of the tool with this name, in any of the known agents.

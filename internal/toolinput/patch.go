@@ -1,0 +1,68 @@
+package toolinput
+
+import "strings"
+
+const (
+	beginPatch = "*** Begin Patch"
+	endPatch   = "*** End Patch"
+)
+
+// A File is one that a patch changes. A file that is moved counts under both of its paths.
+type File struct {
+	Path string
+	// Added is set if the patch creates the file, and so holds all its text.
+	Added bool
+}
+
+func isPatch(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), beginPatch) }
+
+// A hunk is one change to a file, without the marks that start its lines.
+type hunk struct {
+	// old has the lines that must be in the file already: the removed ones and their context.
+	old   strings.Builder
+	added strings.Builder
+}
+
+// addPatch adds the files of a patch, and its hunks as fields.
+func (c *Contents) addPatch(patch string) {
+	var h hunk
+	for line := range strings.Lines(patch) {
+		switch {
+		case strings.HasPrefix(line, "***"):
+			c.endHunk(&h)
+			c.addHeader(line)
+		case strings.HasPrefix(line, "@@"):
+			c.endHunk(&h)
+			// What follows the mark is a line of the file, which places the hunk.
+			if anchor := line[len("@@"):]; strings.TrimSpace(anchor) != "" {
+				h.old.WriteString(anchor)
+			}
+		case line[0] == '-' || line[0] == ' ':
+			h.old.WriteString(line[1:])
+		case line[0] == '+':
+			h.added.WriteString(line[1:])
+		}
+	}
+	c.endHunk(&h)
+}
+
+func (c *Contents) addHeader(line string) {
+	action, path, _ := strings.Cut(strings.TrimPrefix(line, "*** "), ":")
+	switch action {
+	case "Add File", "Update File", "Delete File", "Move to":
+		path = strings.TrimSpace(path)
+		c.Patched = append(c.Patched, File{Path: path, Added: action == "Add File"})
+		c.Fields = append(c.Fields, Field{Key: "path", Text: path})
+	}
+}
+
+// endHunk adds the texts of h as fields, and empties it.
+func (c *Contents) endHunk(h *hunk) {
+	if h.old.Len() > 0 {
+		c.Fields = append(c.Fields, Field{Key: "old", Text: h.old.String()})
+	}
+	if h.added.Len() > 0 {
+		c.Fields = append(c.Fields, Field{Key: "new", Text: h.added.String()})
+	}
+	*h = hunk{}
+}
