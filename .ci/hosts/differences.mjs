@@ -1,0 +1,62 @@
+// The deliberate differences between what a model is sent and what jevbench rebuilds.
+// Anything else that differs is a fault in a reader.
+/** @import { Item } from "./mock/api.mjs" */
+
+/**
+ * @typedef {object} Difference
+ * @property {string} [host] The only host that it applies to.
+ * @property {string} reason
+ * @property {(sent: Item[]) => Item[]} apply Returns what jevbench must have in place of the items that were sent.
+ */
+
+/**
+ * Replaces a match in user messages, and drops a message of which nothing is left.
+ * @param {RegExp} pattern
+ * @param {string} replacement
+ * @returns {Difference["apply"]}
+ */
+function inUserText(pattern, replacement) {
+  return (items) =>
+    items.flatMap((item) => {
+      if (item.kind !== "user") return [item];
+      const text = item.text.replace(pattern, replacement);
+      return text ? [{ ...item, text }] : [];
+    });
+}
+
+/** @type {Difference[]} */
+export const differences = [
+  {
+    reason: "System and developer messages are left out.",
+    apply: (items) => items.filter((item) => item.kind !== "system"),
+  },
+  {
+    host: "claude",
+    reason: "The reminder of how to sign commits is left out, like the system prompt.",
+    apply: inUserText(/^<system-reminder>\nAttribution for git commits [^<]*<noreply@[^<]*<\/system-reminder>\n?$/, ""),
+  },
+  {
+    host: "claude",
+    reason: "The host adds a line feed to each message about a slash command when it joins them for sending.",
+    apply: inUserText(/^(<(?:local-command-caveat|command-name|local-command-stdout)>.*>)\n$/s, "$1"),
+  },
+  {
+    host: "codex",
+    reason: 'A patch is free text. jevbench puts it under "input", because plugins expect an object.',
+    apply: (items) => items.map((item) => (item.kind === "call" && item.name === "apply_patch" ? { ...item, input: { input: item.input } } : item)),
+  },
+  {
+    host: "gemini",
+    reason: "The result of the call that ends a subagent is logged, and never sent.",
+    apply(items) {
+      const last = items.at(-1);
+      if (last?.kind !== "call" || last.name !== "complete_task") return items;
+      return [...items, { kind: "result", id: last.id, text: "Output submitted and task completed.", failed: false }];
+    },
+  },
+  {
+    host: "pi",
+    reason: "The fixed sentence and tags around a summary are not in the log.",
+    apply: inUserText(/^The conversation history before this point [^\n]*\n\n<summary>\n(.*)\n<\/summary>$/s, "$1"),
+  },
+];

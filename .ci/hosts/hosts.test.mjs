@@ -1,0 +1,95 @@
+// Takes each real host through the scenario, and checks what jevbench makes of its logs. Start it with ./run.
+/** @import { TestContext } from "node:test" */
+/** @import { Driver } from "./drivers/driver.mjs" */
+/** @import { Outcome } from "./session.mjs" */
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { comparable, expectedContext } from "./compare.mjs";
+import { claude } from "./drivers/claude.mjs";
+import { codex } from "./drivers/codex.mjs";
+import { gemini } from "./drivers/gemini.mjs";
+import { opencode } from "./drivers/opencode.mjs";
+import { pi } from "./drivers/pi.mjs";
+import { jevbench, rebuild } from "./jevbench.mjs";
+import { steps } from "./scenario.mjs";
+import { Session } from "./session.mjs";
+
+/**
+ * Checks that each form of the log gives the context that the model was sent.
+ * @param {TestContext} t
+ * @param {Session} session
+ * @param {string} name
+ * @param {Outcome} outcome
+ */
+async function checkContext(t, session, name, { exchange, logs }) {
+  const expected = comparable(expectedContext(session.driver.name, exchange, session.model.calls));
+  for (const [index, log] of logs.entries()) {
+    const title = index === 0 ? name : `${name}, exported`;
+    await t.test(title, async () => {
+      session.keep(title, { "log.json": log, "expected.json": expected });
+      const { items, stderr } = await rebuild(log);
+      const rebuilt = comparable(items);
+      session.keep(title, { "rebuilt.json": rebuilt });
+      assert.deepEqual(rebuilt, expected);
+      assert.equal(stderr, "");
+    });
+  }
+}
+
+/**
+ * Checks that `corpus ls` finds each transcript with its compactions, and nothing else.
+ * @param {Session} session
+ */
+async function checkListing({ logFolder, transcripts }) {
+  /** @type {{output: {path: string, compactions: number, skipped?: string, left_out: object}[], stderr: string}} */
+  const { output, stderr } = await jevbench("corpus", "ls", logFolder);
+  const listed = output.filter((entry) => !entry.skipped);
+  assert.deepEqual(
+    listed.map((entry) => `${entry.path}: ${entry.compactions} compactions`).sort(),
+    transcripts.map(({ log, compactions }) => `${log.path}${log.session ? `#${log.session}` : ""}: ${compactions} compactions`).sort(),
+  );
+  const unknown = listed.flatMap((entry) => Object.keys(entry.left_out)).filter((kind) => kind.includes("unknown"));
+  assert.deepEqual(unknown, []);
+  assert.equal(stderr, "");
+}
+
+/**
+ * Checks that `run` measures each transcript, makes one case of each compaction, and warns of nothing.
+ * @param {Session} session
+ */
+async function checkRun({ logFolder, transcripts, compactions }) {
+  const { output, stderr } = await jevbench("run", logFolder);
+  assert.equal(stderr, "");
+  assert.equal(output.corpus.unreadable_files, 0);
+  assert.equal(output.corpus.transcripts, transcripts.length);
+  assert.equal(output.corpus.cases_by_kind.boundary, compactions);
+}
+
+/**
+ * @param {TestContext} t
+ * @param {Driver} driver
+ */
+async function testHost(t, driver) {
+  const session = new Session(driver);
+  t.after(() => session.remove());
+  const host = await session.open();
+  try {
+    for (const step of steps(host, driver.tools, session.sandbox.project)) {
+      const { main, subagent } = await session.take(host, step);
+      await checkContext(t, session, step.name, main);
+      if (subagent) await checkContext(t, session, "the subagent's own log", subagent);
+    }
+    await host.close();
+  } finally {
+    session.keep("end", { "requests.json": session.model.exchanges });
+  }
+  await t.test("corpus ls", () => checkListing(session));
+  await t.test("run", () => checkRun(session));
+}
+
+// The slowest hosts go first. The time limit is there only to end a host that hangs.
+describe("hosts", { concurrency: 3 }, () => {
+  for (const driver of [gemini, opencode, codex, claude, pi]) {
+    test(driver.name, { timeout: 600_000, concurrency: 1 }, (t) => testHost(t, driver));
+  }
+});
