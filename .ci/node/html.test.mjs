@@ -4,14 +4,21 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { chromium } from "playwright-core";
+import { requiredVariable } from "../variables.mjs";
 
-const jevbench = (...args) => execFileSync(process.env.JEVBENCH, args, { encoding: "utf8", maxBuffer: 1 << 26, stdio: "pipe" });
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+/** @param {string[]} args */
+const jevbench = (...args) => execFileSync(requiredVariable("JEVBENCH"), args, { encoding: "utf8", maxBuffer: 1 << 26, stdio: "pipe" });
+const browser = await chromium.launch({ executablePath: requiredVariable("CHROMIUM") });
 after(() => browser.close());
 
-// open shows a command's page on a phone, and fails if the page has an error, asks for anything, or is too wide.
+/**
+ * Shows a command's page on a phone, and fails if the page has an error, asks for anything, or is too wide.
+ * @param {import("node:test").TestContext} t
+ * @param {string[]} args
+ */
 async function open(t, ...args) {
   const page = await browser.newPage({ viewport: { width: 390, height: 800 } });
+  /** @type {string[]} */
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.message));
   await page.route("**", (route) => (problems.push(route.request().url()), route.abort()));
@@ -27,7 +34,7 @@ renameSync("logs/synth-00.json", `logs/${hostile}`);
 
 test("a run has the verdict first, keeps names as text, sorts, and saves its chart", async (t) => {
   const page = await open(t, "run", "logs");
-  assert.match(await page.locator("p").first().textContent(), /^Verdict: /);
+  assert.match(await page.locator("p").first().innerText(), /^Verdict: /);
   assert.equal(await page.locator("img").count(), 0);
   assert.equal(await page.locator("pre").last().textContent(), "jevbench run logs --seed 1\n");
 
@@ -53,9 +60,9 @@ test("the sliders show the sweep", async (t) => {
 
   const corpus = await open(t, "calibrate", "logs");
   await corpus.locator("#call").fill("0");
-  const cut = parseFloat(await corpus.locator("#reduction").textContent());
+  const cut = parseFloat(await corpus.locator("#reduction").innerText());
   await corpus.locator("#call").fill("100");
-  assert.ok(parseFloat(await corpus.locator("#reduction").textContent()) > cut);
+  assert.ok(parseFloat(await corpus.locator("#reduction").innerText()) > cut);
 });
 
 test("rounds are drawn", async (t) => {

@@ -9,8 +9,9 @@ import { pathToFileURL } from "node:url";
 console.log = console.info = console.debug = console.error;
 
 const [modulePath, ...settings] = process.argv.slice(2);
-const { compact } = await import(pathToFileURL(modulePath));
+const { compact } = await import(pathToFileURL(modulePath).href);
 
+/** @param {string} setting */
 function parseSetting(setting) {
   const [name, value] = setting.split(/=(.*)/s);
   try {
@@ -22,6 +23,10 @@ function parseSetting(setting) {
 const options = Object.fromEntries(settings.map(parseSetting));
 
 const asker = {
+  /**
+   * @param {unknown} state
+   * @param {object} questions
+   */
   async ask(state, questions) {
     const response = await fetch(`${process.env.TYPESAFE_BASE_URL}/v1/systemone`, {
       method: "POST",
@@ -37,7 +42,7 @@ const asker = {
 let pending = "";
 for await (const chunk of process.stdin.setEncoding("utf8")) {
   const lines = (pending + chunk).split("\n");
-  pending = lines.pop();
+  pending = lines.pop() ?? "";
   for (const line of lines) {
     let reply;
     try {

@@ -1,37 +1,76 @@
-// A cell sorts by its first number. One without a number comes last, and labels sort as text.
-function compare(a, b, sign) {
-  if (a.classList.contains("label")) return sign * a.textContent.localeCompare(b.textContent, "en", { numeric: true });
-  const [x, y] = [a, b].map((cell) => parseFloat(cell.textContent.replaceAll(",", "").match(/-?\d+(\.\d+)?/)));
-  return isNaN(x) || isNaN(y) ? isNaN(x) - isNaN(y) : sign * (x - y);
+/**
+ * Returns the first number in a cell, or NaN.
+ * @param {Element} cell
+ */
+function numberIn(cell) {
+  const match = cell.textContent.replaceAll(",", "").match(/-?\d+(\.\d+)?/);
+  return match ? Number(match[0]) : NaN;
 }
 
-for (const button of document.querySelectorAll("th button")) {
-  button.onclick = () => {
-    const head = button.parentElement;
-    const body = head.closest("table").tBodies[0];
-    const rising = head.ariaSort !== "ascending";
-    for (const other of head.parentElement.cells) other.ariaSort = null;
-    head.ariaSort = rising ? "ascending" : "descending";
-    for (const row of [...body.rows].sort((a, b) => compare(a.cells[head.cellIndex], b.cells[head.cellIndex], rising ? 1 : -1))) body.append(row);
-  };
+/**
+ * A cell sorts by its first number. One without a number comes last, and labels sort as text.
+ * @param {Element} a
+ * @param {Element} b
+ * @param {number} sign 1 for rising order, -1 for falling.
+ */
+function compare(a, b, sign) {
+  if (a.classList.contains("label")) return sign * a.textContent.localeCompare(b.textContent, "en", { numeric: true });
+  const x = numberIn(a);
+  const y = numberIn(b);
+  if (isNaN(x) || isNaN(y)) return Number(isNaN(x)) - Number(isNaN(y));
+  return sign * (x - y);
+}
+
+for (const table of document.querySelectorAll("table")) {
+  const heads = table.querySelectorAll("th");
+  const body = table.tBodies[0];
+  for (const head of heads) {
+    head.querySelector("button")?.addEventListener("click", () => {
+      const rising = head.ariaSort !== "ascending";
+      for (const other of heads) other.ariaSort = null;
+      head.ariaSort = rising ? "ascending" : "descending";
+      const rows = [...body.rows].sort((a, b) => compare(a.cells[head.cellIndex], b.cells[head.cellIndex], rising ? 1 : -1));
+      for (const row of rows) body.append(row);
+    });
+  }
 }
 
 for (const button of document.querySelectorAll(".save")) {
-  button.onclick = () => {
-    const svg = new XMLSerializer().serializeToString(button.previousElementSibling);
+  button.addEventListener("click", () => {
+    const chart = /** @type {Element} */ (button.previousElementSibling);
+    const svg = new XMLSerializer().serializeToString(chart);
     const href = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
     Object.assign(document.createElement("a"), { href, download: "jevbench-chart.svg" }).click();
-  };
+  });
+}
+
+/**
+ * Returns one of the sweep's sliders or outputs.
+ * @param {string} id
+ */
+function field(id) {
+  return /** @type {HTMLInputElement | HTMLOutputElement} */ (document.getElementById(id));
+}
+
+/**
+ * Shows the figures for the sliders' positions.
+ * @param {number[][]} points Three figures in thousandths for each pair of positions. A negative one is unknown.
+ */
+function showSweep(points) {
+  const result = Number(field("result").value);
+  const call = Number(field("call").value);
+  field("result-value").value = (result / 100).toFixed(2);
+  field("call-value").value = (call / 100).toFixed(2);
+  const point = points[result * 101 + call];
+  for (const [i, id] of ["reduction", "miss", "bound"].entries()) {
+    field(id).value = point[i] < 0 ? "an unknown share" : (point[i] / 10).toFixed(1) + "%";
+  }
 }
 
 const sweep = document.getElementById("sweep");
-if (sweep) {
-  const points = JSON.parse(document.getElementById("points").textContent);
-  const field = sweep.elements;
-  sweep.oninput = () => {
-    for (const name of ["result", "call"]) field[name + "-value"].value = (field[name].value / 100).toFixed(2);
-    const point = points[field.result.valueAsNumber * 101 + field.call.valueAsNumber];
-    ["reduction", "miss", "bound"].forEach((name, i) => (field[name].value = point[i] < 0 ? "an unknown share" : (point[i] / 10).toFixed(1) + "%"));
-  };
-  sweep.oninput();
+const pointsScript = document.getElementById("points");
+if (sweep && pointsScript) {
+  const points = JSON.parse(pointsScript.textContent);
+  sweep.addEventListener("input", () => showSweep(points));
+  showSweep(points);
 }

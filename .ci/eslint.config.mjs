@@ -1,0 +1,14 @@
+// Lints all the project's JavaScript. Paths start at the project's root, where eslint is run.
+import js from "@eslint/js";
+import globals from "globals";
+
+const page = "report/html/page.js";
+
+export default [
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
+  { ignores: [page], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: [page], languageOptions: { globals: globals.browser, sourceType: "script" } },
+  // This test hands functions to a browser.
+  { files: [".ci/node/html.test.mjs"], languageOptions: { globals: { document: "readonly" } } },
+];
