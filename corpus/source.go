@@ -47,7 +47,8 @@ func IsNamed(name, given string) bool {
 }
 
 // Find lists the files at paths, and those in any folder among them, in a fixed
-// order. The path "-" stands for stdin.
+// order. The path "-" stands for stdin. OpenCode's database gives a source for each
+// session, whose path is DATABASE#SESSION-ID; such a path may also be among paths.
 func Find(paths []string, stdin io.Reader) ([]Source, error) {
 	var sources []Source
 	seen := map[string]bool{}
@@ -65,14 +66,22 @@ func Find(paths []string, stdin io.Reader) ([]Source, error) {
 		}
 		info, err := os.Stat(path)
 		switch {
+		case err != nil && isSessionPath(path):
+			source, err := namedSession(path)
+			if err != nil {
+				return nil, err
+			}
+			add(source)
 		case err != nil:
 			return nil, textfile.PathError(path, err)
+		case liesBesideDatabase(path):
+			add(besideDatabase(path))
 		case info.IsDir():
 			walk(path, opener, add)
 		default:
 			source := fileSource(path, info.Size(), opener)
 			source.Named = true
-			add(source)
+			addFile(source, add)
 		}
 	}
 	return sources, nil
@@ -85,7 +94,7 @@ func walk(root string, opener *logformat.Opener, add func(Source)) {
 	_ = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		path := filepath.Join(root, name)
 		if err == nil && entry.IsDir() {
-			if entry.Name() == ".git" || entry.Name() == "node_modules" || logformat.IsEventCache(path) {
+			if entry.Name() == ".git" || entry.Name() == "node_modules" || logformat.IsEventCache(path) || liesBesideDatabase(path) {
 				return fs.SkipDir
 			}
 			if names := logformat.EventFiles(path); names != nil {
@@ -94,6 +103,9 @@ func walk(root string, opener *logformat.Opener, add func(Source)) {
 				add(source)
 				return fs.SkipDir
 			}
+			return nil
+		}
+		if liesBesideDatabase(path) {
 			return nil
 		}
 		var info fs.FileInfo
@@ -107,16 +119,21 @@ func walk(root string, opener *logformat.Opener, add func(Source)) {
 			if first, _, below := strings.Cut(name, "/"); below {
 				source.Folder = first
 			}
-			add(source)
+			addFile(source, add)
 		}
 		return nil
 	})
 }
 
-func fileSource(path string, size int64, opener *logformat.Opener) Source {
+// folderOf returns the name of the folder that a file lies in.
+func folderOf(path string) string {
 	// Without a working directory the folder has no name, which does no harm.
 	whole, _ := filepath.Abs(path)
-	return Source{Path: path, Folder: filepath.Base(filepath.Dir(whole)), Size: size, Read: func() (*File, error) {
+	return filepath.Base(filepath.Dir(whole))
+}
+
+func fileSource(path string, size int64, opener *logformat.Opener) Source {
+	return Source{Path: path, Folder: folderOf(path), Size: size, Read: func() (*File, error) {
 		return fileOf(opener.Open(path))
 	}}
 }
@@ -127,6 +144,7 @@ func LogFolders() (folders []string) {
 	for _, agent := range [][3]string{
 		{"CLAUDE_CONFIG_DIR", ".claude", "projects"}, {"CODEX_HOME", ".codex", "sessions"},
 		{"", ".pi", "agent/sessions"}, {"", ".gemini", "tmp"}, {"", ".openhands", "conversations"},
+		{"XDG_DATA_HOME", ".local/share", "opencode"},
 	} {
 		folder := filepath.Join(cmp.Or(os.Getenv(agent[0]), filepath.Join(home, agent[1])), agent[2])
 		if info, err := os.Stat(folder); err == nil && info.IsDir() {

@@ -4,15 +4,13 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
-	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/sqlite"
 	"github.com/jevbench/jevbench/internal/textfile"
 )
 
@@ -39,7 +37,7 @@ var documentFormats = []struct {
 }{
 	{"gemini-cli", isGeminiDocument, readGeminiDocument},
 	{"atif", isATIF, readATIF},
-	{"opencode", isOpenCode, readOpenCode},
+	{openCode, isOpenCode, readOpenCode},
 	{"swe-agent", isSWEAgent, readSWEAgent},
 	{"mini-swe-agent", isMiniSWEAgent, readMiniSWEAgent},
 	{openHands, isOpenHandsDocument, readOpenHandsDocument},
@@ -68,13 +66,11 @@ func (f *File) read(r io.Reader) error {
 	if len(head) == 0 && !errors.Is(err, io.EOF) {
 		return err
 	}
-	if bytes.HasPrefix(head, []byte("SQLite format 3")) {
+	if bytes.HasPrefix(head, []byte(sqlite.Header)) {
 		return databaseError(f.Name)
 	}
-	if line, _, _ := bytes.Cut(head, []byte("\n")); bytes.HasPrefix(line, []byte("Exporting session: ")) {
-		// OpenCode prints this before the JSON.
-		head = head[len(line):]
-		_, _ = text.Discard(len(line)) // It is in the buffer.
+	if startsWithOpenCodeNotice(head) {
+		return f.readOpenCodeOutput(text)
 	}
 	head = bytes.TrimSpace(head)
 	if bytes.HasPrefix(head, []byte("[")) && opensObject(head[1:]) {
@@ -103,11 +99,3 @@ func (f *File) read(r io.Reader) error {
 }
 
 func opensObject(text []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) }
-
-func databaseError(path string) error {
-	const advice = "to measure a session of OpenCode's, save it with `opencode export SESSION-ID > session.json`"
-	if strings.HasPrefix(filepath.Base(path), "opencode") {
-		return errors.New("OpenCode's database is not read; " + advice)
-	}
-	return fmt.Errorf("%w, but an SQLite database; %s", ErrNotTranscript, advice)
-}

@@ -179,7 +179,7 @@ func TestLimits(t *testing.T) {
 	assert.Equal(t, []string{"log:4: the JSON is nested over the limit of 200 levels"}, warnings(file))
 
 	_, err = corpus.Read(strings.NewReader("SQLite format 3\x00"), "opencode.db")
-	require.ErrorContains(t, err, "`opencode export")
+	require.ErrorContains(t, err, "name the database itself")
 }
 
 // fuzzReader checks that whatever is read can be cut into cases.

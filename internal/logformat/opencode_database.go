@@ -1,0 +1,98 @@
+package logformat
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/jevbench/jevbench/internal/sqlite"
+	"github.com/jevbench/jevbench/internal/textfile"
+)
+
+// An OpenCodeDatabase is the SQLite file in which OpenCode 1 or 2 keeps all its sessions. It is safe for concurrent use.
+type OpenCodeDatabase struct {
+	path     string
+	database *sqlite.Database
+}
+
+// A StoredSession is one session of a database.
+type StoredSession struct {
+	ID string
+	// Size is that of its messages, in bytes.
+	Size int64
+}
+
+// NewOpenCodeDatabase returns the database at path, and does not open it yet.
+func NewOpenCodeDatabase(path string) *OpenCodeDatabase {
+	return &OpenCodeDatabase{path: path, database: sqlite.New(path)}
+}
+
+// view calls read with the database's tables as they are at one moment.
+func (d *OpenCodeDatabase) view(read func(*openCodeTables) error) error {
+	return d.database.View(func(snapshot *sqlite.Snapshot) error {
+		tables, err := openCodeTablesOf(snapshot)
+		if err != nil {
+			return err
+		}
+		return read(tables)
+	})
+}
+
+// Sessions lists the sessions in the order of their ids, or only the one with the given id if that is not empty.
+// The error for another program's database wraps [ErrNotTranscript].
+func (d *OpenCodeDatabase) Sessions(only string) (sessions []StoredSession, err error) {
+	defer d.database.Release()
+	err = d.view(func(tables *openCodeTables) error {
+		ids, err := tables.sessionIDs()
+		if err != nil {
+			return err
+		}
+		sessions = nil
+		for _, id := range slices.Sorted(maps.Keys(ids)) {
+			if only == "" || id == only {
+				// A damaged session must not hide the others. Reading it gives the error.
+				size, _ := tables.size(id)
+				sessions = append(sessions, StoredSession{ID: id, Size: size})
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, textfile.PathError(d.path, err)
+	}
+	return sessions, nil
+}
+
+// SessionMark stands between the path of a database and the id of one of its sessions.
+const SessionMark = "#"
+
+// Read reads one session. It counts each message as a line.
+func (d *OpenCodeDatabase) Read(id string) (*File, error) {
+	f := newFile(d.path + SessionMark + id)
+	var rows *openCodeRows
+	err := d.view(func(tables *openCodeTables) (err error) {
+		rows, err = tables.rows(id)
+		return err
+	})
+	if err != nil {
+		return nil, textfile.PathError(f.Name, err)
+	}
+	s := newSession(f, openCode)
+	if rows.version == 1 {
+		readOpenCode1(s, &rows.info, rows.messages1(f))
+	} else {
+		readOpenCode2(s, &rows.info, rows.messages2(f))
+	}
+	s.end()
+	return f.finish(nil)
+}
+
+// databaseError is the error for a database that has reached us as a stream of bytes.
+func databaseError(path string) error {
+	const advice = "name the database itself, not packed and not through a pipe"
+	if IsOpenCodeDatabaseName(path) {
+		return errors.New("OpenCode's database cannot be read this way; " + advice)
+	}
+	return fmt.Errorf("%w, but an SQLite database; if it is OpenCode's, %s", ErrNotTranscript, advice)
+}

@@ -1,0 +1,137 @@
+// Package sqlite reads another program's SQLite database, which may be in use.
+// It changes no file and creates none, so it also works in a read-only folder.
+package sqlite
+
+import (
+	"cmp"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"modernc.org/sqlite"
+	code "modernc.org/sqlite/lib"
+)
+
+// Header is how every SQLite database starts.
+const Header = "SQLite format 3\x00"
+
+// IsDatabase reports whether path is a regular file that starts as a database does.
+// Do not call it while the database is being read: closing a file gives up all the locks that the process has on it.
+func IsDatabase(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head := make([]byte, len(Header))
+	_, err = io.ReadFull(file, head)
+	return err == nil && string(head) == Header
+}
+
+// IsAuxiliary reports whether path is one of the files that SQLite keeps beside a database.
+func IsAuxiliary(path string) bool {
+	for _, suffix := range []string{walSuffix, shmSuffix, "-journal"} {
+		if database, found := strings.CutSuffix(path, suffix); found {
+			return IsDatabase(database)
+		}
+	}
+	return false
+}
+
+// A Database is safe for concurrent use. It holds its files open only while it is in use, and for a moment after.
+type Database struct {
+	path string
+
+	mutex sync.Mutex
+	// pool is nil until the first view. It was opened in the way that suits files.
+	pool  *sql.DB
+	files files
+}
+
+// New returns the database at path, and does not open it yet.
+func New(path string) *Database { return &Database{path: path} }
+
+// View calls read with the database as it is at one moment. If another program's writing
+// gets in the way, it calls read again, so read must start afresh each time.
+func (d *Database) View(read func(*Snapshot) error) error {
+	const attempts, pause = 10, 20 * time.Millisecond
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	for attempt := range attempts {
+		time.Sleep(time.Duration(attempt) * pause)
+		before, err := filesOf(d.path)
+		if err != nil {
+			return err
+		}
+		err = d.view(before, read)
+		after, _ := filesOf(d.path) // If it has gone, the next attempt says so.
+		if after == before && !isPassing(err) {
+			return describe(err)
+		}
+	}
+	return errors.New("another program keeps the database busy; try again when it has finished")
+}
+
+func (d *Database) view(now files, read func(*Snapshot) error) error {
+	if d.pool == nil || d.files != now {
+		d.release()
+		pool, err := now.open()
+		if err != nil {
+			return err
+		}
+		d.pool = pool
+		d.files = now
+	}
+	tx, err := d.pool.Begin()
+	if err != nil {
+		return err
+	}
+	return cmp.Or(read(&Snapshot{tx}), tx.Rollback())
+}
+
+// Release closes the files at once. A later view opens them again.
+func (d *Database) Release() {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.release()
+}
+
+func (d *Database) release() {
+	if d.pool != nil {
+		_ = d.pool.Close() // Nothing was written, so nothing can be lost.
+		d.pool = nil
+	}
+}
+
+// resultCode returns SQLite's primary result code for err, or 0.
+func resultCode(err error) int {
+	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
+		return cause.Code() & 0xff
+	}
+	return 0
+}
+
+// isPassing reports whether err comes from another program's use of the database.
+// A reader gets SQLITE_READONLY while the index of the write-ahead log waits for a writer to rebuild it.
+func isPassing(err error) bool {
+	result := resultCode(err)
+	return result == code.SQLITE_BUSY || result == code.SQLITE_PROTOCOL || result == code.SQLITE_READONLY
+}
+
+func describe(err error) error {
+	switch resultCode(err) {
+	case code.SQLITE_CORRUPT, code.SQLITE_NOTADB:
+		return fmt.Errorf("the database is damaged: %w; `sqlite3 FILE .recover` may save some of it", err)
+	case code.SQLITE_CANTOPEN:
+		return fmt.Errorf("%w; check that you may read it, and the -wal and -shm files beside it", err)
+	}
+	return err
+}
