@@ -70,6 +70,9 @@ type Message struct {
 	// Queued marks a prompt that was typed during a turn. Claude Code shows it to the model
 	// as an attachment, and does not hand it to a plugin.
 	Queued bool
+	// Meta marks other text that Claude Code shows to the model and does not hand
+	// to a plugin, such as an attached file or the body of a slash command.
+	Meta bool
 	// Line is the line of the file on which the message starts, or 0.
 	Line int
 	// Extra is a JSON object of the fields that the reader did not know, or empty.
@@ -103,6 +106,9 @@ func (m *Message) HasText() bool { return !jstext.IsBlank(m.Text) }
 
 // IsEmpty reports whether the message has no text, uses or results.
 func (m *Message) IsEmpty() bool { return len(m.Uses) == 0 && len(m.Results) == 0 && !m.HasText() }
+
+// ReachesPlugin reports whether the host hands the message to a compaction plugin.
+func (m *Message) ReachesPlugin() bool { return !m.Queued && !m.Meta }
 
 // IsNarration reports whether the message holds prose that the model wrote.
 func (m *Message) IsNarration() bool {

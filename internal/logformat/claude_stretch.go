@@ -134,7 +134,7 @@ func (c *claudeConverter) add(r *claudeRecord) (old bool) {
 	case r.unsent:
 		c.leaveOut("failed or retracted replies")
 	case r.attachesFile():
-		c.append(transcript.Message{Role: transcript.User, Text: r.Attachment.fileText(), Origin: transcript.Host, Line: r.line})
+		c.append(transcript.Message{Role: transcript.User, Text: r.Attachment.fileText(), Origin: transcript.Host, Meta: true, Line: r.line})
 	case r.Attachment != nil && r.Attachment.Type == "queued_command":
 		return c.addBlocks(r, transcript.User, r.Attachment.Prompt)
 	case r.Attachment != nil:
@@ -149,7 +149,7 @@ func (c *claudeConverter) add(r *claudeRecord) (old bool) {
 
 func (c *claudeConverter) addBlocks(r *claudeRecord, role transcript.Role, blocks content) (old bool) {
 	for _, b := range blocks {
-		m := transcript.Message{Role: role, Queued: r.Attachment != nil, Line: r.line}
+		m := transcript.Message{Role: role, Queued: r.Attachment != nil, Meta: r.IsMeta, Line: r.line}
 		switch b.Type {
 		case "text":
 			m.Text, m.Origin = string(b.Text), r.origin(string(b.Text))
