@@ -44,7 +44,7 @@ func (r *Runner) Compact(ctx context.Context, t *transcript.Transcript) (*Compac
 	if arm.Role == Summarising && arm.Strategy != modelSummary || arm.Role == Oracle {
 		return nil, fmt.Errorf("%s needs to know what came after the cut; use it with `run` or `explain`", arm.Key())
 	}
-	c := corpus.Case{Kind: corpus.End, Planted: t.Planted}
+	c := corpus.Case{Kind: corpus.End, Format: t.Format, Planted: t.Planted}
 	for i := len(t.Stretches) - 1; i >= 0 && len(c.Past) == 0; i-- {
 		c.Past = t.Stretches[i].Context(len(t.Stretches[i].Messages))
 	}
@@ -62,7 +62,7 @@ func (r *Runner) Compact(ctx context.Context, t *transcript.Transcript) (*Compac
 
 	comparison := trial.Past.Compare(result.Kept())
 	out.Decisions, out.Stats.Stats = decisions(comparison, result.Engine)
-	findings := risk.NewAuditor(trial.Past.Index, nil, c.Planted, &risk.Memo{}).Audit(comparison, result.Engine)
+	findings := newAuditor(&c, trial.Past, &risk.Memo{}).Audit(comparison, result.Engine)
 	if result.Engine != nil {
 		out.Drawer = result.Engine.Drawer(arm.options)
 		findings = append(findings, arm.unusedOutcomes(&result.Engine.Stats)...)

@@ -23,6 +23,8 @@ import (
 // A compactor plays a plugin's hook, with one arm, through one conversation.
 type compactor struct {
 	config *RoundsConfig
+	// format is that of the transcript.
+	format string
 	// fallback is the host's summary, or nil.
 	arm, fallback *Arm
 	meter         *estimator.Meter
@@ -101,9 +103,9 @@ func (c *compactor) Compact(ctx context.Context, at *rounds.Moment) ([]transcrip
 
 // trial sets the quiz on the conversation as it really was, so that what an earlier round lost still counts.
 func (c *compactor) trial(at *rounds.Moment) *Trial {
-	cut, past := corpus.Case{Kind: corpus.Blind, Past: at.Original, Future: at.Future}, strategy.NewPast(at.Context, c.meter)
+	cut, past := corpus.Case{Kind: corpus.Blind, Format: c.format, Past: at.Original, Future: at.Future}, strategy.NewPast(at.Context, c.meter)
 	quiz := recall.NewExaminer([]corpus.Case{cut}, nil).Quiz(&cut, past.Floor())
-	return &Trial{Case: &cut, Past: past, Quiz: quiz, auditor: risk.NewAuditor(past.Index, at.Future, nil, &risk.Memo{}), texts: &foresight.Memo{}}
+	return &Trial{Case: &cut, Past: past, Quiz: quiz, auditor: newAuditor(&cut, past, &risk.Memo{}), texts: &foresight.Memo{}}
 }
 
 // try notes an arm's outcome and requests in round. Its error is fatal.

@@ -155,6 +155,7 @@ func (r *Runner) replay(ctx context.Context, abort context.CancelCauseFunc, file
 		meter := &estimator.Meter{}
 		for i := range r.Arms {
 			c := *model
+			c.format = file.Format
 			c.arm, c.meter, c.warn = &r.Arms[i], meter, func(err error) { out.warnings[s] = append(out.warnings[s], err) }
 			replay, err := rounds.Run(ctx, sessions[s], &c, c.config.Options, meter)
 			if err != nil {

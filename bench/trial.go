@@ -43,12 +43,18 @@ func trials(cases []corpus.Case, meter *estimator.Meter, questions []recall.Ques
 			for i := start; i < end; i++ {
 				c := &cases[i]
 				past := strategy.NewPast(c.Past, meter)
-				if !yield(&Trial{Case: c, Past: past, Quiz: examiner.Quiz(c, past.Floor()), auditor: risk.NewAuditor(past.Index, c.Future, c.Planted, memo), texts: texts}) {
+				if !yield(&Trial{Case: c, Past: past, Quiz: examiner.Quiz(c, past.Floor()), auditor: newAuditor(c, past, memo), texts: texts}) {
 					return
 				}
 			}
 		}
 	}
+}
+
+func newAuditor(c *corpus.Case, past *strategy.Past, memo *risk.Memo) *risk.Auditor {
+	auditor := risk.NewAuditor(past.Index, c.Future, c.Planted, memo)
+	auditor.Format = c.Format
+	return auditor
 }
 
 // stretchStarts returns the index of each stretch's first case, and then the number of cases.

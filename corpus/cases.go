@@ -25,6 +25,8 @@ var CaseKinds = []CaseKind{Boundary, Blind, End}
 // A Case is one moment at which a transcript is compacted.
 type Case struct {
 	Kind CaseKind
+	// Format is that of the transcript.
+	Format string
 	// Stretch is the index of the stretch that Past is the start of.
 	Stretch int
 	// Past is the context at that moment, and Future what came after it.
@@ -69,7 +71,7 @@ func Cases(t *transcript.Transcript, opts CaseOptions, meter *estimator.Meter) [
 		}
 		cut := func(kind CaseKind, at int) Case {
 			planted := slices.DeleteFunc(slices.Clone(t.Planted), func(p transcript.Planted) bool { return p.Message >= at })
-			return Case{Kind: kind, Stretch: s, Past: stretch.Context(at), Future: stretch.Messages[at:], Planted: planted}
+			return Case{Kind: kind, Format: t.Format, Stretch: s, Past: stretch.Context(at), Future: stretch.Messages[at:], Planted: planted}
 		}
 		if wanted(Blind) {
 			for _, at := range spread(cutPoints(stretch, opts, meter), opts.MaxCuts) {

@@ -93,6 +93,9 @@ func Prepare(messages []transcript.Message, opts AskOptions) (*Plan, error) {
 	return plan, nil
 }
 
+// Variant returns the plugin that the plan was made for.
+func (p *Plan) Variant() Variant { return p.options.Variant }
+
 func (p *Plan) sizeFailure(kind error, wording string, limit float64) error {
 	return &failure{kind, p.options.Wording.Fill(wording, "tokens", strconv.Itoa(p.StateTokens), "limit", jstext.Number(limit))}
 }

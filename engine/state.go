@@ -58,20 +58,6 @@ func newState(messages []transcript.Message, calls []Call, opts AskOptions) *sta
 	return s
 }
 
-func goal(messages []transcript.Message, opts AskOptions) string {
-	if opts.Goal != "" {
-		return opts.Goal
-	}
-	var prompts []string
-	for i := len(messages) - 1; i >= 0 && len(prompts) < 3; i-- {
-		if m := &messages[i]; m.Role == transcript.User && len(m.Results) == 0 && m.HasText() {
-			prompts = append(prompts, opts.Wording.trunc(m.Text, 500))
-		}
-	}
-	slices.Reverse(prompts)
-	return strings.Join(prompts, "\n")
-}
-
 // JSON returns the state as it is sent.
 func (s *state) JSON() string {
 	parts := append(make([]string, 0, 2*len(s.entries)+2), s.opening)

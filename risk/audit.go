@@ -13,6 +13,9 @@ type Memo struct{ mentions map[string][]string }
 
 // An Auditor checks the outputs of one past. It is not safe for concurrent use.
 type Auditor struct {
+	// Format is that of the transcript. Faults of Claude Code's plugin hook are flagged only if it is one of Claude Code's.
+	Format string
+
 	past *transcript.Index
 	// What the detectors need of the past is worked out on first use.
 	effects      func() *effects

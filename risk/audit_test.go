@@ -21,13 +21,17 @@ type scene struct {
 	past, output, future Messages
 	planted              []transcript.Planted
 	pruned               *engine.Result
+	format               string
 }
 
-func audit(s scene) risk.Counts {
+func findings(s scene) []risk.Finding {
 	past := transcript.NewIndex(s.past)
-	findings := risk.NewAuditor(past, s.future, s.planted, &risk.Memo{}).Audit(past.Compare(s.output), s.pruned)
-	return risk.Count(findings)
+	auditor := risk.NewAuditor(past, s.future, s.planted, &risk.Memo{})
+	auditor.Format = s.format
+	return auditor.Audit(past.Compare(s.output), s.pruned)
 }
+
+func audit(s scene) risk.Counts { return risk.Count(findings(s)) }
 
 // between is the scene in which only the middle of a conversation changes.
 func between(before, after Messages) scene {
@@ -102,6 +106,18 @@ func TestEachFlagFiresOnItsFault(t *testing.T) {
 		"all pinned":              {pruned(t, Join(Prompt("go"), ran), stub.Drop(), 1e4), risk.Counts{"nothing_to_prune": 1}},
 		"context collapsed": {
 			pruned(t, Join(Prompt("go"), Say(Filler(20)), ran, Chat()), stub.Keep(), 400), risk.Counts{"blind_judgement": 1},
+		},
+		"the host has the last word": {
+			pruned(t, Join(Prompt("go"), ran, Chat(), hostText("1"), hostText("2"), hostText("3")), stub.Keep(), 1e4), risk.Counts{"no_human_goal": 1},
+		},
+		"one parallel call cut": {
+			decided(t, parallelCalls(2, false), "kc", engine.DefaultOptions()), risk.Counts{"missing_result": 1, "cut_ending": 1},
+		},
+		"all parallel calls cut": {
+			decided(t, parallelCalls(2, false), "cc", engine.DefaultOptions()), risk.Counts{"cut_in_group": 1, "cut_ending": 2},
+		},
+		"result before a queued prompt deleted": {
+			decided(t, Join(ran, queued("Stop.", transcript.Author)), "d", engine.DefaultOptions()), risk.Counts{"lost_queued_prompt": 1},
 		},
 		"half an emoji in the goal": {
 			pruned(t, Join(Prompt("go"), ran, Chat(), Prompt(strings.Repeat("🙂", 300))), stub.Keep(), 1e4), risk.Counts{"split_surrogate": 1},

@@ -1,6 +1,7 @@
 package risk
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/jevbench/jevbench/engine"
@@ -19,12 +20,40 @@ func (a *Auditor) checkEngine(pruned *engine.Result) {
 			a.flag(BlindJudgement, call.UseAt, call.Name)
 		}
 	}
+	a.checkGoal(plan)
+	if plan.Variant() != engine.OpenCode && slices.Contains(claudeCodeFormats, a.Format) {
+		a.checkHook(pruned)
+	}
 	if plan != a.lastPlan {
 		a.lastPlan, a.splitsState = plan, splitsState(plan)
 	}
 	if a.splitsState {
 		a.flag(SplitSurrogate, -1, "in the state sent to Jev, which refuses such a request")
 	}
+}
+
+// checkGoal flags a goal that is made only of text that the host wrote under the user's role.
+func (a *Auditor) checkGoal(plan *engine.Plan) {
+	sources, inferred := plan.GoalSources()
+	if !inferred || slices.ContainsFunc(sources, func(i int) bool { return isHumanPrompt(&plan.Messages[i]) }) {
+		return
+	}
+	if len(sources) == 0 {
+		a.flag(NoHumanGoal, -1, "the goal is empty")
+		return
+	}
+	last := sources[len(sources)-1]
+	if plan.Messages[last].Origin == transcript.Summary {
+		a.flag(NoHumanGoal, last, "an earlier summary")
+		return
+	}
+	a.flag(NoHumanGoal, last, "text of the host's")
+}
+
+// isHumanPrompt counts a slash command that prompts the model, although Claude Code writes its
+// text. The echo of a command that only the host acts on, such as /model, opens with another tag.
+func isHumanPrompt(m *transcript.Message) bool {
+	return m.Origin == transcript.Author || strings.HasPrefix(m.Text, "<command-message>")
 }
 
 // splitsState reports whether fitting left half of a character in the state.

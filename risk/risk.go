@@ -23,6 +23,9 @@ type Flag struct {
 	Meaning string `json:"meaning"`
 	// Longest is set if the figure is the longest of its findings, and not their sum.
 	Longest bool `json:"longest,omitzero"`
+
+	// since is the first version of jevbench's method that checks the flag.
+	since int
 }
 
 // The flags.
@@ -44,6 +47,10 @@ var (
 	ChangedProse      = &Flag{Name: "changed_prose", Severity: High, Meaning: "message text is removed or altered, and no summary stands for it"}
 	ChangedPinned     = &Flag{Name: "changed_pinned", Severity: High, Meaning: "a call in the first or the last six messages is removed or altered"}
 	BlindJudgement    = &Flag{Name: "blind_judgement", Severity: Medium, Meaning: "Jev is asked about a call whose context was cut from the state"}
+	NoHumanGoal       = &Flag{Name: "no_human_goal", Severity: Medium, Meaning: "the goal sent to Jev has no prompt that a person wrote", since: 2}
+	MissingResult     = &Flag{Name: "missing_result", Severity: High, Meaning: "after a cut among parallel calls, Claude Code reports a result as missing", since: 2}
+	CutInGroup        = &Flag{Name: "cut_in_group", Severity: Low, Meaning: "a result is cut among parallel calls, but none is known to go missing", since: 2}
+	LostQueuedPrompt  = &Flag{Name: "lost_queued_prompt", Severity: High, Meaning: "Claude Code drops a prompt typed mid-turn, as the result before it is pruned", since: 2}
 	NothingToPrune    = &Flag{Name: "nothing_to_prune", Severity: Low, Meaning: "every call is pinned, so the engine has no choice to make"}
 	UnusedOutcome     = &Flag{Name: "unused_outcome", Severity: Medium, Meaning: "of keep, cut and delete, the outcomes that no call ever gets"}
 )
@@ -51,7 +58,8 @@ var (
 // Flags lists every flag, in the order that reports use.
 var Flags = []*Flag{
 	UnmarkedDrop, MarkedDrop, StubCall, NarrationRun, UnsupportedClaim, LostEdit, LostError, DroppedBeforeEdit, StaleValue, CutEnding,
-	SplitSurrogate, OrphanedResult, SeparatedResult, EmptyMessage, ChangedProse, ChangedPinned, BlindJudgement, NothingToPrune, UnusedOutcome,
+	SplitSurrogate, OrphanedResult, SeparatedResult, EmptyMessage, ChangedProse, ChangedPinned, BlindJudgement,
+	NoHumanGoal, MissingResult, CutInGroup, LostQueuedPrompt, NothingToPrune, UnusedOutcome,
 }
 
 // A Finding is one fault.

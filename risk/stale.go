@@ -81,20 +81,20 @@ func findSuperseded(calls []transcript.Call, planted []transcript.Planted) (foun
 }
 
 // A callGroup has the indexes of the calls that share a key.
-type callGroup struct {
-	key   string
+type callGroup[K comparable] struct {
+	key   K
 	calls []int
 }
 
 // groupCalls groups n calls by their keys, in order of each group's first call.
-func groupCalls(n int, keys func(call int) []string) []callGroup {
-	var groups []callGroup
-	numbers := map[string]int{}
+func groupCalls[K comparable](n int, keys func(call int) []K) []callGroup[K] {
+	var groups []callGroup[K]
+	numbers := map[K]int{}
 	for i := range n {
 		for _, key := range keys(i) {
 			if _, known := numbers[key]; !known {
 				numbers[key] = len(groups)
-				groups = append(groups, callGroup{key: key})
+				groups = append(groups, callGroup[K]{key: key})
 			}
 			group := &groups[numbers[key]]
 			group.calls = append(group.calls, i)
