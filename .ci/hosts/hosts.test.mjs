@@ -10,7 +10,8 @@ import { codex } from "./drivers/codex.mjs";
 import { gemini } from "./drivers/gemini.mjs";
 import { opencode } from "./drivers/opencode.mjs";
 import { pi } from "./drivers/pi.mjs";
-import { jevbench, rebuild } from "./jevbench.mjs";
+import { checkListing, checkRun } from "./folder.mjs";
+import { rebuild } from "./jevbench.mjs";
 import { steps } from "./scenario.mjs";
 import { Session } from "./session.mjs";
 
@@ -37,32 +38,13 @@ async function checkContext(t, session, name, { exchange, logs }) {
 }
 
 /**
- * Checks that `corpus ls` finds each transcript with its compactions, and nothing else.
+ * @param {TestContext} t
  * @param {Session} session
+ * @param {string} moment
  */
-async function checkListing({ logFolder, transcripts }) {
-  /** @type {{output: {path: string, compactions: number, skipped?: string, left_out: object}[], stderr: string}} */
-  const { output, stderr } = await jevbench("corpus", "ls", logFolder);
-  const listed = output.filter((entry) => !entry.skipped);
-  assert.deepEqual(
-    listed.map((entry) => `${entry.path}: ${entry.compactions} compactions`).sort(),
-    transcripts.map(({ log, compactions }) => `${log.path}${log.session ? `#${log.session}` : ""}: ${compactions} compactions`).sort(),
-  );
-  const unknown = listed.flatMap((entry) => Object.keys(entry.left_out)).filter((kind) => kind.includes("unknown"));
-  assert.deepEqual(unknown, []);
-  assert.equal(stderr, "");
-}
-
-/**
- * Checks that `run` measures each transcript, makes one case of each compaction, and warns of nothing.
- * @param {Session} session
- */
-async function checkRun({ logFolder, transcripts, compactions }) {
-  const { output, stderr } = await jevbench("run", logFolder);
-  assert.equal(stderr, "");
-  assert.equal(output.corpus.unreadable_files, 0);
-  assert.equal(output.corpus.transcripts, transcripts.length);
-  assert.equal(output.corpus.cases_by_kind.boundary, compactions);
+async function checkFolder(t, session, moment) {
+  await t.test(`corpus ls ${moment}`, () => checkListing(session));
+  await t.test(`run ${moment}`, () => checkRun(session));
 }
 
 /**
@@ -75,6 +57,7 @@ async function testHost(t, driver) {
   const host = await session.open();
   try {
     for (const step of steps(host, driver.tools, session.sandbox.project)) {
+      if (step.action === "fork") await checkFolder(t, session, "before the fork");
       const { main, subagent } = await session.take(host, step);
       await checkContext(t, session, step.name, main);
       if (subagent) await checkContext(t, session, "the subagent's own log", subagent);
@@ -83,8 +66,7 @@ async function testHost(t, driver) {
   } finally {
     session.keep("end", { "requests.json": session.model.exchanges });
   }
-  await t.test("corpus ls", () => checkListing(session));
-  await t.test("run", () => checkRun(session));
+  await checkFolder(t, session, "at the end");
 }
 
 // The slowest hosts go first. The time limit is there only to end a host that hangs.

@@ -123,12 +123,8 @@ export function steps(host, tools, project) {
     { name: "long results", turn: inventory },
     { name: "a compaction within a turn", compacts: true, turn: overflowingTurn(tools, inventory) },
     { name: "a resume", action: "resume", turn: turn("the next day", [shell("echo resumed")]) },
-    host.fork && {
-      name: "a fork",
-      action: "fork",
-      // A fork with little work of its own would only repeat its parent's cases, and `run` would leave one of the two out.
-      turn: turn("the experiment", [shell("seq 3000 3600")], [shell("echo forked"), shell("echo tried")], [shell("echo measured")]),
-    },
+    host.fork && { name: "a fork", action: "fork", turn: turn("the experiment", [shell("seq 3000 3600")]) },
+    host.fork && { name: "a compaction of the fork", action: "compact", compacts: true, turn: turn("the findings", [shell("echo noted")]) },
   ];
   return all.filter((step) => step !== undefined);
 }

@@ -15,9 +15,14 @@ import { projectFiles } from "./scenario.mjs";
  * @typedef {{exchange: Exchange, logs: Log[]}} Outcome
  */
 
+/**
+ * A transcript that the log folder must hold, and the kind of step that added it.
+ * @typedef {{log: Log, compactions: number, origin: "start" | "subagent" | "rewind" | "fork"}} Transcript
+ */
+
 export class Session {
   sandbox = new Sandbox();
-  /** The transcripts in the log folder, the current one last. @type {{log: Log, compactions: number}[]} */
+  /** The transcripts in the log folder, the current one last. @type {Transcript[]} */
   transcripts = [];
   /** How many times the host has compacted. A fork's copy of a compaction is not another. */
   compactions = 0;
@@ -70,7 +75,7 @@ export class Session {
     if (!step.subagent) return { main };
 
     const subagent = await this.#outcome(host, step.subagent, true);
-    this.transcripts.unshift({ log: subagent.logs[0], compactions: 0 });
+    this.transcripts.unshift({ log: subagent.logs[0], compactions: 0, origin: "subagent" });
     return { main, subagent };
   }
 
@@ -110,12 +115,15 @@ export class Session {
   #count(step, log) {
     const current = this.transcripts.at(-1);
     if (!current) {
-      this.transcripts.push({ log, compactions: 0 });
+      this.transcripts.push({ log, compactions: 0, origin: "start" });
     } else if (step.action === "fork") {
-      this.transcripts.push({ log, compactions: Math.min(current.compactions, this.driver.compactionsInFork ?? Infinity) });
-    } else {
-      current.log = log;
-      if (step.compacts) current.compactions++;
+      const compactions = Math.min(current.compactions, this.driver.compactionsInFork ?? Infinity);
+      this.transcripts.push({ log, compactions, origin: "fork" });
+    } else if (step.action === "rewind" && log.path !== current.log.path) {
+      // Codex goes on in a new file, and leaves the old one as it was.
+      this.transcripts.push({ log, compactions: current.compactions, origin: "rewind" });
+    } else if (step.compacts) {
+      current.compactions++;
     }
   }
 }

@@ -34,6 +34,7 @@ export const codex = {
   api: responses,
   logFolder: ".codex/sessions",
   summaryRequest: /CONTEXT CHECKPOINT COMPACTION/,
+  compactionsInFork: 1,
   tools: {
     shell: (cmd) => ({ name: "exec_command", input: { cmd } }),
     read: (path) => ({ name: "exec_command", input: { cmd: `cat ${path}` } }),

@@ -7,7 +7,7 @@
  * @typedef {object} Setup
  * @property {string} name
  * @property {string} logFolder The folder, below the home, that a user would give to jevbench.
- * @property {number} [compactionsInFork] The most of its parent's compactions that a fork's log has. By default it has them all.
+ * @property {number} [compactionsInFork] The most of its parent's compactions that a fork inherits; by default all.
  * @property {Tools} tools
  * @property {(sandbox: Sandbox, url: string) => Promise<Host>} open Points the host at the model's URL and starts a session.
  */
