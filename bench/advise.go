@@ -66,7 +66,7 @@ type Advice struct {
 	Checkpoints int `json:"checkpoints"`
 	Judged      int `json:"judged"`
 	Failed      int `json:"failed"`
-	// Transcripts counts those with a judged checkpoint.
+	// Transcripts counts the sessions with a judged checkpoint.
 	Transcripts int `json:"transcripts"`
 	// Outgrown counts those whose context was at times larger than the window. Their largest stands for it.
 	Outgrown int      `json:"outgrew_window"`
@@ -110,14 +110,17 @@ func (r *Runner) Advise(ctx context.Context, sources []corpus.Source, config Adv
 	}
 	advice := &Advice{Config: config, Corpus: run.origin(), Asker: answering.name, Evidence: answering.evidence, Strategy: r.Arms[0].FullSpec()}
 	var judged [][]*checkpoint
-	for _, t := range run.Transcripts {
+	for _, transcripts := range BySession(run.Transcripts) {
 		var all []*checkpoint
-		for _, c := range t.Cases {
-			all = append(all, found[c])
+		for _, t := range transcripts {
+			start := len(all)
+			for _, c := range t.Cases {
+				all = append(all, found[c])
+			}
+			advice.setUsage(all[start:])
+			replaySession(all[start:], a)
 		}
 		advice.count(all)
-		advice.setUsage(all)
-		replaySession(all, a)
 		if all = slices.DeleteFunc(all, func(c *checkpoint) bool { return !c.passes || c.err != nil }); len(all) > 0 {
 			judged = append(judged, all)
 		}

@@ -86,11 +86,8 @@ func (r *Run) breakdowns(all view, by Detail, rows []Row) (breakdowns []Breakdow
 		}
 		b := Breakdown{By: by, Source: source}
 		if nameOf := transcriptGroups[by]; nameOf != nil {
-			views := map[string]view{}
-			for i, t := range r.Transcripts {
-				views[nameOf(t)] = append(views[nameOf(t)], all[i])
-			}
-			for name, v := range views {
+			transcripts := r.byID()
+			for name, v := range all.divide(func(id string) string { return nameOf(transcripts[id]) }) {
 				b.Groups = append(b.Groups, v.group(name, from(source), rows, true))
 			}
 		} else if nameOf := factGroups[by]; nameOf != nil {

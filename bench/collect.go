@@ -10,8 +10,8 @@ import (
 
 // dropRepeats removes each case most of whose past a longer transcript also has, and
 // returns their number. The choice depends on the transcripts alone.
-func dropRepeats(readings []*reading) int {
-	longestFirst := slices.SortedFunc(slices.Values(readings), func(a, b *reading) int {
+func dropRepeats(readings []*sessionReading) int {
+	longestFirst := slices.SortedFunc(slices.Values(readings), func(a, b *sessionReading) int {
 		return cmp.Or(cmp.Compare(len(b.history), len(a.history)), byName(a.transcript, b.transcript))
 	})
 	// taken has only the moments of cases, which are few beside those of whole histories.
@@ -44,7 +44,7 @@ func byName(a, b *Transcript) int {
 }
 
 // collect adds the transcripts that have cases.
-func (r *Run) collect(readings []*reading) {
+func (r *Run) collect(readings []*sessionReading) {
 	for _, reading := range readings {
 		if t := reading.transcript; len(t.Cases) > 0 {
 			r.Transcripts = append(r.Transcripts, t)
@@ -72,8 +72,10 @@ func (r *Run) markSharedNames() {
 	}
 }
 
-func (r *Run) cases() (all []*Case) {
-	for _, t := range r.Transcripts {
+func (r *Run) cases() []*Case { return casesOf(r.Transcripts) }
+
+func casesOf(transcripts []*Transcript) (all []*Case) {
+	for _, t := range transcripts {
 		all = append(all, t.Cases...)
 	}
 	return all

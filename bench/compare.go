@@ -13,7 +13,7 @@ import (
 // sizeTolerance is the share by which two mean sizes may differ and count as equal.
 const sizeTolerance = 0.05
 
-// A Difference summarises one paired difference for each of N transcripts: its Mean, 95% Interval and sign-flip P,
+// A Difference summarises one paired difference for each of N sessions: its Mean, 95% Interval and sign-flip P,
 // whether it is Significant, and the least that would be Detectable.
 type Difference = stats.Difference
 
@@ -29,13 +29,13 @@ type Comparison struct {
 	Recall    [2]float64 `json:"recall"`
 	Tokens    [2]float64 `json:"tokens_kept"`
 	EqualSize bool       `json:"equal_size"`
-	// Difference is the first arm's recall less the second's, over transcripts.
+	// Difference is the first arm's recall less the second's, over sessions.
 	Difference Difference `json:"difference"`
 	// CarriedDifference is its mean without refetched facts, or nil if all were refetched.
 	CarriedDifference *float64 `json:"carried_difference"`
 
 	view view
-	// differences has one for each transcript of view.
+	// differences has one for each session of view.
 	differences []float64
 }
 

@@ -73,13 +73,38 @@ type Fault struct {
 	Detail string `json:"detail,omitzero"`
 }
 
-// Explain runs the first arm on the cases of the file of source. If ids is not nil, only those cases count.
-func (r *Runner) Explain(ctx context.Context, source corpus.Source, file *corpus.File, ids []string) (*Explanation, error) {
+// Explain runs the first arm on the cases of some sessions of one source. If ids is not nil, only those cases count.
+func (r *Runner) Explain(ctx context.Context, sessions []corpus.Session, ids []string) (*Explanation, error) {
 	arm := &r.Arms[0]
-	x := &Explanation{Label: arm.Label, Path: source.Path}
-	meter, id := &estimator.Meter{}, corpus.HistoryOf(&file.Transcript).ID
+	x := &Explanation{Label: arm.Label, Path: sessions[0].Path}
 	var decided []*engine.Stats
-	for trial := range trials(corpus.Cases(&file.Transcript, r.Config.Cases, meter), meter, recall.QuestionsFor(r.questions, source.Name())) {
+	var whole transcript.Transcript
+	for _, session := range sessions {
+		more, err := r.explainSession(ctx, x, session, ids)
+		if err != nil {
+			return nil, err
+		}
+		decided = append(decided, more...)
+		whole.Stretches = append(whole.Stretches, session.Stretches...)
+	}
+	if len(x.Cases) == 0 {
+		return nil, fmt.Errorf("%s has no case for %s", x.Path, arm.Key())
+	}
+	x.Faults = faults(arm.unusedOutcomes(decided...), nil)
+	x.mask(&whole, r.outlet.Secrets)
+	return x, nil
+}
+
+// explainSession adds a session's cases to x, and returns what the engine decided in each.
+func (r *Runner) explainSession(ctx context.Context, x *Explanation, session corpus.Session, ids []string) (decided []*engine.Stats, _ error) {
+	arm := &r.Arms[0]
+	meter := &estimator.Meter{}
+	id := corpus.HistoryOf(session.Transcript).ID
+	all := corpus.AllCases(session.Transcript, r.Config.Cases, meter)
+	for _, warning := range session.Warnings(all) {
+		r.warn(warning)
+	}
+	for trial := range trials(corpus.Scorable(all), meter, recall.QuestionsFor(r.questions, session.Name)) {
 		described := trial.describe(id)
 		if ids != nil && !slices.Contains(ids, described.ID) {
 			continue
@@ -99,7 +124,7 @@ func (r *Runner) Explain(ctx context.Context, source corpus.Source, file *corpus
 			continue
 		default:
 			if c.Outcome = result.Outcome; c.Outcome.HasOutput() {
-				trial.explain(c, result, &file.Transcript)
+				trial.explain(c, result, session.Transcript)
 			}
 			if result.Engine != nil {
 				decided = append(decided, &result.Engine.Stats)
@@ -107,12 +132,7 @@ func (r *Runner) Explain(ctx context.Context, source corpus.Source, file *corpus
 		}
 		x.Cases = append(x.Cases, c)
 	}
-	if len(x.Cases) == 0 {
-		return nil, fmt.Errorf("%s has no case for %s", source.Path, arm.Key())
-	}
-	x.Faults = faults(arm.unusedOutcomes(decided...), nil)
-	x.mask(&file.Transcript, r.outlet.Secrets)
-	return x, nil
+	return decided, nil
 }
 
 func (t *Trial) explain(c *ExplainedCase, result *strategy.Result, whole *transcript.Transcript) {

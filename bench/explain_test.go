@@ -15,7 +15,7 @@ func TestExplainMasksSecrets(t *testing.T) {
 	session := compacted("s", "billing_api_key = \""+key+"\"\nledger.go", "So far.", "Trying "+key+" in ledger.go.")
 	file, err := session.Read()
 	require.NoError(t, err)
-	x, err := runner(t, []string{"drop-all"}).Explain(t.Context(), session, file, nil)
+	x, err := runner(t, []string{"drop-all"}).Explain(t.Context(), session.SessionsOf(file), nil)
 	require.NoError(t, err)
 
 	text, err := json.Marshal(x)

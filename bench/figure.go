@@ -10,7 +10,7 @@ import (
 // A measure is one case's part of a ratio.
 type measure func(entry) (numerator, denominator int)
 
-// ratios returns the pooled ratio of each transcript that has a denominator.
+// ratios returns the pooled ratio of each session that has a denominator.
 func (col column) ratios(m measure) []float64 {
 	ratios := make([]float64, 0, len(col))
 	for _, entries := range col {

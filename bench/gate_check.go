@@ -27,8 +27,7 @@ func (p *pair) figures(m *metric, s sides) (figures [2]float64, known bool) {
 // worst returns the sides of the transcript for which badness, where it is known, is highest, and its name.
 func (p *pair) worst(s sides, badness func(sides) (float64, bool)) (worst sides, name string) {
 	most := math.Inf(-1)
-	for i := range s.base {
-		one := s.transcript(i)
+	for one := range s.transcripts() {
 		if x, known := badness(one); known && x > most {
 			worst, name, most = one, p.firstName(one), x
 		}
@@ -117,7 +116,7 @@ func (g *Gate) checkLimits(p *pair, s sides) (breaches []Breach, err error) {
 	return breaches, nil
 }
 
-// checkTime fails an arm whose local time is beyond the tolerance, and beyond noise, over transcripts.
+// checkTime fails an arm whose local time is beyond the tolerance, and beyond noise, over sessions.
 func (g *Gate) checkTime(p *pair, s sides) ([]Breach, error) {
 	tolerance, given := g.tolerances[timeMetric]
 	if !given {
@@ -128,7 +127,7 @@ func (g *Gate) checkTime(p *pair, s sides) ([]Breach, error) {
 		if p.now.Role != Pruner {
 			return nil, nil
 		}
-		return nil, fmt.Errorf("the time of %s cannot be checked: that takes timings of %d transcripts in both runs", p.now.Key(), stats.MinPairs)
+		return nil, fmt.Errorf("the time of %s cannot be checked: that takes timings of %d sessions in both runs", p.now.Key(), stats.MinPairs)
 	}
 	m := &metric{of: func(col column, _ *Label) *float64 {
 		return col.mean(func(e entry) (int, int) { return int(e.record.Timing.Local), 1e6 })
@@ -136,7 +135,7 @@ func (g *Gate) checkTime(p *pair, s sides) ([]Breach, error) {
 	excess := func(base, now float64) float64 { return math.Log(now / base / (1 + tolerance.value)) }
 	var excesses []float64
 	for i := range timed.base {
-		figures, _ := p.figures(m, timed.transcript(i))
+		figures, _ := p.figures(m, timed.session(i))
 		excesses = append(excesses, excess(figures[0], figures[1]))
 	}
 	if d := stats.Paired(excesses); !d.Significant || d.Mean <= 0 {

@@ -65,6 +65,10 @@ func sameCases(base, run *Run, all view) (map[string]*talliedCase, error) {
 	fail := func(format string, names ...any) (map[string]*talliedCase, error) {
 		return nil, fmt.Errorf("%w: %s", ErrIncomparable, fmt.Sprintf(format, names...))
 	}
+	if before, now := base.Manifest.Method, run.Manifest.Method; before != now {
+		return fail("jevbench has changed how it reads logs or finds facts: the baseline has method version %d, and the new run %d. "+
+			"This is no change in the corpus or the plugin", before, now)
+	}
 	for _, runs := range [][2]*Run{{base, run}, {run, base}} {
 		others := runs[1].byID()
 		for _, t := range runs[0].Transcripts {

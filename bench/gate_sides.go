@@ -2,6 +2,7 @@ package bench
 
 import (
 	"cmp"
+	"iter"
 
 	"github.com/jevbench/jevbench/strategy"
 )
@@ -37,8 +38,26 @@ func (s sides) where(keep func(base, now *Record) bool) (kept sides) {
 	return kept
 }
 
-// transcript returns the sides of the ith transcript alone.
-func (s sides) transcript(i int) sides { return sides{s.base[i : i+1], s.now[i : i+1]} }
+// session returns the sides of the ith session alone.
+func (s sides) session(i int) sides { return sides{s.base[i : i+1], s.now[i : i+1]} }
+
+// transcripts yields the sides of each transcript alone.
+func (s sides) transcripts() iter.Seq[sides] {
+	return func(yield func(sides) bool) {
+		for i, entries := range s.base {
+			start := 0
+			for end := 1; end <= len(entries); end++ {
+				if end < len(entries) && entries[end].Transcript == entries[start].Transcript {
+					continue
+				}
+				if !yield(sides{column{entries[start:end]}, column{s.now[i][start:end]}}) {
+					return
+				}
+				start = end
+			}
+		}
+	}
+}
 
 // firstName returns the name of the first transcript of s.
 func (p *pair) firstName(s sides) string {

@@ -78,6 +78,7 @@ func (r *Run) loadManifest(dir string) error {
 		err = fmt.Errorf("format version %d is unknown; this jevbench reads version %d", version.Format, FormatVersion)
 	}
 	if err == nil {
+		r.Manifest.Method = 1
 		err = cmp.Or(json.Unmarshal(data, &r.Manifest), r.Manifest.checkArms())
 	}
 	if err != nil {

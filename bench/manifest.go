@@ -14,6 +14,8 @@ import (
 type Manifest struct {
 	FormatVersion int    `json:"format_version"`
 	Version       string `json:"jevbench_version"`
+	// Method is the [MethodVersion] of the jevbench that made the run. A run that does not give it has version 1.
+	Method int `json:"method_version"`
 	// Config has each private path replaced by [PrivatePath].
 	Config Config  `json:"config"`
 	Arms   []Label `json:"arms"`
@@ -43,7 +45,15 @@ type Intake struct {
 	RewoundMessages int `json:"rewound_messages"`
 	// RepeatedCases were left out because a longer transcript has most of their past.
 	RepeatedCases int `json:"repeated_cases"`
+	// UnscoredCases were left out because their log disagrees with the context that was rebuilt from it.
+	UnscoredCases int `json:"unscored_cases,omitzero"`
+	// UnknownRecords are of types that no reader knows.
+	UnknownRecords int `json:"unknown_records,omitzero"`
 }
+
+// MethodVersion counts the changes to how logs are read, cases cut, facts found and risks flagged.
+// Raise it with any change that can move a figure on the same files, and say so in CHANGELOG.md.
+const MethodVersion = 2
 
 const module = "github.com/jevbench/jevbench"
 
@@ -83,7 +93,7 @@ func (r *Runner) manifest(sources []corpus.Source) Manifest {
 		}
 	}
 	arms := labelsOf(r.Arms)
-	return Manifest{FormatVersion: FormatVersion, Version: Version(), Config: config, Arms: arms, OwnArms: !slices.Equal(keys(arms), r.named)}
+	return Manifest{FormatVersion: FormatVersion, Version: Version(), Method: MethodVersion, Config: config, Arms: arms, OwnArms: !slices.Equal(keys(arms), r.named)}
 }
 
 // checkArms returns what is wrong with the labels, which a file or a program may have given.

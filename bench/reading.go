@@ -17,43 +17,73 @@ import (
 
 // A reading is all that came of one source.
 type reading struct {
-	intake     Intake
-	warnings   []error
+	intake   Intake
+	warnings []error
+	unknown  []corpus.UnknownType
+	sessions []*sessionReading
+}
+
+// A sessionReading is what came of one transcript.
+type sessionReading struct {
 	transcript *Transcript
+	lineage
 	// moments are those of the transcript's cases, and history all that it has.
 	moments, history []corpus.Moment
+
+	unscored int
+	refused  bool
+	warnings []error
 }
 
 // read measures one source. It calls abort with any error that ends the run.
 func (r *Runner) read(ctx context.Context, abort context.CancelCauseFunc, source corpus.Source) *reading {
 	out := &reading{}
-	file := out.open(source)
-	if file == nil {
-		return out
+	sessions := out.open(source)
+	results := make([]*sessionReading, len(sessions))
+	r.share(len(sessions), func(i int) { results[i] = r.readSession(ctx, abort, sessions[i], source.Folder) })
+	for _, result := range results {
+		out.warnings = append(out.warnings, result.warnings...)
+		out.intake.UnscoredCases += result.unscored
+		if result.refused {
+			out.intake.UnreadableFiles = 1
+		} else {
+			out.sessions = append(out.sessions, result)
+		}
 	}
-	meter, history := &estimator.Meter{}, corpus.HistoryOf(&file.Transcript)
+	return out
+}
+
+func (r *Runner) readSession(ctx context.Context, abort context.CancelCauseFunc, session corpus.Session, folder string) *sessionReading {
+	history := corpus.HistoryOf(session.Transcript)
 	t := &Transcript{
-		ID: history.ID, Name: source.Name(), Format: file.Format, Synthetic: file.Synthetic, TrainedOn: slices.Contains(r.trainedOn, history.ID),
-		Folder: publicFolder(source.Folder, file.Project), Project: projectID(file.Project),
+		ID: history.ID, Name: session.Name, Format: session.Format, Synthetic: session.Synthetic, TrainedOn: slices.Contains(r.trainedOn, history.ID),
+		Folder: publicFolder(folder, session.Project), Project: projectID(session.Project),
 	}
-	if out.transcript, out.history = t, history.Moments(); !r.Shard.has(t.ID) {
+	out := &sessionReading{transcript: t, lineage: lineage{session.Session, session.Parent}, history: history.Moments()}
+	if !r.Shard.has(t.ID) || ctx.Err() != nil {
 		return out
 	}
-	t.Samples, t.PrefixTokens = estimator.Samples(&file.Transcript, meter, r.crew.Share), prefixTokens(&file.Transcript, meter)
+	meter := &estimator.Meter{}
+	t.Samples = estimator.Samples(session.Transcript, meter, r.crew.Share)
+	t.PrefixTokens = prefixTokens(session.Transcript, meter)
 	if r.WithGrowths {
-		t.Growths = estimator.Growths(&file.Transcript, meter)
+		t.Growths = estimator.Growths(session.Transcript, meter)
 	}
 
-	cases, err := r.cases(&file.Transcript, meter)
+	all, err := r.cases(session.Transcript, meter)
 	if err != nil {
-		out.transcript, out.warnings = nil, append(out.warnings, fmt.Errorf("%s: %w", source.Path, err))
-		out.intake.UnreadableFiles++
+		out.refused = true
+		out.warnings = []error{fmt.Errorf("%s: %w", session.Path, err)}
 		return out
 	}
+	cases := corpus.Scorable(all)
+	out.unscored = len(all) - len(cases)
+	out.warnings = session.Warnings(all)
+
 	measured := make([]measurement, len(cases))
 	abortHere := func(err error) {
 		if errors.Is(err, jev.ErrNotRecorded) {
-			err = fmt.Errorf("%s: %w", source.Path, err)
+			err = fmt.Errorf("%s: %w", session.Path, err)
 		}
 		abort(err)
 	}
@@ -64,32 +94,38 @@ func (r *Runner) read(ctx context.Context, abort context.CancelCauseFunc, source
 		return out
 	}
 	for i, m := range measured {
-		t.Cases, out.moments = append(t.Cases, m.Case), append(out.moments, history.Of(&cases[i]))
+		t.Cases = append(t.Cases, m.Case)
+		out.moments = append(out.moments, history.Of(&cases[i]))
 		if len(m.states) > 0 {
 			t.Samples[estimator.State] = append(t.Samples[estimator.State], m.states...)
 		}
 		for _, err := range m.failures {
-			out.warnings = append(out.warnings, &textfile.LineError{File: source.Path, Line: m.Line, Err: err})
+			out.warnings = append(out.warnings, &textfile.LineError{File: session.Path, Line: m.Line, Err: err})
 		}
 	}
 	return out
 }
 
+// cases returns all that are cut from t, scorable or not.
 func (r *Runner) cases(t *transcript.Transcript, meter *estimator.Meter) ([]corpus.Case, error) {
 	if r.study != nil && r.study.cases != nil {
 		return r.study.cases(t)
 	}
-	return corpus.Cases(t, r.Config.Cases, meter), nil
+	return corpus.AllCases(t, r.Config.Cases, meter), nil
 }
 
-// open returns the source's file, or counts why it has none to measure.
-func (out *reading) open(source corpus.Source) *corpus.File {
+// open returns the source's sessions, or counts why it has none to measure.
+func (out *reading) open(source corpus.Source) []corpus.Session {
 	file, err := source.Read()
 	if err == nil {
-		out.intake.MalformedLines, out.intake.RewoundMessages, out.warnings = file.BadLines, file.LeftOut[logformat.Abandoned], file.Warnings()
-		if err = file.Usable(); err == nil {
-			return file
-		}
+		out.intake.MalformedLines = file.BadLines
+		out.intake.RewoundMessages = file.LeftOut[logformat.Abandoned]
+		out.warnings = file.Warnings()
+		out.unknown = file.Unknown()
+		err = file.Usable()
+	}
+	if err == nil {
+		return source.SessionsOf(file)
 	}
 	skipped := errors.Is(err, corpus.ErrNotTranscript) || errors.Is(err, corpus.ErrNoConversation)
 	if skipped {
@@ -103,13 +139,24 @@ func (out *reading) open(source corpus.Source) *corpus.File {
 	return nil
 }
 
-// takeIn counts what a source had that could not be used, and warns of it.
-func (r *Runner) takeIn(intake *Intake, reading *reading) {
-	intake.SkippedFiles += reading.intake.SkippedFiles
-	intake.UnreadableFiles += reading.intake.UnreadableFiles
-	intake.MalformedLines += reading.intake.MalformedLines
-	intake.RewoundMessages += reading.intake.RewoundMessages
-	for _, warning := range reading.warnings {
+// takeIn counts what the sources had that could not be used, and warns of it.
+func (r *Runner) takeIn(intake *Intake, readings []*reading) {
+	var unknown []corpus.UnknownType
+	for _, reading := range readings {
+		intake.SkippedFiles += reading.intake.SkippedFiles
+		intake.UnreadableFiles += reading.intake.UnreadableFiles
+		intake.MalformedLines += reading.intake.MalformedLines
+		intake.RewoundMessages += reading.intake.RewoundMessages
+		intake.UnscoredCases += reading.intake.UnscoredCases
+		unknown = append(unknown, reading.unknown...)
+		for _, warning := range reading.warnings {
+			r.warn(warning)
+		}
+	}
+	for _, u := range unknown {
+		intake.UnknownRecords += u.Records
+	}
+	for _, warning := range corpus.UnknownWarnings(unknown) {
 		r.warn(warning)
 	}
 }

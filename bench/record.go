@@ -19,13 +19,15 @@ type Run struct {
 	Transcripts []*Transcript
 }
 
-// A Transcript is what a run keeps of one file.
+// A Transcript is what a run keeps of one conversation. Most files hold one.
 type Transcript struct {
-	// ID is a hash of the content, and Name the file's name without its folders.
+	// ID is a hash of the content, and Name the file's name without its folders, with #2 for its second session.
 	ID     string `json:"id"`
 	Name   string `json:"name"`
 	Format string `json:"format"`
 	Folder string `json:"folder"`
+	// Session is set if other transcripts belong to the same session, as a subagent's does. It is the ID of one of them.
+	Session string `json:"session,omitzero"`
 	// Project is a hash, or empty if the file does not say.
 	Project   string `json:"project,omitzero"`
 	Synthetic bool   `json:"synthetic,omitzero"`

@@ -62,33 +62,26 @@ func (r *Runner) Rounds(ctx context.Context, sources []corpus.Source, config Rou
 	if err != nil {
 		return nil, err
 	}
-	type replayed struct {
-		reading
-		sessions sessionReplays
-	}
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	all := eachSource(ctx, r, sources, func(source corpus.Source) (out replayed) {
-		if file := out.open(source); file != nil {
-			out.transcript = &Transcript{ID: corpus.HistoryOf(&file.Transcript).ID, Name: source.Name(), Synthetic: file.Synthetic}
-			out.sessions = r.replay(ctx, abort, file, model)
-			for _, err := range slices.Concat(out.sessions.warnings...) {
-				out.warnings = append(out.warnings, fmt.Errorf("%s: %w", source.Path, err))
-			}
-		}
-		return out
-	})
+	all := eachSource(ctx, r, sources, func(source corpus.Source) *replayedSource { return r.replaySource(ctx, abort, source, model) })
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
 	run, seen := &Run{}, map[string]bool{}
-	var distinct []replayed
+	var readings []*reading
+	var distinct []sessionReplays
 	for _, out := range all {
-		r.takeIn(&run.Manifest.Intake, &out.reading)
-		if t := out.transcript; t != nil && !seen[t.ID] {
-			run.Transcripts, distinct, seen[t.ID] = append(run.Transcripts, t), append(distinct, out), true
+		readings = append(readings, &out.reading)
+		for _, replayed := range out.replayed {
+			if t := replayed.transcript; !seen[t.ID] {
+				seen[t.ID] = true
+				run.Transcripts = append(run.Transcripts, t)
+				distinct = append(distinct, replayed)
+			}
 		}
 	}
+	r.takeIn(&run.Manifest.Intake, readings)
 	if run.settle(); len(run.Transcripts) == 0 {
 		return nil, noTranscript(sources)
 	}
@@ -96,7 +89,7 @@ func (r *Runner) Rounds(ctx context.Context, sources []corpus.Source, config Rou
 	for i := range result.Arms {
 		arm := &result.Arms[i]
 		for _, out := range distinct {
-			for _, byArm := range out.sessions.replays {
+			for _, byArm := range out.replays {
 				replay := byArm[i]
 				replay.Transcript = out.transcript.distinctName()
 				arm.Replays = append(arm.Replays, replay)
@@ -141,21 +134,43 @@ func (r *Runner) compactor(config *RoundsConfig) (*compactor, error) {
 	return c, err
 }
 
-// sessionReplays have an entry for each session of a file. A session's replays are by arm.
-type sessionReplays struct {
-	replays  [][]Replay
-	warnings [][]error
+// A replayedSource has the replays of each of a source's transcripts.
+type replayedSource struct {
+	reading
+	replayed []sessionReplays
 }
 
-// replay calls abort with any error that ends the run.
-func (r *Runner) replay(ctx context.Context, abort context.CancelCauseFunc, file *corpus.File, model *compactor) sessionReplays {
-	sessions := slices.DeleteFunc(corpus.Uncompacted(&file.Transcript), func(messages []transcript.Message) bool { return len(messages) == 0 })
-	out := sessionReplays{make([][]Replay, len(sessions)), make([][]error, len(sessions))}
+// replaySource calls abort with any error that ends the run.
+func (r *Runner) replaySource(ctx context.Context, abort context.CancelCauseFunc, source corpus.Source, model *compactor) *replayedSource {
+	out := &replayedSource{}
+	sessions := out.open(source)
+	out.replayed = make([]sessionReplays, len(sessions))
+	r.share(len(sessions), func(i int) { out.replayed[i] = r.replay(ctx, abort, sessions[i], model) })
+	for i, session := range sessions {
+		out.warnings = append(out.warnings, session.Warnings(nil)...)
+		for _, err := range slices.Concat(out.replayed[i].warnings...) {
+			out.warnings = append(out.warnings, fmt.Errorf("%s: %w", source.Path, err))
+		}
+	}
+	return out
+}
+
+// sessionReplays have an entry for each unbroken part of a transcript. A part's replays are by arm.
+type sessionReplays struct {
+	transcript *Transcript
+	replays    [][]Replay
+	warnings   [][]error
+}
+
+func (r *Runner) replay(ctx context.Context, abort context.CancelCauseFunc, session corpus.Session, model *compactor) sessionReplays {
+	sessions := slices.DeleteFunc(corpus.Uncompacted(session.Transcript), func(messages []transcript.Message) bool { return len(messages) == 0 })
+	t := &Transcript{ID: corpus.HistoryOf(session.Transcript).ID, Name: session.Name, Synthetic: session.Synthetic}
+	out := sessionReplays{t, make([][]Replay, len(sessions)), make([][]error, len(sessions))}
 	r.share(len(sessions), func(s int) {
 		meter := &estimator.Meter{}
 		for i := range r.Arms {
 			c := *model
-			c.format = file.Format
+			c.format = session.Format
 			c.arm, c.meter, c.warn = &r.Arms[i], meter, func(err error) { out.warnings[s] = append(out.warnings[s], err) }
 			replay, err := rounds.Run(ctx, sessions[s], &c, c.config.Options, meter)
 			if err != nil {

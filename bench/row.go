@@ -16,7 +16,7 @@ import (
 // transcripts. What is unknown is nil.
 type Row struct {
 	Label
-	// Cases and Transcripts count those with an output. Errors counts the cases that failed.
+	// Cases and Transcripts count those with an output; the transcripts of one session count as one. Errors counts the cases that failed.
 	Cases       int                      `json:"cases"`
 	Transcripts int                      `json:"transcripts"`
 	Errors      int                      `json:"errors"`

@@ -116,19 +116,21 @@ func (r *Runner) Run(ctx context.Context, sources []corpus.Source) (*Run, error)
 	r.places = placesOf(run.Manifest.Arms)
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	readings := eachSource(ctx, r, sources, func(source corpus.Source) *reading { return r.read(ctx, abort, source) })
+	bySource := eachSource(ctx, r, sources, func(source corpus.Source) *reading { return r.read(ctx, abort, source) })
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
 
 	intake := &run.Manifest.Intake
-	for _, reading := range readings {
-		r.takeIn(intake, reading)
+	r.takeIn(intake, bySource)
+	var readings []*sessionReading
+	for _, reading := range bySource {
+		readings = append(readings, reading.sessions...)
 	}
-	readings = slices.DeleteFunc(readings, func(r *reading) bool { return r.transcript == nil })
 	if len(readings) == 0 {
 		return nil, noTranscript(sources)
 	}
+	markSessions(readings)
 	intake.RepeatedCases = dropRepeats(readings)
 	run.collect(readings)
 	r.checkQuestions(run)
@@ -178,6 +180,8 @@ func noTranscript(sources []corpus.Source) error {
 // checkWhole returns an error if nothing was measured.
 func (r *Run) checkWhole() error {
 	switch {
+	case r.Manifest.Intake.Cases == 0 && r.Manifest.Intake.UnscoredCases > 0:
+		return errors.New("no case can be scored, because what the model saw cannot be rebuilt from these logs")
 	case r.Manifest.Intake.Cases == 0:
 		return errors.New("the transcripts have no case of the kinds asked for; `--cases end` always has one")
 	case r.Manifest.Intake.Records == 0:

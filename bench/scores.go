@@ -48,9 +48,10 @@ func (r *Runner) Scores(ctx context.Context, sources []corpus.Source) (*calibrat
 	}
 	set.Origin.Demonstration = !slices.ContainsFunc(run.Manifest.Provenance, func(p Provenance) bool { return p.IsJev })
 	scored := 0
-	for _, t := range run.Transcripts {
+	for _, transcripts := range BySession(run.Transcripts) {
+		t := transcripts[0]
 		labelled := calibrate.Transcript{Name: t.distinctName()}
-		for _, c := range t.Cases {
+		for _, c := range casesOf(transcripts) {
 			if found[c].Case != nil {
 				labelled.Cases, scored = append(labelled.Cases, *found[c].Case), scored+len(found[c].Calls)
 			} else if found[c].failed {

@@ -55,6 +55,7 @@ func LoadWhole(dirs ...string) (*Run, error) {
 		default:
 			whole.Transcripts = append(whole.Transcripts, run.Transcripts...)
 			whole.Manifest.Intake.RepeatedCases += run.Manifest.Intake.RepeatedCases
+			whole.Manifest.Intake.UnscoredCases += run.Manifest.Intake.UnscoredCases
 		}
 		shards[run.Manifest.Shard.Index], used = dir, append(used, run.Manifest.Shard.Used...)
 	}
@@ -78,7 +79,7 @@ func LoadWhole(dirs ...string) (*Run, error) {
 func (m Manifest) identity() []byte {
 	m.Config.Paths = nil
 	data, _ := json.Marshal(Manifest{
-		Version: m.Version, Config: m.Config, Arms: m.Arms, QuizHash: m.QuizHash, Shard: Shard{Count: m.Shard.Count, Corpus: m.Shard.Corpus},
+		Version: m.Version, Method: m.Method, Config: m.Config, Arms: m.Arms, QuizHash: m.QuizHash, Shard: Shard{Count: m.Shard.Count, Corpus: m.Shard.Corpus},
 	}, storeOptions) // A manifest that was read can be written.
 	return data
 }

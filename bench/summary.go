@@ -11,6 +11,7 @@ import (
 // A Summary is every figure that a report shows.
 type Summary struct {
 	Version string `json:"jevbench_version"`
+	Method  int    `json:"method_version"`
 	Seed    uint64 `json:"seed"`
 	// Command makes the run again, unless it is empty.
 	Command string `json:"command"`
@@ -42,6 +43,8 @@ type Summary struct {
 type CorpusFigures struct {
 	Intake
 	Hash string `json:"hash"`
+	// Sessions is less than Transcripts where some belong together, as a subagent's does with its parent's.
+	Sessions int `json:"sessions"`
 	// Synthetic counts the transcripts that were generated. Projects counts distinct working directories.
 	Synthetic int `json:"synthetic_transcripts"`
 	// TrainedOn counts those that a strategy has learned from.
@@ -66,7 +69,7 @@ type FactCounts struct {
 	Refetched int `json:"refetched"`
 	Planted   int `json:"planted"`
 	User      int `json:"user"`
-	// Cases and Transcripts count those that have needed facts.
+	// Cases and Transcripts count those that have needed facts; the transcripts of one session count as one.
 	Cases       int `json:"cases"`
 	Transcripts int `json:"transcripts"`
 }
@@ -75,7 +78,7 @@ type FactCounts struct {
 func Summarise(run *Run, details ...Detail) *Summary {
 	m, all := &run.Manifest, run.view()
 	s := &Summary{
-		Version: m.Version, Seed: m.Config.Seed, Corpus: corpusFigures(run, all), Frontier: all.frontier(m.Arms),
+		Version: m.Version, Method: m.Method, Seed: m.Config.Seed, Corpus: corpusFigures(run, all), Frontier: all.frontier(m.Arms),
 		AtSummaries: all.atSummaries(m.Arms), Costs: costsOf(run), Estimator: AccuracyOf(run), Flags: risk.Flags, Details: details,
 	}
 	s.Provenance, s.Models = m.briefProvenance(), m.Models
@@ -114,7 +117,7 @@ func (s *Summary) HasOutput() bool {
 func corpusFigures(run *Run, all view) CorpusFigures {
 	m := &run.Manifest
 	figures := CorpusFigures{
-		Intake: m.Intake, Hash: m.CorpusHash, Synthetic: run.origin().Synthetic, Projects: countProjects(all, run.byID()), Kinds: map[corpus.CaseKind]int{}, Scope: all.scope(),
+		Intake: m.Intake, Hash: m.CorpusHash, Sessions: len(all), Synthetic: run.origin().Synthetic, Projects: countProjects(all, run.byID()), Kinds: map[corpus.CaseKind]int{}, Scope: all.scope(),
 	}
 	for _, t := range run.Transcripts {
 		if t.TrainedOn {

@@ -46,7 +46,9 @@ type talliedCase struct {
 
 // view tallies every case.
 func (r *Run) view() view {
-	cases, scores := r.cases(), map[string][]score{}
+	sessions := BySession(r.Transcripts)
+	cases := casesOf(slices.Concat(sessions...))
+	scores := map[string][]score{}
 	arms := keys(r.Manifest.Arms)
 	for _, arm := range arms {
 		scores[arm] = make([]score, len(cases))
@@ -56,9 +58,10 @@ func (r *Run) view() view {
 		tallied[i], all[i] = talliedCase{Case: *cases[i], scores: scores, index: i}, &tallied[i]
 		all[i].count(arms)
 	})
-	v := make(view, len(r.Transcripts))
-	for i, t := range r.Transcripts {
-		v[i], all = all[:len(t.Cases)], all[len(t.Cases):]
+	v := make(view, len(sessions))
+	for i, transcripts := range sessions {
+		n := len(casesOf(transcripts))
+		v[i], all = all[:n], all[n:]
 	}
 	return v
 }

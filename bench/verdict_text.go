@@ -39,7 +39,7 @@ func (p *Primary) sentences(s *Summary) string {
 	if d.Interval != nil {
 		figures += fmt.Sprintf(" (95%% interval %s to %s)", bound(d.Interval[0]), bound(d.Interval[1]))
 	}
-	figures += " over " + prose.Plural(d.N, "transcript")
+	figures += " over " + prose.Plural(d.N, "session")
 
 	undecided := fmt.Sprintf("this run cannot tell whether %s or %s keeps more of %s", names[0], names[1], what)
 	var first, second string
@@ -76,7 +76,7 @@ func (p *Primary) reason() string {
 	case p.Doubt == DependsOnFact:
 		return "but the facts that the agent carried over, without fetching them again, do not point the same way"
 	case *d.Detectable == 0 && d.Mean == 0:
-		return "no transcript shows any difference"
+		return "no session shows any difference"
 	default:
 		return "the smallest that this corpus could show is about " + prose.Plural(int(math.Ceil(100**d.Detectable)), "point")
 	}

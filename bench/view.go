@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// A view is some of a run's cases, grouped by transcript. Figures pool the cases
-// of a transcript and then average transcripts, so that a long one counts once.
+// A view is some of a run's cases, grouped by session. Figures pool the cases
+// of a session and then average sessions, so that a long one counts once.
 type view [][]*talliedCase
 
 // A column is a view with what one arm did with each case.
@@ -39,6 +39,22 @@ func narrow[Groups ~[][]T, T any](groups Groups, keep func(T) bool) Groups {
 }
 
 func (v view) where(keep func(*talliedCase) bool) view { return narrow(v, keep) }
+
+// divide returns a view for each name that a transcript has. A session stays one group within each.
+func (v view) divide(nameOf func(transcriptID string) string) map[string]view {
+	views := map[string]view{}
+	for _, cases := range v {
+		parts := map[string][]*talliedCase{}
+		for _, c := range cases {
+			name := nameOf(c.Transcript)
+			parts[name] = append(parts[name], c)
+		}
+		for name, part := range parts {
+			views[name] = append(views[name], part)
+		}
+	}
+	return views
+}
 
 // scoreOf returns the way to an arm's score in any case of v. An arm that the run lacks was tried on none.
 func (v view) scoreOf(arm string) func(*talliedCase) *score {
@@ -80,7 +96,7 @@ func (v view) scores(arm string) column {
 	return col
 }
 
-// eachRecords yields an arm's entries with their records, a transcript at a time. It passes over cases that the arm was not tried on.
+// eachRecords yields an arm's entries with their records, a session at a time. It passes over cases that the arm was not tried on.
 func (v view) eachRecords(arm string) iter.Seq[[]entry] {
 	return func(yield func([]entry) bool) {
 		for _, entries := range v.triedBy(arm).scores(arm) {

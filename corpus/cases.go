@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/jevbench/jevbench/estimator"
@@ -40,6 +41,9 @@ type Case struct {
 	// At a checkpoint, HostTokens is the size of the latest request, or 0, and AfterCompaction says how its stretch began.
 	HostTokens      int
 	AfterCompaction bool
+	// Doubt is set if the log shows that Past or Host is not what the model saw. Such a case must not be scored.
+	// Future ends where a doubt begins.
+	Doubt *transcript.Doubt
 }
 
 // CaseOptions chooses the cases of a transcript.
@@ -59,8 +63,13 @@ func DefaultCaseOptions() CaseOptions {
 	return CaseOptions{MinPastTokens: 20_000, MinFutureCalls: 15, MaxCuts: 4}
 }
 
-// Cases returns the cases of t, oldest first.
+// Cases returns the cases of t that can be scored, oldest first.
 func Cases(t *transcript.Transcript, opts CaseOptions, meter *estimator.Meter) []Case {
+	return Scorable(AllCases(t, opts, meter))
+}
+
+// AllCases is [Cases] together with those that have a Doubt.
+func AllCases(t *transcript.Transcript, opts CaseOptions, meter *estimator.Meter) []Case {
 	wanted := func(kind CaseKind) bool { return len(opts.Kinds) == 0 || slices.Contains(opts.Kinds, kind) }
 	var cases []Case
 	for s := range t.Stretches {
@@ -70,8 +79,9 @@ func Cases(t *transcript.Transcript, opts CaseOptions, meter *estimator.Meter) [
 			continue
 		}
 		cut := func(kind CaseKind, at int) Case {
-			planted := slices.DeleteFunc(slices.Clone(t.Planted), func(p transcript.Planted) bool { return p.Message >= at })
-			return Case{Kind: kind, Format: t.Format, Stretch: s, Past: stretch.Context(at), Future: stretch.Messages[at:], Planted: planted}
+			c := caseAt(t, s, at, kind)
+			c.Planted = slices.DeleteFunc(slices.Clone(t.Planted), func(p transcript.Planted) bool { return p.Message >= at })
+			return c
 		}
 		if wanted(Blind) {
 			for _, at := range spread(cutPoints(stretch, opts, meter), opts.MaxCuts) {
@@ -89,9 +99,21 @@ func Cases(t *transcript.Transcript, opts CaseOptions, meter *estimator.Meter) [
 	return slices.DeleteFunc(cases, func(c Case) bool { return len(c.Past) == 0 })
 }
 
+// caseAt cuts stretch s of t after n messages.
+func caseAt(t *transcript.Transcript, s, n int, kind CaseKind) Case {
+	stretch := &t.Stretches[s]
+	return Case{Kind: kind, Format: t.Format, Stretch: s, Past: stretch.Context(n), Future: trustedFrom(stretch, n), Doubt: stretch.DoubtAt(n)}
+}
+
+func trustedFrom(stretch *transcript.Stretch, n int) []transcript.Message {
+	return stretch.Messages[n:max(n, stretch.Trusted())]
+}
+
 func withHostResult(c Case, next *transcript.Stretch) Case {
 	kept := next.Messages[:next.Inherited()]
-	c.Compaction, c.Future = next.Opening, next.Messages[len(kept):]
+	c.Compaction = next.Opening
+	c.Future = trustedFrom(next, len(kept))
+	c.Doubt = cmp.Or(c.Doubt, next.DoubtAt(len(kept)))
 	if slices.ContainsFunc(kept, func(m transcript.Message) bool { return m.Origin == transcript.Summary }) {
 		c.Host = slices.Clip(kept)
 	}

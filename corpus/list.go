@@ -12,7 +12,9 @@ import (
 type Entry struct {
 	Path string `json:"path"`
 	// Format is nil for a file that could not be read.
-	Format      *string        `json:"format"`
+	Format *string `json:"format"`
+	// Sessions counts the file's transcripts. The other figures are their sums.
+	Sessions    int            `json:"sessions"`
 	Messages    int            `json:"messages"`
 	ToolCalls   int            `json:"tool_calls"`
 	Compactions int            `json:"compactions"`
@@ -29,10 +31,12 @@ func (s Source) Entry() Entry {
 	entry := Entry{Path: s.Path}
 	file, err := s.Read()
 	if err == nil {
-		entry.Format, entry.ToolCalls, entry.Compactions = new(file.Format), file.ToolCalls(), file.Compactions()
-		entry.BadLines, entry.LeftOut, entry.Warnings = file.BadLines, file.LeftOut, file.Warnings()
-		for _, stretch := range file.Stretches {
-			entry.Messages += len(stretch.Messages)
+		entry.Format = new(file.Format)
+		entry.BadLines = file.BadLines
+		entry.LeftOut = file.LeftOut
+		entry.Warnings = file.Warnings()
+		for _, session := range s.SessionsOf(file) {
+			entry.add(session)
 		}
 		err = file.Usable()
 	}
@@ -42,4 +46,16 @@ func (s Source) Entry() Entry {
 		entry.Skipped = strings.TrimPrefix(err.Error(), s.Path+": ")
 	}
 	return entry
+}
+
+func (e *Entry) add(session Session) {
+	if session.HasMessages() {
+		e.Sessions++
+	}
+	e.ToolCalls += session.ToolCalls()
+	e.Compactions += session.Compactions()
+	e.Warnings = append(e.Warnings, session.Warnings(nil)...)
+	for _, stretch := range session.Stretches {
+		e.Messages += len(stretch.Messages)
+	}
 }

@@ -40,10 +40,14 @@ func (s Source) Name() string {
 }
 
 // IsNamed reports whether a user who writes given means the file with this name.
-// Its folders and any of its endings may be left out or in.
+// Its folders and any of its endings may be left out or in, and so may the # that names a session in it.
+// What follows the # is enough alone.
 func IsNamed(name, given string) bool {
 	given = filepath.Base(given)
-	return name == given || strings.HasPrefix(name, given+".") || strings.HasPrefix(given, name+".")
+	extends := func(long, short string) bool {
+		return strings.HasPrefix(long, short+".") || strings.HasPrefix(long, short+"#")
+	}
+	return name == given || extends(name, given) || extends(given, name) || strings.HasSuffix(name, "#"+given)
 }
 
 // Find lists the files at paths, and those in any folder among them, in a fixed

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,7 +20,7 @@ func EndsTurn(messages []transcript.Message, n int) bool {
 const maxTurnsByMessages = 10_000_000
 
 // Checkpoints returns a blind case at the end of each turn that has another after it in its stretch, oldest first.
-// It refuses a transcript with a stretch far longer than any context.
+// Some may have a Doubt. It refuses a transcript with a stretch far longer than any context.
 func Checkpoints(t *transcript.Transcript) (cases []Case, _ error) {
 	for s := range t.Stretches {
 		stretch := &t.Stretches[s]
@@ -32,9 +33,10 @@ func Checkpoints(t *transcript.Transcript) (cases []Case, _ error) {
 				tokens = max(requests[0].Tokens, 0)
 			}
 			if EndsTurn(stretch.Messages, n) {
-				cases = append(cases, Case{
-					Kind: Blind, Stretch: s, Past: stretch.Context(n), Future: stretch.Messages[n:], HostTokens: tokens, AfterCompaction: stretch.Opening != nil,
-				})
+				c := caseAt(t, s, n, Blind)
+				c.HostTokens = tokens
+				c.AfterCompaction = stretch.Opening != nil
+				cases = append(cases, c)
 			}
 		}
 	}
@@ -56,16 +58,24 @@ func checkLength(messages []transcript.Message) error {
 }
 
 // Uncompacted returns each session of a transcript as it would have grown with no compaction by its host.
+// A session ends where its log shows that messages are missing. The next stretch then starts another.
 func Uncompacted(t *transcript.Transcript) (sessions [][]transcript.Message) {
+	broken := true
 	for s, stretch := range t.Stretches {
-		if stretch.Opening == nil || sessions == nil || len(sessions[len(sessions)-1]) == 0 {
-			sessions = append(sessions, append([]transcript.Message(nil), stretch.Messages...))
-			continue
+		messages := stretch.Messages
+		at := slices.IndexFunc(stretch.Doubts, func(d transcript.Doubt) bool { return !d.Surplus })
+		if at >= 0 {
+			messages = messages[:stretch.Doubts[at].At]
 		}
-		last := &sessions[len(sessions)-1]
-		for _, m := range stretch.Messages[stretch.Inherited():] {
-			*last = append(*last, withIDSuffix(m, "."+strconv.Itoa(s)))
+		if stretch.Opening == nil || broken {
+			sessions = append(sessions, slices.Clone(messages))
+		} else {
+			last := &sessions[len(sessions)-1]
+			for _, m := range messages[min(stretch.Inherited(), len(messages)):] {
+				*last = append(*last, withIDSuffix(m, "."+strconv.Itoa(s)))
+			}
 		}
+		broken = at >= 0 || len(sessions[len(sessions)-1]) == 0
 	}
 	return sessions
 }

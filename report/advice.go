@@ -12,7 +12,7 @@ import (
 func Advice(w io.Writer, format Format, advice *bench.Advice) error {
 	return write(w, format, advice, func(a *bench.Advice) []section {
 		scope := fmt.Sprintf("Of %s at the ends of turns, %s in %s are large enough to ask about. Answers: %s. A hint is safe if compacting there with %s would lose no needed fact.",
-			plural(a.Checkpoints, "checkpoint"), count(a.Judged), plural(a.Transcripts, "transcript"), a.Asker, a.Strategy)
+			plural(a.Checkpoints, "checkpoint"), count(a.Judged), plural(a.Transcripts, "session"), a.Asker, a.Strategy)
 		scope += " The window is " + count(a.Config.Window) + " tokens."
 		if a.Outgrown > 0 {
 			scope += " In " + plural(a.Outgrown, "transcript") + " the context outgrew it, and its largest size stands for the window."
@@ -21,9 +21,9 @@ func Advice(w io.Writer, format Format, advice *bench.Advice) error {
 			scope += " FAILED and left out: " + count(a.Failed) + "."
 		}
 		s := section{
-			title:  "When to compact: means over the transcripts in which a policy hints",
+			title:  "When to compact: means over the sessions in which a policy hints",
 			header: []string{"policy", "hints", "context\nfull", "facts lost\nat a hint", "safe [95% CI]", "safe ones\nfound", "safe, against always"}, labels: 1,
-			notes: []string{"~ within noise. ? too few transcripts. Only the first row has cooldowns; a floor is fixed, and does not slide."},
+			notes: []string{"~ within noise. ? too few sessions. Only the first row has cooldowns; a floor is fixed, and does not slide."},
 		}
 		for _, p := range a.Policies {
 			gain := ""

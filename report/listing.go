@@ -15,11 +15,11 @@ import (
 // Listing shows the files of a corpus.
 func Listing(w io.Writer, format Format, entries []corpus.Entry) error {
 	return write(w, format, entries, listingSections, func(entries []corpus.Entry) [][]string {
-		out := [][]string{{"path", "format", "messages", "tool_calls", "compactions", "malformed_lines", "skipped"}}
+		out := [][]string{{"path", "format", "messages", "tool_calls", "compactions", "malformed_lines", "skipped", "sessions"}}
 		for _, e := range entries {
 			out = append(out, []string{
 				csvText(e.Path), orZero(e.Format), strconv.Itoa(e.Messages), strconv.Itoa(e.ToolCalls),
-				strconv.Itoa(e.Compactions), strconv.Itoa(e.BadLines), csvText(e.Skipped),
+				strconv.Itoa(e.Compactions), strconv.Itoa(e.BadLines), csvText(e.Skipped), strconv.Itoa(e.Sessions),
 			})
 		}
 		return out
@@ -35,7 +35,11 @@ func listingSections(entries []corpus.Entry) []section {
 			skipped.notes = append(skipped.notes, e.Path+": "+e.Skipped)
 			continue
 		}
-		read.rows = append(read.rows, []string{e.Path, *e.Format, count(e.Messages), count(e.ToolCalls), count(e.Compactions), count(e.BadLines)})
+		path := e.Path
+		if e.Sessions > 1 {
+			path += " (" + plural(e.Sessions, "session") + ")"
+		}
+		read.rows = append(read.rows, []string{path, *e.Format, count(e.Messages), count(e.ToolCalls), count(e.Compactions), count(e.BadLines)})
 		for kind, n := range e.LeftOut {
 			leftOut[kind] += n
 		}

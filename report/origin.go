@@ -59,5 +59,6 @@ func leftOut(in *bench.Intake) string {
 	return listTallies(
 		tally{in.MalformedLines, "malformed line"}, tally{in.UnreadableFiles, "unreadable file"},
 		tally{in.SkippedFiles, "non-session file"}, tally{in.RewoundMessages, "rewound message"}, tally{in.RepeatedCases, "repeated case"},
+		tally{in.UnknownRecords, "unknown record"}, tally{in.UnscoredCases, "unscored case"},
 	)
 }

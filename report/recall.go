@@ -11,7 +11,7 @@ import (
 // versusKey explains the marks of the comparisons among rows.
 func versusKey(rows []bench.Row) string {
 	key := ""
-	for _, mark := range [][2]string{{"~", "within noise"}, {"?", "too few transcripts"}, {unequal, "unequal size"}} {
+	for _, mark := range [][2]string{{"~", "within noise"}, {"?", "too few sessions"}, {unequal, "unequal size"}} {
 		if slices.ContainsFunc(rows, func(row bench.Row) bool { return strings.Contains(versus(row.Versus), mark[0]) }) {
 			key += " " + mark[0] + " " + mark[1] + "."
 		}

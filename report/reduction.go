@@ -13,7 +13,7 @@ import (
 func reductionSection(s *bench.Summary, l legend) section {
 	rows := mainRows(s)
 	header := []string{"cases", "msgs", "chars", "tokens", "state", "reqs", "kept/cut/gone", "outcomes"}
-	table := l.armTable("Reduction: the share removed, as a mean over transcripts", rows, header, func(row *bench.Row) []string {
+	table := l.armTable("Reduction: the share removed, as a mean over sessions", rows, header, func(row *bench.Row) []string {
 		cells := []string{count(row.Cases), percent(row.ReductionMessages), percent(row.ReductionChars), percent(row.ReductionTokens)}
 		if e := row.Engine; e != nil {
 			calls := strings.ReplaceAll(percent(e.Kept)+"/"+percent(e.Truncated)+"/", "%", "") + percent(e.Dropped)

@@ -40,7 +40,7 @@ func verdictSection(s *bench.Summary) section {
 	if p == nil {
 		return section{}
 	}
-	note := fmt.Sprintf("Worst transcript for %s: %s (%s).", strings.Fields(p.Arms[0])[0], p.Worst, prose.SignedPoints(p.WorstDifference))
+	note := fmt.Sprintf("Worst session for %s: %s (%s).", strings.Fields(p.Arms[0])[0], p.Worst, prose.SignedPoints(p.WorstDifference))
 	if p.Projects > 0 {
 		note += " The verdict spans " + plural(p.Projects, "project") + "."
 	}
@@ -64,6 +64,9 @@ func overview(s *bench.Summary, l legend) section {
 		what = plural(c.Transcripts, "synthetic transcript")
 	case c.Synthetic > 0:
 		what += fmt.Sprintf(" (%d synthetic)", c.Synthetic)
+	}
+	if c.Sessions < c.Transcripts {
+		what += " of " + plural(c.Sessions, "session")
 	}
 	if c.Projects > 0 {
 		what += " from " + plural(c.Projects, "project")

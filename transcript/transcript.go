@@ -47,6 +47,24 @@ type Doubt struct {
 	At, Line int
 	// Reason says what the sign is. It quotes no text of the conversation.
 	Reason string
+	// Surplus is set if nothing is known to be missing: the stretch only has more than the model was still shown.
+	Surplus bool
+}
+
+// Trusted returns how many of the stretch's messages come before its first doubt.
+func (s *Stretch) Trusted() int {
+	if len(s.Doubts) == 0 {
+		return len(s.Messages)
+	}
+	return s.Doubts[0].At
+}
+
+// DoubtAt returns the stretch's first doubt if that touches the context of n messages, and otherwise nil.
+func (s *Stretch) DoubtAt(n int) *Doubt {
+	if len(s.Doubts) == 0 || n < s.Doubts[0].At {
+		return nil
+	}
+	return &s.Doubts[0]
 }
 
 // A Request is one asking of the model for a reply.

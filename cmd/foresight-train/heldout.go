@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -50,7 +51,11 @@ func groupsOf(sources []corpus.Source) (map[string]*group, error) {
 		if file, err := source.Read(); err == nil && file.Usable() == nil {
 			name := cmp.Or(owners[source.Name()], file.Project, source.Path)
 			g := cmp.Or(groups[name], &group{})
-			g.sources, g.ids, groups[name] = append(g.sources, source), append(g.ids, corpus.HistoryOf(&file.Transcript).ID), g
+			groups[name] = g
+			g.sources = append(g.sources, source)
+			for _, session := range file.Sessions() {
+				g.ids = append(g.ids, corpus.HistoryOf(session).ID)
+			}
 		}
 	}
 	return groups, err
@@ -99,28 +104,34 @@ func (t trainer) measure(ctx context.Context, groups []*group) (_ []*bench.Trans
 // A subset chooses at-risk facts.
 type subset func(*bench.Transcript, *recall.Traits) bool
 
-// recalls returns an arm's for each transcript, on the cases for which the others have an output too.
+// recalls returns an arm's for each session, on the cases for which the others have an output too.
 func recalls(transcripts []*bench.Transcript, chosen subset, arm string, others ...string) (shares []float64) {
-	for _, t := range transcripts {
-		kept, asked := 0.0, 0.0
-		for _, c := range t.Cases {
-			if slices.ContainsFunc(append(others, arm), func(arm string) bool { return !c.Record(arm).Outcome.HasOutput() }) {
-				continue
-			}
-			grades := c.Record(arm).Grades
-			for i, f := range c.Facts.All() {
-				if f.AtRisk && f.Source == recall.Hindsight && chosen(t, f) {
-					if asked++; grades[i] == recall.Kept {
-						kept++
-					}
-				}
-			}
+	for _, session := range bench.BySession(transcripts) {
+		var grades []byte
+		for _, t := range session {
+			grades = append(grades, gradesOf(t, chosen, arm, others)...)
 		}
-		if asked > 0 {
-			shares = append(shares, kept/asked)
+		if len(grades) > 0 {
+			shares = append(shares, float64(bytes.Count(grades, []byte{recall.Kept}))/float64(len(grades)))
 		}
 	}
 	return shares
+}
+
+// gradesOf returns an arm's grade for each chosen fact that is at risk.
+func gradesOf(t *bench.Transcript, chosen subset, arm string, others []string) (grades []byte) {
+	for _, c := range t.Cases {
+		if slices.ContainsFunc(append(others, arm), func(arm string) bool { return !c.Record(arm).Outcome.HasOutput() }) {
+			continue
+		}
+		all := c.Record(arm).Grades
+		for i, f := range c.Facts.All() {
+			if f.AtRisk && f.Source == recall.Hindsight && chosen(t, f) {
+				grades = append(grades, all[i])
+			}
+		}
+	}
+	return grades
 }
 
 func (t trainer) printHeldOut(ctx context.Context, w io.Writer, sources []corpus.Source) error {
@@ -137,7 +148,7 @@ func (t trainer) printHeldOut(ctx context.Context, w io.Writer, sources []corpus
 		return err
 	}
 	all := func(*bench.Transcript, *recall.Traits) bool { return true }
-	fmt.Fprintln(w, "| At-risk facts | Budget | foresight | Best free rule | Difference [95% CI] | Transcripts | Block oracle |\n|---|---|---|---|---|---|---|")
+	fmt.Fprintln(w, "| At-risk facts | Budget | foresight | Best free rule | Difference [95% CI] | Sessions | Block oracle |\n|---|---|---|---|---|---|---|")
 	for _, budget := range []string{"5%", "10%", "20%", "40%"} {
 		printRow(w, transcripts, "all", all, budget, budget)
 	}

@@ -27,9 +27,10 @@ func newCompactCmd() *cobra.Command {
 	access := addArmFlags(cmd, &config, "")
 	addSeedFlag(cmd, &config.Seed)
 	format := addFormatFlag(cmd, report.JSON)
+	name := cmd.Flags().String("transcript", "", "the `name` or id of the session, if the file has several")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		file, err := readOne(cmd, args[0])
+		file, session, err := readOne(cmd, args[0], parseChoice(*name))
 		if err = cmp.Or(err, settleAccess(access)); err != nil {
 			return err
 		}
@@ -38,7 +39,7 @@ func newCompactCmd() *cobra.Command {
 			return err
 		}
 		defer release(cmd, runner.Services, &err)
-		compaction, err := runner.Compact(cmd.Context(), &file.Transcript)
+		compaction, err := runner.Compact(cmd.Context(), session.Transcript)
 		if err != nil {
 			return fmt.Errorf("%s: %w", args[0], err)
 		}
@@ -54,28 +55,33 @@ func newCompactCmd() *cobra.Command {
 	return cmd
 }
 
-func readOne(cmd *cobra.Command, path string) (*corpus.File, error) {
+// readOne returns the file at path, and the last of its sessions that is chosen.
+func readOne(cmd *cobra.Command, path string, chosen choice) (*corpus.File, corpus.Session, error) {
+	var none corpus.Session
 	sources, err := corpus.Find([]string{path}, cmd.InOrStdin())
 	if err != nil {
-		return nil, err
+		return nil, none, err
 	}
-	if len(sources) != 1 || !sources[0].Named {
-		return nil, fmt.Errorf("%s is a folder; name one file", path)
+	if len(sources) == 0 || !sources[0].Named {
+		return nil, none, fmt.Errorf("%s is a folder; name one file", path)
 	}
-	return readSource(cmd, sources[0])
-}
-
-func readSource(cmd *cobra.Command, source corpus.Source) (*corpus.File, error) {
-	file, err := source.Read()
+	sources, err = chosen.sources(sources)
 	if err != nil {
-		return nil, err
+		return nil, none, err
 	}
-	for _, warning := range file.Warnings() {
+	if len(sources) > 1 {
+		return nil, none, errAmbiguous(sources)
+	}
+	file, sessions, err := chosen.read(cmd, sources[0])
+	if err != nil {
+		return nil, none, err
+	}
+	if len(sessions) == 0 {
+		return nil, none, chosen.errNoHash()
+	}
+	session := sessions[len(sessions)-1]
+	for _, warning := range session.Warnings(nil) {
 		warn(cmd, warning)
 	}
-	// An empty array is a conversation that compacts to nothing; an empty log is none.
-	if err := file.Usable(); err != nil && (len(file.Stretches) == 0 || file.BadLines > 0) {
-		return nil, err
-	}
-	return file, nil
+	return file, session, nil
 }

@@ -2,17 +2,12 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/internal/suggest"
 	"github.com/jevbench/jevbench/report"
 )
 
@@ -32,7 +27,7 @@ func newExplainCmd() *cobra.Command {
 	flags, format := addCorpusFlags(cmd), addFormatFlag(cmd, report.Table)
 	flags.access = addArmFlags(cmd, &flags.config, "")
 	addQuizFlag(cmd, &flags.config)
-	name := cmd.Flags().String("transcript", "", "the file's `name`, if there are several")
+	name := cmd.Flags().String("transcript", "", "the `name` of the file or session, if there are several")
 	corpusPaths := cmd.Flags().StringArray("corpus", nil, "the `path` of the transcripts, in place of a saved run's own")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
@@ -45,11 +40,12 @@ func newExplainCmd() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		source, file, ids, err := chooseTranscript(cmd, sources, *name, saved)
+		sessions, ids, err := chooseSessions(cmd, sources, *name, saved)
 		if err != nil {
 			return err
 		}
-		explanation, err := runner.Explain(cmd.Context(), source, file, ids)
+		runner.Warn = func(err error) { warn(cmd, err) }
+		explanation, err := runner.Explain(cmd.Context(), sessions, ids)
 		if err != nil {
 			return err
 		}
@@ -82,49 +78,36 @@ func (f *corpusFlags) revisit(cmd *cobra.Command, paths, corpusPaths []string) (
 	return saved, runner, err
 }
 
-// withID matches a name as reports give it where files share one.
-var withID = regexp.MustCompile(`^(.+)@([0-9a-f]{8})$`)
-
-// chooseTranscript reads the source with the given name. With a saved run it must
+// chooseSessions reads the source with the given name. With a saved run it must
 // be unchanged, and the ids of the cases that the run has of it are returned too.
-func chooseTranscript(cmd *cobra.Command, sources []corpus.Source, name string, saved *bench.Run) (
-	source corpus.Source, file *corpus.File, ids []string, err error,
-) {
+func chooseSessions(cmd *cobra.Command, sources []corpus.Source, name string, saved *bench.Run) (sessions []corpus.Session, ids []string, err error) {
 	if name == "" && saved != nil && len(saved.Transcripts) == 1 {
 		name = saved.Transcripts[0].Name
 	}
-	id := ""
-	if match := withID.FindStringSubmatch(name); match != nil {
-		name, id = match[1], match[2]
+	chosen := parseChoice(name)
+	sources, err = chosen.sources(sources)
+	if err != nil {
+		return nil, nil, err
 	}
-	var names []string
-	for _, s := range sources {
-		names = append(names, s.Name())
+	if len(sources) > 1 && (saved == nil && chosen.hash == "" || name == "") {
+		return nil, nil, errAmbiguous(sources)
 	}
-	if name != "" {
-		sources = slices.DeleteFunc(sources, func(s corpus.Source) bool { return !corpus.IsNamed(s.Name(), name) })
-	}
-	switch {
-	case len(names) == 0:
-		return source, nil, nil, errors.New("there is no file to explain")
-	case len(sources) == 0:
-		return source, nil, nil, suggest.Unknown("transcript", name, names)
-	case len(sources) > 1 && (saved == nil && id == "" || name == ""):
-		return source, nil, nil, fmt.Errorf("%d files could be meant; name one with --transcript or by its path, such as %s", len(sources), sources[0].Path)
-	}
-	for _, source = range sources {
-		if file, err = readSource(cmd, source); err != nil {
-			return source, nil, nil, err
+	for _, source := range sources {
+		_, sessions, err = chosen.read(cmd, source)
+		if err != nil {
+			return nil, nil, err
 		}
-		if saved != nil {
-			ids = saved.CasesOf(&file.Transcript)
+		for _, session := range sessions {
+			if saved != nil {
+				ids = append(ids, saved.CasesOf(session.Transcript)...)
+			}
 		}
-		if (saved == nil || ids != nil) && (id == "" || strings.HasPrefix(corpus.HistoryOf(&file.Transcript).ID, id)) {
-			return source, file, ids, nil
+		if len(sessions) > 0 && (saved == nil || ids != nil) {
+			return sessions, ids, nil
 		}
 	}
 	if saved == nil {
-		return source, nil, nil, fmt.Errorf("no file named %s has the hash %s; it may have changed since", name, id)
+		return nil, nil, chosen.errNoHash()
 	}
-	return source, nil, nil, fmt.Errorf("%s is not in the run, or has changed since; to explain it as it is now, name it in place of the run", source.Path)
+	return nil, nil, fmt.Errorf("%s is not in the run, or it or jevbench has changed since; to explain it as it is now, name it in place of the run", sources[0].Path)
 }

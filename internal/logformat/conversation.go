@@ -18,6 +18,8 @@ type conversation struct {
 	gap bool
 	// rewound is the size of the latest request that was left out as rewound, until the next request.
 	rewound int
+	// usageIsSum is set once a tool has run on the provider's side. The next usage adds up several passes, and is no request's size.
+	usageIsSum bool
 	// again is set while what an earlier stretch had is added, which is not counted twice.
 	again bool
 }
@@ -63,9 +65,10 @@ func (c *conversation) passRewound(tokens int) {
 
 // used gives the size of the latest request, in the model's own tokens.
 func (c *conversation) used(model string, tokens int) {
-	if n := len(c.requests); n > 0 && tokens > 0 && !c.again {
+	if n := len(c.requests); n > 0 && tokens > 0 && !c.again && !c.usageIsSum {
 		c.requests[n-1].Model, c.requests[n-1].Tokens = model, tokens
 	}
+	c.usageIsSum = false
 }
 
 // doubtAt says that from here on the stretch may not be what the model saw, as a line of the log shows.

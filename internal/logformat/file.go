@@ -112,6 +112,7 @@ func (f *File) finish(err error) (*File, error) {
 	}
 	for _, t := range f.Sessions {
 		t.Format = f.Format
+		check(t)
 	}
 	return f, nil
 }

@@ -49,7 +49,10 @@ func (s *session) item(it *responseItem) {
 		s.leaveOut(systemPrompts)
 	case it.Type == "reasoning":
 		s.leaveOut(thinking)
-	case strings.HasSuffix(it.Type, "compaction") || it.Type == "image_generation_call" || strings.HasPrefix(it.Type, "web_search") || strings.HasPrefix(it.Type, "tool_search"):
+	case strings.HasPrefix(it.Type, "web_search") || it.Type == "image_generation_call":
+		s.leaveOut(otherBlocks)
+		s.usageIsSum = true
+	case strings.HasSuffix(it.Type, "compaction") || strings.HasPrefix(it.Type, "tool_search"):
 		s.leaveOut(otherBlocks)
 	default:
 		s.unknown(it.Type)
