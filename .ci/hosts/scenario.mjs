@@ -94,6 +94,8 @@ export function steps(host, tools, project) {
   const { shell, read, edit } = tools;
   const settings = `${project}/settings.conf`;
   const inventory = turn("the inventory", ...["row A", "row B", "row C", "row D"].map((part) => [longOutput(tools, part)]));
+  // `run` drops a case as a repeat if another transcript has more than half of its past, so the fork needs much work of its own.
+  const trials = Array.from({ length: 16 }, (_, index) => shell(`echo trial ${index + 1}`));
   /** @type {(Step | undefined)[]} */
   const all = [
     {
@@ -123,7 +125,7 @@ export function steps(host, tools, project) {
     { name: "long results", turn: inventory },
     { name: "a compaction within a turn", compacts: true, turn: overflowingTurn(tools, inventory) },
     { name: "a resume", action: "resume", turn: turn("the next day", [shell("echo resumed")]) },
-    host.fork && { name: "a fork", action: "fork", turn: turn("the experiment", [shell("seq 3000 3600")]) },
+    host.fork && { name: "a fork", action: "fork", turn: turn("the experiment", trials.slice(0, 8), trials.slice(8)) },
     host.fork && { name: "a compaction of the fork", action: "compact", compacts: true, turn: turn("the findings", [shell("echo noted")]) },
   ];
   return all.filter((step) => step !== undefined);
