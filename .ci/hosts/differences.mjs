@@ -54,9 +54,4 @@ export const differences = [
       return [...items, { kind: "result", id: last.id, text: "Output submitted and task completed.", failed: false }];
     },
   },
-  {
-    host: "pi",
-    reason: "The fixed sentence and tags around a summary are not in the log.",
-    apply: inUserText(/^The conversation history before this point [^\n]*\n\n<summary>\n(.*)\n<\/summary>$/s, "$1"),
-  },
 ];

@@ -2,76 +2,40 @@ package logformat
 
 import (
 	"bufio"
-	"cmp"
+	"path/filepath"
 	"reflect"
 	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/jevbench/jevbench/internal/jstext"
-	"github.com/jevbench/jevbench/transcript"
 )
 
-// A geminiMessage is one of a Gemini CLI chat.
-type geminiMessage struct {
-	ID       string     `json:"id"`
-	Type     string     `json:"type"`
-	Content  content    `json:"content"`
-	Model    string     `json:"model"`
-	Thoughts []struct{} `json:"thoughts"`
-	Tokens   struct {
-		Input int `json:"input"`
-	} `json:"tokens"`
-	Calls []struct {
-		ID     string       `json:"id"`
-		Name   string       `json:"name"`
-		Args   jstext.JSON  `json:"args"`
-		Status string       `json:"status"`
-		Result geminiResult `json:"result"`
-	} `json:"toolCalls"`
-
-	line int
-}
-
-// A geminiResult is the texts of what a call returned: a part, a list of parts or a string.
-type geminiResult []string
-
-func (r *geminiResult) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	var part struct {
-		Text     jstext.String `json:"text"`
-		Function struct {
-			Response jstext.JSON `json:"response"`
-		} `json:"functionResponse"`
-	}
-	var err error
-	switch dec.PeekKind() {
-	case '[', 'n':
-		var parts []geminiResult
-		err = json.UnmarshalDecode(dec, &parts)
-		*r = slices.Concat(parts...)
-		return err
-	case '"':
-		err = part.Text.UnmarshalJSONFrom(dec)
-	default:
-		err = json.UnmarshalDecode(dec, &part)
-	}
-	response := fieldsOf([]byte(part.Function.Response))
-	if *r = (geminiResult{cmp.Or(response["output"], response["error"], string(part.Text))}); (*r)[0] == "" && part.Function.Response != `{"output":""}` {
-		(*r)[0] = string(part.Function.Response)
-	}
-	return err
-}
+const geminiCLI = "gemini-cli"
 
 // A geminiRecord is one line of the newer form, which is a log of changes to the list of messages.
 type geminiRecord struct {
 	geminiMessage
-	Project  string  `json:"projectHash"`
-	RewindTo *string `json:"$rewindTo"`
+	Session string `json:"sessionId"`
+	Project string `json:"projectHash"`
+	Kind    string `json:"kind"`
+
+	RewindTo *string      `json:"$rewindTo"`
+	Patch    *geminiPatch `json:"$patch"`
 	Set      *struct {
 		Messages []*geminiMessage `json:"messages"`
 	} `json:"$set"`
+}
+
+// A geminiPatch updates messages, then removes some, and then moves those in Order to the end.
+type geminiPatch struct {
+	geminiUpdate
+	Updates []geminiUpdate `json:"updates"`
+	Remove  []string       `json:"removeIds"`
+	Order   []string       `json:"orderIds"`
+}
+
+// A geminiUpdate replaces a message's content, or the results of some of its calls.
+type geminiUpdate struct {
+	ID      string       `json:"id"`
+	Content *geminiParts `json:"content"`
+	Calls   []geminiCall `json:"toolCalls"`
 }
 
 var geminiShape = shapeOf(reflect.TypeFor[geminiRecord]())
@@ -81,127 +45,119 @@ func isGeminiHeader(r fields) bool { return r.has("sessionId", "projectHash") &&
 func isGeminiDocument(d *document) bool { return d.has("sessionId") && d.has("projectHash") }
 
 func readGeminiDocument(d *document, s *session) {
-	s.transcript.Project = d.text("projectHash")
+	chat := newGeminiChat(s)
+	chat.identify(d.text("sessionId"), d.text("projectHash"), d.text("kind"))
 	eachElement(d, "messages", func(m *geminiMessage, line int) {
 		m.line = line
-		s.geminiMessage(m)
+		chat.put(m)
 	})
-}
-
-// A geminiChat is the list of messages as the log has left it so far.
-type geminiChat struct {
-	*session
-	list      []*geminiMessage
-	positions map[string]int
-	// kept is how many messages a compaction left at the start of the list, or 0.
-	kept int
+	chat.flush(nil)
 }
 
 func readGeminiLog(r *bufio.Reader, f *File) error {
-	chat := &geminiChat{session: newSession(f, "gemini-cli"), positions: map[string]int{}}
+	chat := newGeminiChat(newSession(f, geminiCLI))
 	f.eachRecord(r, geminiShape, func(in *recordReader) error {
 		record := &geminiRecord{}
-		if err := decode(in, record); err != nil {
+		if err := decode(in, record); err != nil || f.refusal != nil {
 			return err
 		}
-		switch record.line = in.line; {
-		case record.RewindTo != nil:
-			at := chat.positions[*record.RewindTo] // An unknown id rewinds everything.
-			f.LeftOut[Abandoned] += len(chat.list) - at
-			chat.truncate(at)
-		case record.Set != nil && record.Set.Messages != nil:
-			chat.replace(slices.DeleteFunc(record.Set.Messages, func(m *geminiMessage) bool { return m == nil }), in.line)
-		case record.ID != "":
-			chat.put(&record.geminiMessage)
-		case record.Project != "":
-			chat.transcript.Project = record.Project
-		case record.Set == nil:
-			f.unknown(in.line, record.Type)
+		record.line = in.line
+		if current := chat.transcript.Session; record.isHeader() && current != "" && current != record.Session {
+			chat.finish()
+			chat = newGeminiChat(newSession(f, geminiCLI))
 		}
+		chat.read(record)
 		return nil
 	})
-	chat.flush()
-	chat.end()
+	chat.finish()
 	return nil
 }
 
-func (c *geminiChat) put(m *geminiMessage) {
-	if at, known := c.positions[m.ID]; known && m.ID != "" {
-		c.list[at] = m
-	} else {
-		c.positions[m.ID], c.list = len(c.list), append(c.list, m)
+func (r *geminiRecord) isHeader() bool { return r.ID == "" && r.Session != "" && r.Project != "" }
+
+// identify takes what a header says. A subagent's log names its parent only by lying in chats/PARENT.
+func (c *geminiChat) identify(id, project, kind string) {
+	c.transcript.Session = id
+	c.transcript.Project = project
+	path, _ := filepath.Abs(c.file.Name) // Without a working directory the parent stays unknown.
+	if folder := filepath.Dir(path); kind == "subagent" && filepath.Base(filepath.Dir(folder)) == "chats" {
+		c.transcript.Parent = filepath.Base(folder)
 	}
 }
 
-func (c *geminiChat) truncate(n int) {
-	for _, m := range c.list[n:] {
-		delete(c.positions, m.ID)
-	}
-	c.list, c.kept = c.list[:n], min(c.kept, n)
-}
-
-// replace takes a list with a snapshot that the present one lacks for a compaction.
-func (c *geminiChat) replace(list []*geminiMessage, line int) {
-	snapshot := func(list []*geminiMessage) jstext.String {
-		if at := slices.IndexFunc(list, (*geminiMessage).isSnapshot); at >= 0 {
-			return list[at].Content[0].Text
-		}
-		return ""
-	}
-	kept := c.kept
-	if now := snapshot(list); now != "" && now != snapshot(c.list) {
-		c.flush()
-		kept = len(list)
-	}
-	c.truncate(0)
-	for _, m := range list {
-		m.line = line
-		c.put(m)
-	}
-	c.kept = min(kept, len(c.list))
-}
-
-// flush adds the list to the session.
-func (c *geminiChat) flush() {
-	add := func(list []*geminiMessage) {
+func (c *geminiChat) read(record *geminiRecord) {
+	c.line = record.line
+	switch {
+	case record.RewindTo != nil:
+		c.rewindTo(*record.RewindTo)
+	case record.Patch != nil:
+		c.patch(record.Patch)
+	case record.ID != "":
+		c.put(&record.geminiMessage)
+	case record.Set != nil && record.Set.Messages != nil:
+		list := slices.DeleteFunc(record.Set.Messages, func(m *geminiMessage) bool { return m == nil })
 		for _, m := range list {
-			c.geminiMessage(m)
+			m.line = record.line
 		}
+		c.rewrite(list)
+	case record.isHeader():
+		c.identify(record.Session, record.Project, record.Kind)
+	case record.Set == nil:
+		c.unknown(record.Type)
 	}
-	if c.kept > 0 {
-		c.compact(transcript.Compaction{TokensBefore: c.lastPromptTokens()}, func() { add(c.list[:c.kept]) })
-	} else if len(c.messages) > 0 {
-		c.end()
-	}
-	add(c.list[c.kept:])
 }
 
-func (m *geminiMessage) isSnapshot() bool {
-	if m.Type != "user" || len(m.Content) == 0 {
-		return false
+func (c *geminiChat) patch(p *geminiPatch) {
+	if p.ID == "" && p.Updates == nil && p.Remove == nil && p.Order == nil {
+		c.unknown("$patch")
 	}
-	text := strings.TrimSpace(string(m.Content[0].Text))
-	return strings.Contains(text, "<state_snapshot>") && strings.HasSuffix(text, "</state_snapshot>")
+	c.update(&p.geminiUpdate)
+	for i := range p.Updates {
+		c.update(&p.Updates[i])
+	}
+	removed := map[string]bool{}
+	for _, id := range p.Remove {
+		// Most removals are of notices, and those need no pass over the whole list.
+		if m := c.find(id); m != nil && m.isNotice() {
+			c.swap(m, nil)
+		} else if m != nil {
+			removed[id] = true
+		}
+	}
+	if len(removed) == 0 && len(p.Order) == 0 {
+		return
+	}
+	var moved []*geminiMessage
+	for _, id := range p.Order {
+		if m := c.find(id); m != nil && !removed[id] {
+			moved = append(moved, m)
+			removed[id] = true
+		}
+	}
+	rest := slices.DeleteFunc(c.list(), func(m *geminiMessage) bool { return removed[m.ID] })
+	c.countRebuilt(len(c.slots), nil)
+	c.rewrite(append(rest, moved...))
 }
 
-func (s *session) geminiMessage(m *geminiMessage) {
-	switch s.line = m.line; {
-	case m.isSnapshot():
-		s.tell(s.textOf(m.Content), transcript.Summary)
-	case m.Type == "user":
-		s.tell(s.textOf(m.Content), transcript.Author)
-	case m.Type == "gemini":
-		s.reply()
-		if s.used(m.Model, m.Tokens.Input); len(m.Thoughts) > 0 {
-			s.leaveOut(thinking)
-		}
-		s.say(s.textOf(m.Content))
-		for _, call := range m.Calls {
-			if s.call(call.ID, call.Name, call.Args); len(call.Result) > 0 {
-				s.result(call.ID, strings.Join(call.Result, "\n"), failedIf(call.Status == "error" || call.Status == "cancelled"))
-			}
-		}
-	case m.Type != "info" && m.Type != "error" && m.Type != "warning":
-		s.unknown(m.Type)
+func (c *geminiChat) update(u *geminiUpdate) {
+	old := c.find(u.ID)
+	if old == nil {
+		return
 	}
+	updated := *old
+	if u.Content != nil {
+		updated.Content = *u.Content
+	}
+	results := map[string]geminiParts{}
+	for _, call := range u.Calls {
+		results[call.ID] = call.Result
+	}
+	updated.Calls = slices.Clone(old.Calls)
+	for i, call := range updated.Calls {
+		if result, found := results[call.ID]; found {
+			updated.Calls[i].Result = result
+		}
+	}
+	c.countRebuilt(len(updated.Calls), nil)
+	c.swap(old, []*geminiMessage{&updated})
 }

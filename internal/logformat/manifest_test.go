@@ -62,6 +62,10 @@ func TestCountsAgreeWithTheManifest(t *testing.T) {
 				if piece.Part == transcript.Output {
 					resultChars += utf8.RuneCountInString(piece.Text)
 				}
+				// Pi sends this result for a call whose own is not in the log.
+				if want.Format == "pi" && piece.Part == transcript.Output && piece.Text == "No result provided" {
+					want.Unanswered--
+				}
 			}
 			if opening := stretch.Opening; opening != nil {
 				// The manifest leaves out what a host gives only as the usage of a reply.

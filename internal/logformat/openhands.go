@@ -4,8 +4,9 @@ import (
 	"bufio"
 	"cmp"
 	"reflect"
-	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/transcript"
@@ -48,7 +49,8 @@ type openHandsEvent struct {
 	} `json:"tool_call_metadata"`
 
 	sdkEvent
-	line int
+	line             int
+	isClassicSummary bool
 }
 
 // A condensation replaces some events with a summary, which goes at Offset among the rest.
@@ -57,13 +59,14 @@ type condensation struct {
 	From      *int          `json:"forgotten_events_start_id"`
 	To        *int          `json:"forgotten_events_end_id"`
 	Summary   jstext.String `json:"summary"`
-	Offset    int           `json:"summary_offset"`
+	Offset    *int          `json:"summary_offset"`
 }
 
 // An openHandsRecord is one line of an evaluation's output, which is a whole run, or else one event.
 type openHandsRecord struct {
 	openHandsEvent
 	History []*openHandsEvent `json:"history"`
+	Metrics openHandsMetrics  `json:"metrics"`
 }
 
 var openHandsShape = shapeOf(reflect.TypeFor[openHandsRecord]())
@@ -73,7 +76,9 @@ func isOpenHandsEvent(e fields) bool {
 }
 
 func isOpenHandsRecord(r fields) bool {
-	return r.has("instance_id", "history") || r.has("instance_id", "test_result") || isOpenHandsEvent(r)
+	// A run's history may lie past the part of the file that is looked at. Data sets that were made from runs have messages instead.
+	isRun := r.has("instance_id", "history") || r.has("instance_id", "test_result") && !r.has("messages")
+	return isRun || isOpenHandsEvent(r)
 }
 
 func isOpenHandsDocument(d *document) bool {
@@ -81,96 +86,46 @@ func isOpenHandsDocument(d *document) bool {
 }
 
 func readOpenHandsDocument(d *document, s *session) {
-	run := &openHandsRun{session: s}
-	eachElement(d, "", run.read)
-	eachElement(d, "history", run.read)
+	run := newOpenHandsRun(s)
+	var metrics openHandsMetrics
+	_ = json.Unmarshal(d.value("metrics"), &metrics, jstext.Lenient) // Without them, the sizes of requests are unknown.
+	run.noteUsage(&metrics)
+	eachElement(d, "", run.note)
+	eachElement(d, "history", run.note)
+	run.play()
 }
 
 func readOpenHandsLog(r *bufio.Reader, f *File) error {
-	run := &openHandsRun{session: newSession(f, openHands)}
+	run := newOpenHandsRun(newSession(f, openHands))
 	f.eachRecord(r, openHandsShape, func(in *recordReader) error {
 		record := &openHandsRecord{}
 		if err := decode(in, record); err != nil {
 			return err
 		}
 		if record.Source != "" {
-			run.read(&record.openHandsEvent, in.line)
+			run.note(&record.openHandsEvent, in.line)
 			return nil
 		}
-		whole := &openHandsRun{session: newSession(f, openHands)}
+		whole := newOpenHandsRun(newSession(f, openHands))
 		for _, event := range record.History {
-			whole.read(cmp.Or(event, &openHandsEvent{}), in.line)
+			whole.note(cmp.Or(event, &openHandsEvent{}), in.line)
 		}
+		whole.noteUsage(&record.Metrics)
+		whole.play()
 		whole.end()
 		return nil
 	})
-	if len(run.view) > 0 {
+	if len(run.events) > 0 {
+		run.play()
 		run.end()
 	}
 	return nil
 }
 
-// An openHandsRun reads the events of one conversation.
-type openHandsRun struct {
-	*session
-	// view has the events that the model is shown.
-	view     []*openHandsEvent
-	response string
-}
-
-func (r *openHandsRun) read(e *openHandsEvent, line int) {
-	switch e.line, r.line = line, line; {
-	case e.Kind == "Condensation":
-		r.condense(&e.condensation)
-	case e.Action == `"condensation"`:
-		r.condense(&e.Args.condensation)
-	case r.show(e):
-		r.view = append(r.view, e)
-	}
-}
-
-func (r *openHandsRun) condense(c *condensation) {
-	r.compact(transcript.Compaction{TokensBefore: r.lastPromptTokens()}, func() {
-		r.forget(c)
-		r.file.kept.records += len(r.view)
-		offset, line := min(max(c.Offset, 0), len(r.view)), r.line
-		for _, e := range r.view[:offset] {
-			r.show(e)
-		}
-		r.line = line
-		r.tell(string(c.Summary), transcript.Summary)
-		for _, e := range r.view[offset:] {
-			r.show(e)
-		}
-	})
-}
-
-func (r *openHandsRun) forget(c *condensation) {
-	forgotten := map[jstext.JSON]bool{}
-	for _, id := range c.Forgotten {
-		forgotten[id] = true
-	}
-	r.view = slices.DeleteFunc(r.view, func(e *openHandsEvent) bool {
-		// Of two numbers, the shorter is the less.
-		compare := func(n int) int {
-			other := jstext.Number(float64(n))
-			return cmp.Or(len(e.ID)-len(other), strings.Compare(string(e.ID), other))
-		}
-		return forgotten[e.ID] || c.From != nil && c.To != nil && compare(*c.From) >= 0 && compare(*c.To) <= 0
-	})
-}
-
-// replyTo starts a reply, unless the event is one more call of the same response.
-func (r *openHandsRun) replyTo(response string) {
-	if response == "" || response != r.response {
-		r.reply()
-	}
-	r.response = response
-}
-
 // show adds an event, and reports whether the model is shown such events.
 func (r *openHandsRun) show(e *openHandsEvent) bool {
-	switch r.line = e.line; {
+	r.line = e.line
+	switch {
 	case e.Kind != "":
 		return r.showSDK(e)
 	case e.Call != nil && e.Observation.name != "":
@@ -195,7 +150,8 @@ func (r *openHandsRun) show(e *openHandsEvent) bool {
 		r.leaveOut(attachments)
 	case e.Observation.name == "error":
 		r.tell(string(e.Content), transcript.Host)
-	case e.Observation.name == "null" || e.Observation.name == "agent_state_changed" || e.Action == `"change_agent_state"` || e.Action == `"null"`:
+	case e.Observation.name == "null", e.Observation.name == "agent_state_changed",
+		e.Action == `"null"`, e.Action == `"change_agent_state"`, e.Action == `"condensation_request"`:
 		return false
 	default:
 		r.unknown(cmp.Or(e.Observation.name, strings.Trim(string(e.Action), `"`)))
@@ -215,7 +171,8 @@ func (r *openHandsRun) showCall(e *openHandsEvent) {
 		}
 	}
 	r.replyTo(response.ID)
-	if r.used(response.Model, response.Usage.PromptTokens); e.Action != `"think"` {
+	r.used(response.Model, response.Usage.PromptTokens)
+	if e.Action != `"think"` {
 		r.say(string(e.Args.Thought))
 	}
 	r.call(e.Call.ID, e.Call.Name, arguments)

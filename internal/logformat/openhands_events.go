@@ -56,16 +56,54 @@ func EventFiles(folder string) []string {
 // ReadEvents reads the files that [EventFiles] named as one conversation. It counts each file as a line.
 func ReadEvents(folder string, names []string) (*File, error) {
 	f := newFile(folder)
-	run := &openHandsRun{session: newSession(f, openHands)}
+	run := newOpenHandsRun(newSession(f, openHands))
+	run.identify(folder)
 	for i, name := range names {
 		event := &openHandsEvent{}
 		data, err := textfile.Read(filepath.Join(folder, name))
 		if err = cmp.Or(err, json.Unmarshal(data, event, jstext.Lenient)); err != nil {
 			f.badLine(i+1, fmt.Errorf("%s: %w", name, textfile.Describe(err)))
 		} else {
-			run.read(event, i+1)
+			run.note(event, i+1)
 		}
 	}
+	run.play()
 	run.end()
 	return f.finish(nil)
+}
+
+// An sdkState is the file that the SDK keeps beside a folder of events.
+type sdkState struct {
+	ID    string `json:"id"`
+	Stats struct {
+		ByUse map[string]openHandsMetrics `json:"usage_to_metrics"`
+	} `json:"stats"`
+}
+
+// readSDKState returns what can be read of a conversation's state. The events can do without it.
+func readSDKState(conversation string) (state sdkState) {
+	path := filepath.Join(conversation, "base_state.json")
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		data, _ := textfile.Read(path)
+		_ = json.Unmarshal(data, &state, jstext.Lenient)
+	}
+	return state
+}
+
+// identify takes the conversation's id, its parent's and the sizes of its requests from around its folder of events.
+// A subagent's conversation lies in PARENT/subagents, and a classic one in sessions/ID.
+func (r *openHandsRun) identify(events string) {
+	events, _ = filepath.Abs(events) // Without a working directory they stay unknown.
+	conversation := filepath.Dir(events)
+	state := readSDKState(conversation)
+	r.transcript.Session = state.ID
+	for _, metrics := range state.Stats.ByUse {
+		r.noteUsage(&metrics)
+	}
+	switch above := filepath.Dir(conversation); filepath.Base(above) {
+	case "subagents":
+		r.transcript.Parent = readSDKState(filepath.Dir(above)).ID
+	case "sessions":
+		r.transcript.Session = cmp.Or(state.ID, filepath.Base(conversation))
+	}
 }

@@ -3,6 +3,9 @@ package logformat
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -13,19 +16,32 @@ import (
 
 // An sdkEvent has the fields that only the events of OpenHands 1.x have.
 type sdkEvent struct {
-	Kind     string      `json:"kind"`
-	Message  chatMessage `json:"llm_message"`
-	Thought  content     `json:"thought"`
-	Tool     string      `json:"tool_name"`
-	CallID   string      `json:"tool_call_id"`
-	Response string      `json:"llm_response_id"`
+	Kind    string      `json:"kind"`
+	Parent  jstext.JSON `json:"parent_id"`
+	Message struct {
+		chatMessage
+		sdkThinking
+	} `json:"llm_message"`
+	// Extended is what skills and hooks added to a message or a result.
+	Extended content `json:"extended_content"`
+	Thought  content `json:"thought"`
+	Tool     string  `json:"tool_name"`
+	CallID   string  `json:"tool_call_id"`
+	Response string  `json:"llm_response_id"`
 	ToolCall struct {
 		chatFunction
 		Function chatFunction `json:"function"`
 	} `json:"tool_call"`
 	Error     jstext.JSON   `json:"error"`
 	Rejection jstext.String `json:"rejection_reason"`
+	sdkThinking
 	condensation
+}
+
+type sdkThinking struct {
+	Reasoning jstext.String `json:"reasoning_content"`
+	Blocks    []struct{}    `json:"thinking_blocks"`
+	Item      *struct{}     `json:"responses_reasoning_item"`
 }
 
 type openHandsObservation struct {
@@ -34,10 +50,16 @@ type openHandsObservation struct {
 }
 
 type sdkObservation struct {
+	Kind     string  `json:"kind"`
 	Content  content `json:"content"`
 	Output   content `json:"output"`
 	IsError  bool    `json:"is_error"`
 	ExitCode int     `json:"exit_code"`
+	// Any tool may define an observation, so these fields may be of any type.
+	Metadata jstext.JSON `json:"metadata"`
+	TaskID   jstext.JSON `json:"task_id"`
+	Subagent jstext.JSON `json:"subagent"`
+	Status   jstext.JSON `json:"status"`
 }
 
 func (o *openHandsObservation) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
@@ -47,27 +69,139 @@ func (o *openHandsObservation) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	return json.UnmarshalDecode(dec, &o.sdkObservation)
 }
 
+const summaryKind = "CondensationSummaryEvent"
+
+var sdkBookkeeping = []string{
+	"CondensationRequest", "ConversationErrorEvent", "ConversationStateUpdateEvent", "HookExecutionEvent", "InterruptEvent",
+	"LLMCompletionLogEvent", "PauseEvent", "SecurityAnalysisEvent", "StreamingDeltaEvent", "TokenEvent",
+}
+
+// The SDK cuts the middle out of a result that has more characters than these.
+const sdkTerminalLimit, sdkResultLimit = 30_000, 50_000
+
+// link follows the SDK's rule that an event with no parent follows the one before it.
+func (e *openHandsEvent) link() treeLink {
+	link := treeLink{id: string(e.ID), isRoot: e.Parent == `"__root__"`}
+	if e.Parent != "null" {
+		link.parent = string(e.Parent)
+	}
+	return link
+}
+
 func (r *openHandsRun) showSDK(e *openHandsEvent) bool {
-	switch o := &e.Observation; e.Kind {
+	switch e.Kind {
 	case "SystemPromptEvent":
 		r.leaveOut(systemPrompts)
 	case "MessageEvent":
-		r.chatMessage(&e.Message)
+		r.showMessage(e)
+	case summaryKind:
+		r.tell(string(e.Summary), transcript.Summary)
 	case "ActionEvent":
 		r.replyTo(e.Response)
+		r.leaveOutThinking(&e.sdkThinking)
 		r.say(r.textOf(e.Thought))
 		r.call(e.CallID, e.Tool, cmp.Or(e.ToolCall.Arguments, e.ToolCall.Function.Arguments, e.Action))
 	case "ObservationEvent":
-		r.result(e.CallID, r.textOf(slices.Concat(o.Content, o.Output)), failedIf(o.IsError || o.ExitCode > 0))
-	case "AgentErrorEvent", "UserRejectObservation":
-		text := e.Rejection
-		_ = json.Unmarshal([]byte(e.Error), &text, jstext.Lenient) // A rejection has no error.
-		r.result(e.CallID, string(text), transcript.Failed)
-	case "ConversationStateUpdateEvent", "CondensationRequest", "PauseEvent", "TokenEvent":
+		o := &e.Observation
+		text := r.textOf(slices.Concat(o.sentContent(), e.Extended))
+		r.result(e.CallID, sdkClip(text, sdkResultLimit), failedIf(o.IsError || o.ExitCode > 0))
+	case "AgentErrorEvent":
+		r.result(e.CallID, sdkClip(unquoted(e.Error), sdkResultLimit), transcript.Failed)
+	case "UserRejectObservation":
+		r.result(e.CallID, "Action rejected: "+string(e.Rejection), transcript.Failed)
+	case "ACPToolCallEvent":
+		r.doubt("another agent made this call, and the log does not have its context")
 		return false
 	default:
-		r.unknown(e.Kind)
+		if !slices.Contains(sdkBookkeeping, e.Kind) {
+			r.unknown(e.Kind)
+		}
 		return false
 	}
 	return true
+}
+
+// unquoted returns the text of a JSON string, and any other value as it is written.
+func unquoted(value jstext.JSON) string {
+	if strings.HasPrefix(string(value), `"`) {
+		return jstext.Unquote([]byte(value))
+	}
+	return string(value)
+}
+
+func (r *openHandsRun) leaveOutThinking(t *sdkThinking) {
+	if t.Reasoning != "" || len(t.Blocks) > 0 || t.Item != nil {
+		r.leaveOut(thinking)
+	}
+}
+
+func (r *openHandsRun) showMessage(e *openHandsEvent) {
+	m := &e.Message
+	if m.Role == "user" && e.Source != "user" {
+		r.tell(r.textOf(m.Content), transcript.Host)
+	} else {
+		r.chatMessage(&m.chatMessage)
+	}
+	if m.Role == "assistant" {
+		r.used(r.usages[e.Response].Model, r.usages[e.Response].PromptTokens)
+		r.leaveOutThinking(&m.sdkThinking)
+	}
+	r.tell(r.textOf(e.Extended), transcript.Host)
+}
+
+// sentContent is what the SDK makes of an observation as it sends a request.
+func (o *sdkObservation) sentContent() content {
+	text := func(s string) content { return content{{Type: "text", Text: jstext.String(s)}} }
+	var head content
+	body := slices.Concat(o.Content, o.Output)
+	switch o.Kind {
+	case "TaskObservation":
+		head = text("Task ID: " + unquoted(o.TaskID) + "\nSubagent: " + unquoted(o.Subagent) + "\nStatus: " + unquoted(o.Status))
+	case "TerminalObservation", "ExecuteBashObservation":
+		body = text(sdkClip(o.terminalText(body), sdkTerminalLimit))
+	}
+	if o.IsError {
+		head = append(head, text("[An error occurred during execution.]\n")...)
+	}
+	return append(head, body...)
+}
+
+func (o *sdkObservation) terminalText(output content) string {
+	const stillRunning = -1
+	metadata := struct {
+		Prefix   jstext.String `json:"prefix"`
+		Suffix   jstext.String `json:"suffix"`
+		Folder   string        `json:"working_dir"`
+		Python   string        `json:"py_interpreter_path"`
+		ExitCode int           `json:"exit_code"`
+	}{ExitCode: stillRunning}
+	_ = json.Unmarshal([]byte(o.Metadata), &metadata, jstext.Lenient) // What is absent is not sent.
+	var text strings.Builder
+	text.WriteString(string(metadata.Prefix))
+	for _, b := range output {
+		text.WriteString(string(b.Text))
+	}
+	text.WriteString(string(metadata.Suffix))
+	if metadata.Folder != "" {
+		text.WriteString("\n[Current working directory: " + metadata.Folder + "]")
+	}
+	if metadata.Python != "" {
+		text.WriteString("\n[Python interpreter: " + metadata.Python + "]")
+	}
+	if metadata.ExitCode != stillRunning {
+		text.WriteString("\n[Command finished with exit code " + strconv.Itoa(metadata.ExitCode) + "]")
+	}
+	return text.String()
+}
+
+// sdkClip shortens text to limit code points. Where the SDK saved the whole text, its own notice also names that file.
+func sdkClip(text string, limit int) string {
+	const notice = "<response clipped><NOTE>Due to the max output limit, only part of the full response has been shown to you.</NOTE>"
+	if utf8.RuneCountInString(text) <= limit {
+		return text
+	}
+	runes := []rune(text)
+	tail := (limit - len(notice)) / 2
+	head := limit - len(notice) - tail
+	return string(runes[:head]) + notice + string(runes[len(runes)-tail:])
 }

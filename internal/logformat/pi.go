@@ -28,31 +28,23 @@ type piEntry struct {
 	FirstKeptID    string        `json:"firstKeptEntryId"`
 	FirstKeptIndex *int          `json:"firstKeptEntryIndex"`
 
-	line int
+	// A context_edit gives its target new content or, with no Replacement, leaves it out.
+	TargetID    string `json:"targetId"`
+	Replacement *struct {
+		Content content `json:"content"`
+	} `json:"replacement"`
+
+	line        int
+	lacksParent bool
+	// In a reply, rewoundTokens is the size of the last request that was abandoned since the reply before it, or 0.
+	rewoundTokens int
+	// endsGroup is set if the next message of the branch is not a result.
+	endsGroup bool
+	// edit is the latest context_edit of the entry so far.
+	edit *piEntry
 }
 
-type piMessage struct {
-	Role       string  `json:"role"`
-	Content    content `json:"content"`
-	Model      string  `json:"model"`
-	StopReason string  `json:"stopReason"`
-	Usage      struct {
-		Input      int `json:"input"`
-		CacheRead  int `json:"cacheRead"`
-		CacheWrite int `json:"cacheWrite"`
-	} `json:"usage"`
-	CallID  string `json:"toolCallId"`
-	IsError *bool  `json:"isError"`
-
-	Command  jstext.String `json:"command"`
-	Output   jstext.String `json:"output"`
-	Excluded bool          `json:"excludeFromContext"`
-}
-
-var piBookkeeping = []string{"session", "model_change", "thinking_level_change", "custom", "label", "session_info"}
-
-// UnsentCalls is the key of [File.LeftOut] for the calls of replies that failed, which the model is not sent again.
-const UnsentCalls = "calls of aborted replies"
+var piBookkeeping = []string{"session", "model_change", "thinking_level_change", "custom", "label", "session_info", "usage"}
 
 func isPiHeader(r fields) bool { return r["type"] == "session" && r.has("id", "cwd") }
 
@@ -60,15 +52,17 @@ func readPiLog(r *bufio.Reader, f *File) error {
 	var sessions [][]*piEntry
 	// Most of an entry is read, so skimming would not pay, and all of its syntax is checked.
 	f.eachRecord(r, nil, func(in *recordReader) error {
-		entry := &piEntry{line: in.line}
-		other, err := decodeIf(in, entry, func(link *piLink) bool { return link.Type == "message" || link.Type == "compaction" })
+		entry := &piEntry{}
+		other, err := decodeIf(in, entry, func(link *piLink) bool { return link.changesContext() })
 		// A malformed entry keeps its place, in the tree and for a compaction that counts entries.
 		if other != nil || err != nil {
 			entry = &piEntry{}
-			if _ = decode(in, &entry.piLink); err != nil {
-				entry.Type = "custom"
-			}
+			_ = decode(in, &entry.piLink) // The fault is reported once.
 		}
+		if err != nil {
+			entry.Type = "custom"
+		}
+		entry.line = in.line
 		if entry.Type == "session" || sessions == nil {
 			sessions = append(sessions, nil)
 		}
@@ -76,111 +70,154 @@ func readPiLog(r *bufio.Reader, f *File) error {
 		return err
 	})
 	for _, entries := range sessions {
-		s, positions := newSession(f, "pi"), map[string]int{}
-		s.transcript.Project = entries[0].Cwd
-		entries = f.piPath(entries)
-		s.reserve(len(entries) * 5 / 4)
-		for i, entry := range entries {
-			if positions[entry.ID] = i; entry.Type != "compaction" {
-				s.piEntry(entry)
-				continue
-			}
-			first, found := positions[entry.FirstKeptID]
-			if entry.FirstKeptID == "" || !found {
-				first = min(max(*cmp.Or(entry.FirstKeptIndex, &i), 0), i)
-			}
-			s.line = entry.line
-			s.compact(transcript.Compaction{TokensBefore: entry.TokensBefore}, func() {
-				s.tell(string(entry.Summary), transcript.Summary)
-				f.kept.records += i - first
-				for _, kept := range entries[first:i] {
-					s.piEntry(kept)
-				}
-			})
+		s := &piSession{session: newSession(f, "pi"), byID: map[string]*piEntry{}, groups: map[*piEntry]*piGroup{}}
+		if header := entries[0]; header.Type == "session" {
+			s.transcript.Session = header.ID
+			s.transcript.Project = header.Cwd
 		}
-		s.end()
+		s.read(f.piBranch(entries))
 	}
 	return nil
 }
 
-// piPath returns the entries from the root to the last. One whose parent is not before it follows the previous one.
-func (f *File) piPath(entries []*piEntry) (path []*piEntry) {
-	parents, positions := make([]int, len(entries)), map[string]int{}
-	for i, entry := range entries {
-		parent, found := positions[entry.ParentID]
-		switch {
-		case entry.ID != "" && entry.ParentID == "":
-			parents[i] = -1
-		case entry.ID == "" || !found:
-			parents[i] = i - 1
-		default:
-			parents[i] = parent
-		}
-		positions[entry.ID] = i
-	}
-	next := len(entries) - 1
-	for i, entry := range slices.Backward(entries) {
-		if i == next {
-			path, next = append(path, entry), parents[i]
-		} else if entry.Type == "message" {
-			f.LeftOut[Abandoned]++
-		}
-	}
-	slices.Reverse(path)
-	return path
+func (l *piLink) changesContext() bool {
+	return slices.Contains([]string{"message", "custom_message", "branch_summary", "compaction", "context_edit"}, l.Type)
 }
 
-func (s *session) piEntry(entry *piEntry) {
-	s.line = entry.line
-	switch entry.Type {
-	case "message":
-		s.piMessage(&entry.Message)
-	case "branch_summary":
-		s.tell(string(entry.Summary), transcript.Host)
-	case "custom_message":
-		s.tell(s.textOf(entry.Content), transcript.Host)
-	default:
-		if !slices.Contains(piBookkeeping, entry.Type) {
+// piBranch returns the entries from the root to the last, and counts the other messages as rewound.
+func (f *File) piBranch(entries []*piEntry) (branch []*piEntry) {
+	links := make([]treeLink, len(entries))
+	for i, entry := range entries {
+		links[i] = treeLink{id: entry.ID, parent: entry.ParentID, isRoot: entry.ID != "" && entry.ParentID == ""}
+	}
+	rewoundTokens := 0
+	for i, place := range branchTo(len(entries)-1, links) {
+		entry := entries[i]
+		if place.onBranch {
+			entry.lacksParent = place.lacksParent
+			if entry.Message.isWholeReply() {
+				entry.rewoundTokens = rewoundTokens
+				rewoundTokens = 0
+			}
+			branch = append(branch, entry)
+		} else if entry.Type == "message" {
+			f.LeftOut[Abandoned]++
+			rewoundTokens = cmp.Or(entry.Message.promptTokens(), rewoundTokens)
+		}
+	}
+	endsGroup := false
+	for _, entry := range slices.Backward(branch) {
+		entry.endsGroup = endsGroup
+		if entry.isSent() {
+			endsGroup = !entry.isResult()
+		}
+	}
+	return branch
+}
+
+// isSent reports whether the entry is a message of the conversation.
+func (e *piEntry) isSent() bool {
+	if e.Type == "message" {
+		return e.Message.Role != "system" && !e.Message.Excluded
+	}
+	return e.Type == "custom_message" || e.Type == "branch_summary"
+}
+
+func (e *piEntry) isResult() bool { return e.Type == "message" && e.Message.Role == "toolResult" }
+
+// A piSession reads the entries of one branch.
+type piSession struct {
+	*session
+	// byID has the messages so far, and groups the group of each that is in the current stretch.
+	byID   map[string]*piEntry
+	groups map[*piEntry]*piGroup
+}
+
+// A piGroup is one message with the results that follow it. Pi makes up a result for a call that has
+// none, so an edit of one entry can change what is sent for another of its group.
+type piGroup struct {
+	entries []*piEntry
+	section *section
+}
+
+func (s *piSession) read(branch []*piEntry) {
+	s.reserve(len(branch) * 5 / 4)
+	positions := map[string]int{}
+	start := 0
+	for i, entry := range branch {
+		positions[entry.ID] = i
+		if entry.Type != "compaction" {
+			continue
+		}
+		s.addEntries(branch[start:i])
+		start = i
+		first, found := positions[entry.FirstKeptID]
+		if entry.FirstKeptID == "" || !found {
+			first = min(max(*cmp.Or(entry.FirstKeptIndex, &i), 0), i)
+		}
+		s.line = entry.line
+		s.groups = map[*piEntry]*piGroup{}
+		s.compact(transcript.Compaction{TokensBefore: entry.TokensBefore}, func() {
+			s.tell(piSummaryStart+string(entry.Summary)+"\n</summary>", transcript.Summary)
+			s.file.kept.records += i - first
+			s.addEntries(branch[first:i])
+		})
+	}
+	s.addEntries(branch[start:])
+	s.end()
+}
+
+// addEntries adds the groups among entries. Other entries take effect after the group in which they lie.
+func (s *piSession) addEntries(entries []*piEntry) {
+	for len(entries) > 0 {
+		n := 1
+		for n < len(entries) && (entries[n].isResult() || !entries[n].isSent()) {
+			n++
+		}
+		s.addGroup(entries[:n])
+		entries = entries[n:]
+	}
+}
+
+func (s *piSession) addGroup(entries []*piEntry) {
+	group := &piGroup{}
+	for _, entry := range entries {
+		s.line = entry.line
+		if entry.lacksParent {
+			s.doubt(missingParent)
+		}
+		if entry.isSent() {
+			group.entries = append(group.entries, entry)
+			s.byID[entry.ID] = entry
+			s.groups[entry] = group
+		}
+	}
+	group.section = s.addSection(func() { s.show(group.entries) })
+	for _, entry := range entries {
+		s.line = entry.line
+		switch {
+		case entry.isSent(), entry.Type == "compaction":
+		case entry.Type == "context_edit":
+			s.applyEdit(entry)
+		case entry.Type == "message":
+			if entry.Message.Role == "system" {
+				s.leaveOut(systemPrompts)
+			}
+		case !slices.Contains(piBookkeeping, entry.Type):
 			s.unknown(entry.Type)
 		}
 	}
 }
 
-func (s *session) piMessage(m *piMessage) {
-	switch m.Role {
-	case "user":
-		s.tell(s.textOf(m.Content), transcript.Author)
-	case "assistant":
-		s.piReply(m)
-	case "toolResult":
-		s.result(m.CallID, s.textOf(m.Content), transcript.StatusOf(m.IsError))
-	case "bashExecution":
-		if !m.Excluded {
-			s.tell(string(m.Command+"\n"+m.Output), transcript.Host)
-		}
-	case "custom", "hookMessage":
-		s.tell(s.textOf(m.Content), transcript.Host)
-	default:
-		s.unknown("role " + m.Role)
-	}
-}
-
-func (s *session) piReply(m *piMessage) {
-	if m.StopReason == "aborted" || m.StopReason == "error" {
-		for _, b := range m.Content {
-			if b.Type == "toolCall" {
-				s.leaveOut(UnsentCalls)
-			}
-		}
+func (s *piSession) applyEdit(edit *piEntry) {
+	target := s.byID[edit.TargetID]
+	// A compaction keeps an entry as it was last edited.
+	if target == nil || edit.TargetID == "" || s.again {
 		return
 	}
-	s.reply()
-	s.used(m.Model, m.Usage.Input+m.Usage.CacheRead+m.Usage.CacheWrite)
-	for _, b := range m.Content {
-		if b.Type == "toolCall" {
-			s.call(b.ID, b.Name, b.Arguments)
-		} else {
-			s.say(s.textOf(content{b}))
-		}
+	target.edit = edit
+	if group := s.groups[target]; group != nil {
+		s.countRebuilt(len(group.entries), nil)
+		s.replaceSection(group.section, func() { s.show(group.entries) })
 	}
 }

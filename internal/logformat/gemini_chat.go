@@ -1,0 +1,229 @@
+package logformat
+
+import (
+	"slices"
+
+	"github.com/jevbench/jevbench/transcript"
+)
+
+// A geminiChat follows Gemini CLI's list of messages through one session. A later record may
+// take back earlier ones, so the changes of a stretch wait in steps until the stretch ends.
+type geminiChat struct {
+	*session
+	// slots is the list as it stands, and byID finds the slot of each message in it.
+	slots []*geminiSlot
+	byID  map[string]*geminiSlot
+	steps []geminiStep
+	// kept is how many of the first steps are the result of a compaction, or 0.
+	kept int
+	// failed has the ids of the calls that are known to have failed. A copy of a call does not say so again.
+	failed map[string]bool
+}
+
+// A geminiSlot is the place at which one message joined the list.
+type geminiSlot struct {
+	original *geminiMessage
+	// current is what stands there now: the original, an edited copy, nothing, or also messages that were inserted beside it.
+	current []*geminiMessage
+	state   slotState
+	// answered has the ids of the calls whose results have a message of their own.
+	answered map[string]bool
+	section  *section
+}
+
+type slotState uint8
+
+const (
+	slotAdded slotState = iota
+	// slotKept is for what a compaction left.
+	slotKept
+	slotRewound
+	// slotWithdrawn is for a message that was only written in preparation for a new list.
+	slotWithdrawn
+)
+
+// A geminiStep adds a slot or, if it is an edit, gives it new messages.
+type geminiStep struct {
+	slot     *geminiSlot
+	isEdit   bool
+	messages []*geminiMessage
+}
+
+func newGeminiChat(s *session) *geminiChat {
+	return &geminiChat{session: s, byID: map[string]*geminiSlot{}, failed: map[string]bool{}}
+}
+
+func (c *geminiChat) list() (list []*geminiMessage) {
+	for _, slot := range c.slots {
+		list = append(list, slot.current...)
+	}
+	return list
+}
+
+// find returns the message of the list that has this id, or nil.
+func (c *geminiChat) find(id string) *geminiMessage {
+	slot := c.byID[id]
+	if slot == nil {
+		return nil
+	}
+	c.countRebuilt(len(slot.current)-1, nil)
+	at := slices.IndexFunc(slot.current, func(m *geminiMessage) bool { return m.ID == id })
+	if at < 0 || c.file.refusal != nil {
+		return nil
+	}
+	return slot.current[at]
+}
+
+// setCurrent changes what stands in a slot, and keeps byID true.
+func (c *geminiChat) setCurrent(slot *geminiSlot, messages []*geminiMessage) {
+	for _, m := range slot.current {
+		if c.byID[m.ID] == slot {
+			delete(c.byID, m.ID)
+		}
+	}
+	slot.current = messages
+	for _, m := range messages {
+		if m.ID != "" {
+			c.byID[m.ID] = slot
+		}
+	}
+}
+
+func (c *geminiChat) push(m *geminiMessage, state slotState) {
+	slot := &geminiSlot{original: m, state: state}
+	c.setCurrent(slot, []*geminiMessage{m})
+	c.slots = append(c.slots, slot)
+	c.steps = append(c.steps, geminiStep{slot: slot})
+}
+
+func (c *geminiChat) edit(slot *geminiSlot, messages []*geminiMessage) {
+	if !slices.Equal(slot.current, messages) {
+		c.setCurrent(slot, messages)
+		c.steps = append(c.steps, geminiStep{slot: slot, isEdit: true, messages: messages})
+	}
+}
+
+// swap puts other messages, or none, in the place of one that [geminiChat.find] returned.
+func (c *geminiChat) swap(old *geminiMessage, with []*geminiMessage) {
+	slot := c.byID[old.ID]
+	at := slices.Index(slot.current, old)
+	c.edit(slot, slices.Concat(slot.current[:at], with, slot.current[at+1:]))
+}
+
+// put adds a message. The host writes a reply again under the same id when it gains its size, its calls or their results.
+func (c *geminiChat) put(m *geminiMessage) {
+	old := c.find(m.ID)
+	switch {
+	case old == nil:
+		c.push(m, slotAdded)
+	case old == c.byID[m.ID].original:
+		m.line = old.line
+		*old = *m
+	default:
+		c.swap(old, []*geminiMessage{m})
+	}
+}
+
+// rewindTo removes a message and all after it. For the host, an unknown id removes everything.
+func (c *geminiChat) rewindTo(id string) {
+	first := c.find(id)
+	if first == nil {
+		c.truncate(0)
+		return
+	}
+	slot := c.byID[id]
+	n := len(c.slots) - 1
+	for c.slots[n] != slot {
+		n--
+	}
+	if at := slices.Index(slot.current, first); at > 0 {
+		c.edit(slot, slot.current[:at])
+		n++
+	}
+	c.truncate(n)
+}
+
+// truncate rewinds the list to its first n slots.
+func (c *geminiChat) truncate(n int) {
+	for _, slot := range c.slots[n:] {
+		if slot.state == slotKept && slot.original.isSnapshot {
+			c.abandonCompaction(slot)
+		}
+		if slot.state == slotKept {
+			// The compaction did keep it, so it goes only from now on.
+			c.edit(slot, nil)
+		} else {
+			slot.state = slotRewound
+			c.setCurrent(slot, nil)
+		}
+	}
+	c.slots = c.slots[:n]
+}
+
+// abandonCompaction rewinds a snapshot and the tail that was kept with it.
+func (c *geminiChat) abandonCompaction(snapshot *geminiSlot) {
+	state := slotAdded
+	for _, step := range c.steps[:c.kept] {
+		if step.slot == snapshot {
+			state = slotRewound
+		}
+		step.slot.state = state
+	}
+	c.kept = 0
+}
+
+func (c *geminiChat) finish() {
+	c.flush(nil)
+	c.end()
+}
+
+// flush adds the steps to the session as one stretch, and empties the list. If the last reply's results
+// were not yet in the list, pending has the ids of its calls.
+func (c *geminiChat) flush(pending map[string]bool) {
+	c.markAnswered(pending)
+	if c.kept > 0 {
+		c.compact(transcript.Compaction{TokensBefore: c.lastPromptTokens()}, func() { c.play(c.steps[:c.kept]) })
+	} else if len(c.messages) > 0 {
+		c.end()
+	}
+	if c.file.refusal == nil {
+		c.play(c.steps[c.kept:])
+	}
+	c.slots = nil
+	c.steps = nil
+	c.kept = 0
+	c.byID = map[string]*geminiSlot{}
+}
+
+// markAnswered fills in each reply's answered from the messages between it and the next reply.
+func (c *geminiChat) markAnswered(answered map[string]bool) {
+	for _, step := range slices.Backward(c.steps) {
+		slot := step.slot
+		if step.isEdit || slot.state == slotRewound || slot.state == slotWithdrawn {
+			continue
+		}
+		if slot.original.Type == "gemini" {
+			slot.answered = answered
+			answered = nil
+		}
+		answered = withResponseIDs(answered, slot.original)
+	}
+}
+
+func (c *geminiChat) play(steps []geminiStep) {
+	for _, step := range steps {
+		slot := step.slot
+		switch {
+		case slot.state == slotWithdrawn:
+		case slot.state == slotRewound:
+			if !step.isEdit && !slot.original.isNotice() {
+				c.file.LeftOut[Abandoned]++
+				c.passRewound(slot.original.Tokens.Input)
+			}
+		case step.isEdit:
+			c.replaceSection(slot.section, func() { c.show(step.messages, slot.answered) })
+		default:
+			slot.section = c.addSection(func() { c.show([]*geminiMessage{slot.original}, slot.answered) })
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package logformat
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/jevbench/jevbench/internal/textfile"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+// A section is a run of a stretch's messages that the host may later replace as a whole.
+type section struct {
+	span transcript.Span
+	// current is what stands in the span's place now.
+	current []transcript.Message
+}
+
+// addSection returns the section of the messages that add adds.
+func (s *session) addSection(add func()) *section {
+	start := len(s.messages)
+	add()
+	return &section{span: transcript.Span{Start: start, End: len(s.messages)}, current: s.messages[start:]}
+}
+
+// replaceSection puts the messages that add adds in the place of a section of this stretch, from now on.
+func (s *session) replaceSection(target *section, add func()) {
+	if s.file.refusal != nil {
+		return
+	}
+	with := s.collect(add)
+	s.countRebuilt(len(with)+target.span.End-target.span.Start, with)
+	adoptIDs(with, s.messages[target.span.Start:target.span.End])
+	if slices.EqualFunc(with, target.current, sameMessage) {
+		return
+	}
+	target.current = with
+	if n := len(s.stretch.Clearings); n == 0 || s.stretch.Clearings[n-1].At != len(s.messages) {
+		s.stretch.Clearings = append(s.stretch.Clearings, transcript.Clearing{At: len(s.messages)})
+	}
+	latest := &s.stretch.Clearings[len(s.stretch.Clearings)-1]
+	latest.Replacements = append(latest.Replacements, transcript.Replacement{Span: target.span, With: with})
+}
+
+// collect returns the messages that add adds, and leaves the session as it was.
+func (s *session) collect(add func()) []transcript.Message {
+	saved := *s
+	s.conversation = newConversation(s.file)
+	s.again = true
+	add()
+	messages := s.messages
+	*s = saved
+	return messages
+}
+
+// countRebuilt adds to the file's [keptTotal] the records that an edit made the reader go over again,
+// and the messages that came of them. Past a limit, the file is refused.
+func (s *session) countRebuilt(records int, messages []transcript.Message) {
+	f := s.file
+	f.kept.records += records
+	if err := f.kept.add(messages); err != nil && f.refusal == nil {
+		f.refusal = &textfile.LineError{File: f.Name, Line: s.line, Err: err}
+	}
+}
+
+// adoptIDs gives the calls and results of messages the ids that they have in original,
+// where a repeated id has gained a suffix such as "#2".
+func adoptIDs(messages, original []transcript.Message) {
+	unique := map[string]string{}
+	note := func(id string) {
+		unique[id] = id
+		if at := strings.LastIndexByte(id, '#'); at >= 0 && unique[id[:at]] == "" {
+			unique[id[:at]] = id
+		}
+	}
+	for _, m := range original {
+		for _, use := range m.Uses {
+			note(use.ID)
+		}
+		for _, result := range m.Results {
+			note(result.ID)
+		}
+	}
+	for _, m := range messages {
+		for i, use := range m.Uses {
+			m.Uses[i].ID = cmp.Or(unique[use.ID], use.ID)
+		}
+		for i, result := range m.Results {
+			m.Results[i].ID = cmp.Or(unique[result.ID], result.ID)
+		}
+	}
+}
+
+// sameMessage reports whether a model could not tell two messages apart.
+func sameMessage(a, b transcript.Message) bool {
+	sameResult := func(a, b transcript.ToolResult) bool { return a.ID == b.ID && a.Text == b.Text }
+	return a.Role == b.Role && a.Text == b.Text && slices.Equal(a.Uses, b.Uses) && slices.EqualFunc(a.Results, b.Results, sameResult)
+}
