@@ -146,7 +146,7 @@ func (rows *openCodeRows) messages2(f *File) (messages []*openCode2Message) {
 		if !f.decodeRow(row, m.line, m) {
 			continue
 		}
-		// A reply has rows of its own for its parts while it is being written. They take the place of its content.
+		// If a reply's parts have rows of their own, those take the place of its content.
 		if rows.parts[row.id] != nil {
 			m.Content = nil
 		}

@@ -55,7 +55,7 @@ type openCode1Part struct {
 		Attachments []struct{}    `json:"attachments"`
 		Metadata    struct {
 			openCodeExit
-			// Output is what a command had printed when it was interrupted.
+			// If Interrupted is true, Output is what the command had printed by then.
 			Interrupted jsontext.Value `json:"interrupted"`
 			Output      jsontext.Value `json:"output"`
 		} `json:"metadata"`

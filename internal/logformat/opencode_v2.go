@@ -90,6 +90,8 @@ type openCode2Reader struct {
 	log []*openCode2Message
 	// compactedFor is set while the context starts with a provider's own compaction, which only that model is sent.
 	compactedFor *openCodeModel
+	// copied is set while the messages are copies of those of OpenCode 1, which lack some of what its model saw.
+	copied bool
 }
 
 func readOpenCode2(s *session, info *openCodeInfo, messages []*openCode2Message) {
@@ -103,7 +105,7 @@ func readOpenCode2(s *session, info *openCodeInfo, messages []*openCode2Message)
 		}
 		messages = messages[:end]
 	}
-	r := &openCode2Reader{session: s, log: messages}
+	r := &openCode2Reader{session: s, log: messages, copied: slices.ContainsFunc(messages, (*openCode2Message).endsCopy)}
 	positions := map[string]int{}
 	for i, m := range messages {
 		positions[m.ID] = i
@@ -137,11 +139,17 @@ func (r *openCode2Reader) message(m *openCode2Message) {
 		}
 	case "system":
 		r.leaveOut(systemPrompts)
+		r.copied = r.copied && !m.endsCopy()
 	default:
 		if !slices.Contains(openCode2Bookkeeping, m.Type) {
 			r.unknown(m.Type)
 		}
 	}
+}
+
+// endsCopy reports whether m is the notice that OpenCode 2 puts after the messages that it copied from OpenCode 1.
+func (m *openCode2Message) endsCopy() bool {
+	return m.Type == "system" && strings.HasPrefix(string(m.Text), "The available tools have changed.")
 }
 
 func (m *openCode2Message) newDirectory() string {
@@ -200,7 +208,7 @@ func (r *openCode2Reader) answer(m *openCode2Message) {
 	}
 }
 
-// outcome adds a call's result in the form that OpenCode sends. A call that never ended has one only if it must.
+// outcome adds a call's result in the form that OpenCode sends. Unless mayLackResult is set, a call that never ended gets an error.
 func (r *openCode2Reader) outcome(call *openCode2Part, mayLackResult bool) {
 	state := &call.State
 	var texts []string
@@ -216,6 +224,9 @@ func (r *openCode2Reader) outcome(call *openCode2Part, mayLackResult bool) {
 		text := strings.Join(texts, "\n")
 		if text == "" && !slices.ContainsFunc(state.Content, func(output openCodeOutput) bool { return output.Type != "text" }) {
 			text = "(no tool output)"
+		}
+		if text == clearedNote && len(r.stretch.Doubts) == 0 {
+			r.doubt("OpenCode 2 copied this result from OpenCode 1 without its text")
 		}
 		r.result(call.ID, text, failedIf(state.Metadata.failed()))
 	case state.Status == "error":

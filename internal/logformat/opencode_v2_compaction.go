@@ -64,6 +64,9 @@ func (r *openCode2Reader) compacted(m *openCode2Message, tail []*openCode2Messag
 		r.compactedFor = nil
 		r.file.kept.records += len(tail)
 		recent := cmp.Or(openCodeTailText(tail), stringOrNothing(m.Metadata.Recent), string(m.Recent))
+		if r.copied && recent != "" {
+			r.doubt("OpenCode 2 copied this compaction from OpenCode 1 without the calls of its tail")
+		}
 		r.tell(openCodeCheckpoint(string(m.Summary), recent), transcript.Summary)
 	})
 }

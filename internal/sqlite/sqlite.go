@@ -73,7 +73,7 @@ func (d *Database) View(read func(*Snapshot) error) error {
 		}
 		err = d.view(before, read)
 		after, _ := filesOf(d.path) // If it has gone, the next attempt says so.
-		if after == before && !isPassing(err) {
+		if after == before && !isTemporary(err) {
 			return describe(err)
 		}
 	}
@@ -111,23 +111,28 @@ func (d *Database) release() {
 	}
 }
 
-// resultCode returns SQLite's primary result code for err, or 0.
+// resultCode returns SQLite's extended result code for err, or 0.
 func resultCode(err error) int {
 	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
-		return cause.Code() & 0xff
+		return cause.Code()
 	}
 	return 0
 }
 
-// isPassing reports whether err comes from another program's use of the database.
-// A reader gets SQLITE_READONLY while the index of the write-ahead log waits for a writer to rebuild it.
-func isPassing(err error) bool {
-	result := resultCode(err)
-	return result == code.SQLITE_BUSY || result == code.SQLITE_PROTOCOL || result == code.SQLITE_READONLY
+func primaryCode(err error) int { return resultCode(err) & 0xff }
+
+// isTemporary reports whether err comes from another program's use of the database.
+func isTemporary(err error) bool {
+	switch resultCode(err) {
+	case code.SQLITE_PROTOCOL, code.SQLITE_READONLY_RECOVERY, code.SQLITE_READONLY_CANTINIT:
+		// The index of the write-ahead log is being changed, or waits for a writer to rebuild it.
+		return true
+	}
+	return primaryCode(err) == code.SQLITE_BUSY
 }
 
 func describe(err error) error {
-	switch resultCode(err) {
+	switch primaryCode(err) {
 	case code.SQLITE_CORRUPT, code.SQLITE_NOTADB:
 		return fmt.Errorf("the database is damaged: %w; `sqlite3 FILE .recover` may save some of it", err)
 	case code.SQLITE_CANTOPEN:
