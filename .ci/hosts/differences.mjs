@@ -43,7 +43,8 @@ export const differences = [
   {
     host: "codex",
     reason: 'A patch is free text. jevbench puts it under "input", because plugins expect an object.',
-    apply: (items) => items.map((item) => (item.kind === "call" && item.name === "apply_patch" ? { ...item, input: { input: item.input } } : item)),
+    apply: (items) =>
+      items.map((item) => (item.kind === "call" && item.name === "apply_patch" ? { ...item, input: { input: item.input } } : item)),
   },
   {
     host: "gemini",

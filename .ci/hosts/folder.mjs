@@ -3,26 +3,19 @@
 import assert from "node:assert/strict";
 import { jevbench } from "./jevbench.mjs";
 
-/** @typedef {{path: string, sessions: number, compactions: number, left_out: object, skipped?: string}} Entry */
+/** @typedef {{path: string, compactions: number, left_out: object, skipped?: string}} Entry */
 
 /**
  * Checks that `corpus ls` finds each transcript with its compactions, and nothing else.
  * @param {Session} session
  */
 export async function checkListing({ logFolder, transcripts }) {
-  /** @type {Record<string, {sessions: number, compactions: number}>} */
-  const expected = {};
-  for (const { log, compactions } of transcripts) {
-    expected[log.path] ??= { sessions: 0, compactions: 0 };
-    expected[log.path].sessions++;
-    expected[log.path].compactions += compactions;
-  }
-
   /** @type {{output: Entry[], stderr: string}} */
   const { output, stderr } = await jevbench("corpus", "ls", logFolder);
   const read = output.filter((entry) => !entry.skipped);
-  const listed = Object.fromEntries(read.map(({ path, sessions, compactions }) => [path, { sessions, compactions }]));
-  assert.deepEqual(listed, expected);
+  const listed = read.map(({ path, compactions }) => [path, compactions]);
+  const expected = transcripts.map(({ log, compactions }) => [log.session ? `${log.path}#${log.session}` : log.path, compactions]);
+  assert.deepEqual(listed.sort(), expected.sort());
   const unknown = read.flatMap((entry) => Object.keys(entry.left_out)).filter((kind) => kind.includes("unknown"));
   assert.deepEqual(unknown, []);
   assert.equal(stderr, "");

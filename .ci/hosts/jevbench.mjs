@@ -23,7 +23,9 @@ export async function jevbench(...args) {
 function itemsOf({ role, text, toolUses, toolResults = [] }) {
   /** @type {Item[]} */
   const items = [];
-  for (const result of toolResults) items.push({ kind: "result", id: result.tool_use_id, text: result.text, failed: result.isError === true });
+  for (const result of toolResults) {
+    items.push({ kind: "result", id: result.tool_use_id, text: result.text, failed: result.isError === true });
+  }
   if (text) items.push({ kind: role, text });
   for (const use of toolUses) items.push({ kind: "call", id: use.tool_use_id, name: use.tool, input: use.input });
   return items;

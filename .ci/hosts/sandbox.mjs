@@ -1,70 +1,19 @@
 // A new home and project for one host, and the programs that run in them.
-/** @import { ChildProcessWithoutNullStreams } from "node:child_process" */
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { createInterface } from "node:readline";
-import { text } from "node:stream/consumers";
 import { requiredVariable } from "../variables.mjs";
+import { Program } from "./program.mjs";
 
 export const dummyKey = "dummy-key";
 
-/** A running host. */
-export class Program {
-  #child;
-  #exited;
-  #errors;
-  #lines;
-
-  /** @param {ChildProcessWithoutNullStreams} child */
-  constructor(child) {
-    this.#child = child;
-    this.#exited = once(child, "exit");
-    this.#errors = text(child.stderr);
-    this.#lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-    // If the host has gone, the next read reports that, with the host's own message.
-    child.stdin.on("error", () => {});
-  }
-
-  /** @param {object} message */
-  send(message) {
-    this.#child.stdin.write(`${JSON.stringify(message)}\n`);
-  }
-
-  /** @returns {Promise<string>} */
-  async readLine() {
-    const { done, value } = await this.#lines.next();
-    if (done) throw new Error(`${this.#child.spawnfile} stopped early: ${await this.#errors}`);
-    return value;
-  }
-
-  /**
-   * Reads lines of JSON, and returns the first that is wanted.
-   * @param {(message: any) => boolean} wanted
-   */
-  async receive(wanted) {
-    for (;;) {
-      const message = JSON.parse(await this.readLine());
-      if (wanted(message)) return message;
-    }
-  }
-
-  /** Closes the host's input, waits for it to succeed, and returns the output that has not been read. */
-  async finish() {
-    this.#child.stdin.end();
-    const lines = await Array.fromAsync(this.#lines);
-    const [status] = await this.#exited;
-    if (status !== 0) throw new Error(`${this.#child.spawnfile} ended with status ${status}: ${await this.#errors}`);
-    return lines.join("\n");
-  }
-
-  /** @param {NodeJS.Signals} signal */
-  async kill(signal) {
-    this.#child.kill(signal);
-    await this.#exited;
-  }
+/**
+ * Returns a host's full path, so that a copy that is already on the machine is never used.
+ * @param {string} name
+ */
+function hostProgram(name) {
+  return join(requiredVariable("HOST_PROGRAMS"), name);
 }
 
 export class Sandbox {
@@ -91,13 +40,35 @@ export class Sandbox {
   }
 
   /**
-   * Starts a host in the project. It inherits no variable from this process,
-   * and is named by its full path so that a copy that is already on the machine is never used.
+   * Starts a host in the project.
    * @param {string} name
    * @param {string[]} args
-   * @param {Record<string, string>} [variables]
+   * @param {Record<string, string>} variables
    */
-  start(name, args, variables = {}) {
+  start(name, args, variables) {
+    return this.#spawn(hostProgram(name), args, variables);
+  }
+
+  /**
+   * Runs a host with its output sent straight to a file, and returns the file's full path.
+   * @param {string} file The path below the sandbox's root.
+   * @param {string} name
+   * @param {string[]} args
+   * @param {Record<string, string>} variables
+   */
+  async runInto(file, name, args, variables) {
+    const path = this.write(file, "");
+    await this.#spawn("/bin/sh", ["-c", 'exec "$@" >"$0"', path, hostProgram(name), ...args], variables).finish();
+    return path;
+  }
+
+  /**
+   * The program inherits no variable from this process.
+   * @param {string} path
+   * @param {string[]} args
+   * @param {Record<string, string>} variables
+   */
+  #spawn(path, args, variables) {
     const env = {
       HOME: this.home,
       TMPDIR: join(this.root, "tmp"),
@@ -107,7 +78,6 @@ export class Sandbox {
       LANG: "C.UTF-8",
       ...variables,
     };
-    const path = join(requiredVariable("HOST_PROGRAMS"), name);
     const program = new Program(spawn(path, args, { cwd: this.project, env }));
     this.#programs.push(program);
     return program;

@@ -18,7 +18,10 @@ export const claude = {
     shell: (command) => ({ name: "Bash", input: { command } }),
     read: (path) => ({ name: "Read", input: { file_path: path } }),
     edit: (path, from, to) => ({ name: "Edit", input: { replace_all: false, file_path: path, old_string: from, new_string: to } }),
-    delegate: (prompt) => ({ name: "Agent", input: { description: "Count lines", prompt, subagent_type: "general-purpose", run_in_background: false } }),
+    delegate: (prompt) => ({
+      name: "Agent",
+      input: { description: "Count lines", prompt, subagent_type: "general-purpose", run_in_background: false },
+    }),
   },
 
   async open(sandbox, url) {
@@ -60,9 +63,7 @@ export const claude = {
       resume: () => restart(),
       rewind: () => restart(`--resume-session-at=${turnEnds.at(-2)}`),
       fork: () => restart("--fork-session"),
-      async close() {
-        await program.finish();
-      },
+      close: () => program.finish(),
     };
   },
 };

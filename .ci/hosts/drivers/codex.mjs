@@ -100,9 +100,7 @@ export const codex = {
       async fork() {
         ({ thread } = await call("thread/fork", { threadId: thread.id }));
       },
-      async close() {
-        await server.finish();
-      },
+      close: () => server.finish(),
     };
   },
 };

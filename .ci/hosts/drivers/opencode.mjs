@@ -101,11 +101,10 @@ export const opencode = {
 
       async logs(subagent) {
         const [{ id }] = subagent ? await api(`session?parentID=${session.id}`) : [session];
-        const exported = await sandbox.start("opencode", ["session", "export", "--server", server.url, id], variables).finish();
-        return [
-          { path: join(sandbox.home, opencode.logFolder, "opencode.db"), session: id },
-          { path: sandbox.write(`exports/${id}.json`, exported) },
-        ];
+        const database = join(sandbox.home, opencode.logFolder, "opencode.db");
+        // Through a pipe, a long export is sometimes cut short.
+        const exported = await sandbox.runInto(`exports/${id}.json`, "opencode", ["session", "export", "--server", server.url, id], variables);
+        return [{ path: database, session: id }, { path: exported }];
       },
     };
   },

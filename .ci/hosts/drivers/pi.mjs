@@ -57,9 +57,7 @@ export const pi = {
         await command("prompt", { message: `/rewind ${messages.at(-1).entryId}` });
       },
       fork: () => command("clone"),
-      async close() {
-        await program.finish();
-      },
+      close: () => program.finish(),
     };
   },
 };

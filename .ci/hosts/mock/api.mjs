@@ -19,7 +19,8 @@
  * @property {RegExp} path Matches the paths at which the API asks for a reply.
  * @property {(body: any) => Item[]} read Returns a request's conversation. It throws on content that it does not know.
  * @property {(reply: Reply, usage: Usage, body: any) => string} stream Returns a reply as server-sent events.
- * @property {(reply: Reply, usage: Usage, path: string, body: any) => object | undefined} [whole] Returns a reply as one document, if the request wants that.
+ * @property {(reply: Reply, usage: Usage, path: string, body: any) => object | undefined} [whole]
+ *   Returns a reply as one document, if the request wants that.
  */
 
 /**

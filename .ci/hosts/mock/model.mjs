@@ -41,6 +41,11 @@ function tokens(value) {
   return Math.ceil(JSON.stringify(value).length / 4);
 }
 
+/** @param {Item[]} request */
+function lastItem(request) {
+  return inspect(request.at(-1), { maxStringLength: 200 });
+}
+
 /**
  * @param {ServerResponse} response
  * @param {number} status
@@ -166,7 +171,7 @@ export class Model {
    */
   #turnOf(request) {
     const [main, ...subagents] = this.#turns;
-    if (!main) throw new Error(`no turn is in progress, and the request ends with ${inspect(request.at(-1), { maxStringLength: 200 })}`);
+    if (!main) throw new Error(`no turn is in progress for ${lastItem(request)}`);
     return subagents.find(({ prompt }) => request.some((item) => item.kind === "user" && item.text.includes(prompt))) ?? main;
   }
 
@@ -176,7 +181,7 @@ export class Model {
    */
   #nextReply(turn, request) {
     const reply = turn.reply(this.exchangesOf(turn).length, request);
-    if (!reply) throw new Error(`"${turn.prompt}" has no reply left, and the request ends with ${inspect(request.at(-1), { maxStringLength: 200 })}`);
+    if (!reply) throw new Error(`"${turn.prompt}" has no reply left for ${lastItem(request)}`);
     return reply;
   }
 }
