@@ -48,9 +48,9 @@ var (
 	ChangedPinned     = &Flag{Name: "changed_pinned", Severity: High, Meaning: "a call in the first or the last six messages is removed or altered"}
 	BlindJudgement    = &Flag{Name: "blind_judgement", Severity: Medium, Meaning: "Jev is asked about a call whose context was cut from the state"}
 	NoHumanGoal       = &Flag{Name: "no_human_goal", Severity: Medium, Meaning: "the goal sent to Jev has no prompt that a person wrote", since: 2}
-	MissingResult     = &Flag{Name: "missing_result", Severity: High, Meaning: "after a cut among parallel calls, Claude Code reports a result as missing", since: 2}
-	CutInGroup        = &Flag{Name: "cut_in_group", Severity: Low, Meaning: "a result is cut among parallel calls, but none is known to go missing", since: 2}
-	LostQueuedPrompt  = &Flag{Name: "lost_queued_prompt", Severity: High, Meaning: "Claude Code drops a prompt typed mid-turn, as the result before it is pruned", since: 2}
+	MissingResult     = &Flag{Name: "missing_result", Severity: High, Meaning: "a cut among parallel calls makes Claude Code lose a result", since: 2}
+	CutInGroup        = &Flag{Name: "cut_in_group", Severity: Low, Meaning: "a result is cut among parallel calls; none is known to be lost", since: 2}
+	LostQueuedPrompt  = &Flag{Name: "lost_queued_prompt", Severity: High, Meaning: "a prompt typed mid-turn is lost with the result before it", since: 2}
 	NothingToPrune    = &Flag{Name: "nothing_to_prune", Severity: Low, Meaning: "every call is pinned, so the engine has no choice to make"}
 	UnusedOutcome     = &Flag{Name: "unused_outcome", Severity: Medium, Meaning: "of keep, cut and delete, the outcomes that no call ever gets"}
 )

@@ -78,7 +78,11 @@ func (s *scanner) skipPast(end string) {
 
 // expectsValue tells the slash that opens a regular expression from one that divides.
 func (s *scanner) expectsValue() bool {
-	return s.previous == "return" || strings.Contains("(,=:[!&|?{;>", s.previous)
+	switch s.previous {
+	case "", "return", "(", "[", "{", ",", ";", ":", "=", ">", "!", "&", "|", "?":
+		return true
+	}
+	return false
 }
 
 func (s *scanner) skipRegexp() {
