@@ -66,8 +66,8 @@ func sameCases(base, run *Run, all view) (map[string]*talliedCase, error) {
 		return nil, fmt.Errorf("%w: %s", ErrIncomparable, fmt.Sprintf(format, names...))
 	}
 	if before, now := base.Manifest.Method, run.Manifest.Method; before != now {
-		return fail("jevbench has changed how it reads logs or finds facts: the baseline has method version %d, and the new run %d. "+
-			"This is no change in the corpus or the plugin", before, now)
+		return fail("jevbench has changed, not the corpus or the plugin: it read logs and found facts by "+
+			"version %d of its method for the baseline, and by version %d for the new run", before, now)
 	}
 	for _, runs := range [][2]*Run{{base, run}, {run, base}} {
 		others := runs[1].byID()

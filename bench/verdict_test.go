@@ -41,7 +41,7 @@ func TestVerdict(t *testing.T) {
 		"the summary wins": {
 			fair, contests(6, "aa.go", "aa.go bb.go cc.go", all), "",
 			"the host's summary topped up with recent calls keeps more of what was needed than fast-jev on stub:drop answers. " +
-				"It keeps 100% against 33%, a difference of +67 points (95% interval +67 to +67) over 6 transcripts. " +
+				"It keeps 100% against 33%, a difference of +67 points (95% interval +67 to +67) over 6 sessions. " +
 				"Jev was not asked, so this says nothing about Jev; the summary's figure is a lower bound.",
 		},
 		"pruning wins": {fair, contests(6, "aa.go bb.go", "cc.go", all), "", "fast-jev on stub:drop answers keeps more"},

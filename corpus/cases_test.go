@@ -67,3 +67,26 @@ func TestKindsOfCase(t *testing.T) {
 	_, got = cases(opts, stretches...)
 	assert.Empty(t, got)
 }
+
+func TestNoCaseRestsOnADoubt(t *testing.T) {
+	doubted := func(at int, surplus bool) *transcript.Transcript {
+		first := transcript.Stretch{Messages: steps(4), Doubts: []transcript.Doubt{{At: at, Surplus: surplus}}}
+		second := transcript.Stretch{Messages: Join(Summary("s"), Say("on")), Opening: &transcript.Compaction{Kept: 1}}
+		return &transcript.Transcript{Stretches: []transcript.Stretch{first, second}}
+	}
+	opts := corpus.CaseOptions{MaxCuts: 9}
+	whole := doubted(9, false)
+	_, got := cases(opts, whole.Stretches...)
+	assert.Equal(t, []string{"blind 1+8", "blind 5+4", "end 2+0"}, got)
+	assert.Len(t, corpus.AllCases(whole, opts, &estimator.Meter{}), 6)
+
+	// What the host kept is part of a boundary case.
+	whole.Stretches[0].Doubts = nil
+	whole.Stretches[1].Doubts = []transcript.Doubt{{}}
+	_, got = cases(corpus.CaseOptions{Kinds: []corpus.CaseKind{corpus.Boundary}}, whole.Stretches...)
+	assert.Empty(t, got)
+
+	// A replay undoes the host's clearings anyway, and so stops only where messages are missing.
+	assert.Len(t, corpus.Uncompacted(doubted(9, true))[0], 18)
+	assert.Len(t, corpus.Uncompacted(doubted(9, false))[0], 9)
+}

@@ -62,6 +62,10 @@ type claudeRecord struct {
 	Microcompact *struct {
 		ToolIDs []string `json:"compactedToolIds"`
 	} `json:"microcompactMetadata"`
+	// Rendered is an attachment as it was sent, in newer logs.
+	Rendered []struct {
+		Content content `json:"content"`
+	} `json:"rendered"`
 	// Retracted names the records of a reply that was withdrawn and asked for again.
 	Retracted    []string `json:"retractedMessageUuids"`
 	Replacements []struct {
@@ -97,8 +101,20 @@ type claudeAttachment struct {
 	Content jsontext.Value `json:"content"`
 }
 
-// fileText returns the name and text of an attached file, as the model saw them.
-func (a *claudeAttachment) fileText() string {
+// fileText returns an attached file as the model saw it. Where the log lacks that, it gives the file's name and text.
+func (r *claudeRecord) fileText() string {
+	var rendered []string
+	for _, part := range r.Rendered {
+		for _, b := range part.Content {
+			if b.isText() {
+				rendered = append(rendered, string(b.Text))
+			}
+		}
+	}
+	if rendered != nil {
+		return strings.Join(rendered, "\n")
+	}
+	a := r.Attachment
 	var attached struct {
 		File struct {
 			Content jstext.String `json:"content"`

@@ -134,7 +134,7 @@ func (c *claudeConverter) add(r *claudeRecord) (old bool) {
 	case r.unsent:
 		c.leaveOut("failed or retracted replies")
 	case r.attachesFile():
-		c.append(transcript.Message{Role: transcript.User, Text: r.Attachment.fileText(), Origin: transcript.Host, Meta: true, Line: r.line})
+		c.append(transcript.Message{Role: transcript.User, Text: r.fileText(), Origin: transcript.Host, Meta: true, Line: r.line})
 	case r.Attachment != nil && r.Attachment.Type == "queued_command":
 		return c.addBlocks(r, transcript.User, r.Attachment.Prompt)
 	case r.Attachment != nil:
