@@ -77,7 +77,7 @@ func TestNoCaseRestsOnADoubt(t *testing.T) {
 	opts := corpus.CaseOptions{MaxCuts: 9}
 	whole := doubted(9, false)
 	_, got := cases(opts, whole.Stretches...)
-	assert.Equal(t, []string{"blind 1+8", "blind 5+4", "end 2+0"}, got)
+	assert.Equal(t, []string{"blind 1+8", "blind 5+4", "blind 1+1"}, got)
 	assert.Len(t, corpus.AllCases(whole, opts, &estimator.Meter{}), 6)
 
 	// What the host kept is part of a boundary case.

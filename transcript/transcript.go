@@ -78,8 +78,8 @@ type Request struct {
 	Model  string
 	// AfterGap is set if the prompt has gained something since the last request that no message has, such as thinking.
 	AfterGap bool
-	// RewoundTokens is the size of the request that the log has just before this one, if that was left out as rewound.
-	RewoundTokens int
+	// Rewound has the Tokens of the requests that the log has just before this one, and that were left out as rewound.
+	Rewound []int
 }
 
 // A Compaction is one that the host really made.

@@ -15,17 +15,17 @@ import (
 )
 
 func TestWhatTheHostKeptAtEachBoundary(t *testing.T) {
-	x := decoded[*bench.Explanation](t, "explain", fault("claude-tail-kept-twice.jsonl"), "--strategy", "host-summary")
+	x := decoded[*bench.Explanation](t, "explain", faultLog("claude-tail-kept-twice.jsonl"), "--strategy", "host-summary")
 	require.Len(t, x.Cases, 2)
 	assert.Equal(t, 1, x.Cases[1].Facts)
 	assert.Empty(t, x.Cases[1].Lost)
 
-	s := summary(t, "run", fault("claude-advisor-usage.jsonl"))
+	s := summary(t, "run", faultLog("claude-advisor-usage.jsonl"))
 	assert.InDelta(t, 19_999, *s.Costs.Each[0].Prefix, 0)
 }
 
 func TestAChildIsScoredOnlyWithItsParent(t *testing.T) {
-	child := fault("codex-history-base/child.jsonl")
+	child := faultLog("codex-history-base/child.jsonl")
 	x := decoded[*bench.Explanation](t, "explain", child, "--cases", "boundary")
 	assert.Greater(t, x.Cases[0].TokensBefore, 712)
 
@@ -45,7 +45,7 @@ func TestAChildIsScoredOnlyWithItsParent(t *testing.T) {
 }
 
 func TestSessionsThatShareAFileAreSeparateTranscripts(t *testing.T) {
-	path := fault("two-codex-sessions.jsonl")
+	path := faultLog("two-codex-sessions.jsonl")
 	s := summary(t, "run", path, "--by", "transcript")
 	assert.Equal(t, 2, s.Corpus.Transcripts)
 	assert.Equal(t, 2, s.Corpus.Sessions)

@@ -140,13 +140,20 @@ func (s *sizedStretch) unseenFall() *transcript.Doubt {
 // falseRewind finds the first request that still has the size of the messages that we took for rewound.
 func (s *sizedStretch) falseRewind() *transcript.Doubt {
 	from := transcript.Request{Tokens: s.firstTokens}
-	for _, to := range s.requests {
-		rewound := to.RewoundTokens - from.Tokens
+	for i, to := range s.requests {
+		if len(to.Rewound) == 0 {
+			from = to
+			continue
+		}
+		if i == 0 {
+			// The session's real first request may be among the rewound.
+			from.Tokens = min(from.Tokens, to.Rewound[0])
+		}
+		last := to.Rewound[len(to.Rewound)-1]
 		// What was added may be denser than the rest.
 		unexplained := to.Tokens - from.Tokens - s.added(from, to)*3/2
-		if from.Tokens > 0 && to.Tokens >= to.RewoundTokens && min(rewound, unexplained) >= minRemoval {
-			reason := fmt.Sprintf("the log seems to rewind here, but the request went from %s to %s tokens",
-				prose.Count(to.RewoundTokens), prose.Count(to.Tokens))
+		if from.Tokens > 0 && to.Tokens >= last*99/100 && min(last-from.Tokens, unexplained) >= minRemoval {
+			reason := fmt.Sprintf("the log seems to rewind here, but the request went from %s to %s tokens", prose.Count(last), prose.Count(to.Tokens))
 			return &transcript.Doubt{At: min(from.At+1, to.At), Line: to.Line, Reason: reason}
 		}
 		from = to

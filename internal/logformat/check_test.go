@@ -68,6 +68,7 @@ func TestLogsThatDisagreeAreDoubted(t *testing.T) {
 		"7: the request fell from 50,000 to 10,100 tokens, but the log shows no rewind, clearing or compaction that large": grown().prompt().ask(10_100),
 		"11: the log seems to rewind here, but the request went from 80,100 to 80,200 tokens": grown().
 			prompt().ask(50_100).answer(30_000).ask(80_100).from("5").prompt().ask(80_200),
+		"7: the log seems to rewind here, but the request went from 50,000 to 49,900 tokens": grown().from("").prompt().ask(49_900),
 		"8: the log seems to compact before here, but the request went from 50,000 to 51,000 tokens": grown().from("").
 			add("system", `"subtype":"compact_boundary"`).prompt().ask(51_000),
 		"2: 3 of 4 replies with calls have no result that we can find": new(sizedLog).prompt().ask(1).prompt().ask(1).answer(1).ask(1).prompt().ask(1),

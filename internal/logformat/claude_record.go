@@ -78,8 +78,8 @@ type claudeRecord struct {
 	line int
 	// unsent is set if the host shows the record to the user alone.
 	unsent bool
-	// rewoundTokens is the size of the largest rewound request between the last live record and this one.
-	rewoundTokens int
+	// rewound has the sizes of the rewound requests between the last live record and this one.
+	rewound []int
 	// stretch is the number of the newest stretch that has the record, from 1.
 	stretch int
 }

@@ -93,7 +93,7 @@ func (c *claudeConverter) addThread(stretch *transcript.Stretch, thread []*claud
 	replied := false
 	lastRequest := ""
 	for _, r := range thread {
-		c.passRewound(r.rewoundTokens)
+		c.passRewound(r.rewound...)
 		if replied && c.leavesStretch(r) {
 			c.doubtAt(r.line, "the conversation goes back to before the last compaction")
 		}

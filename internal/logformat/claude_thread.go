@@ -28,7 +28,7 @@ func (f *File) liveThread(segment []*claudeRecord) []*claudeRecord {
 	var thread []*claudeRecord
 	kept := make(map[string]bool, len(segment))
 	opening := segment[0].isBoundary()
-	rewoundTokens := 0
+	var rewound []int
 	for i, r := range segment {
 		opening = opening && r.Type != "assistant" && !r.isHumanPrompt()
 		switch {
@@ -36,16 +36,12 @@ func (f *File) liveThread(segment []*claudeRecord) []*claudeRecord {
 			slices.ContainsFunc(r.Message.Content, answersLiveCall):
 			kept[r.UUID] = true
 			thread = append(thread, r)
-			r.rewoundTokens = rewoundTokens
-			rewoundTokens = 0
+			r.rewound = rewound
+			rewound = nil
 		case r.isMessage():
 			f.LeftOut[Abandoned]++
-			rewoundTokens = max(rewoundTokens, r.promptTokens())
-			for _, b := range r.Message.Content {
-				if b.Type == "tool_use" {
-					f.LeftOut[AbandonedCalls]++
-				}
-			}
+			rewound = append(rewound, r.promptTokens())
+			f.abandonCalls(r.Message.Content, "tool_use")
 		}
 	}
 	return thread

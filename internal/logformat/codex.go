@@ -66,7 +66,7 @@ func (c *codexReader) convert() {
 		if entry.doubt != "" {
 			c.doubt(entry.doubt)
 		}
-		c.passRewound(entry.rewoundTokens)
+		c.passRewound(entry.rewound...)
 		c.read(entry.codexRecord)
 	}
 	c.end()

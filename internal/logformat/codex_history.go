@@ -15,8 +15,8 @@ type codexHistory struct {
 // A codexEntry is a record, or else a sign that the history before it is incomplete.
 type codexEntry struct {
 	*codexRecord
-	// rewoundTokens is set for a rollback: it is the size of the last request that this undid.
-	rewoundTokens int
+	// rewound is set for a rollback: it has the sizes of the requests that this undid.
+	rewound []int
 	// doubt, if set, says what is missing.
 	doubt string
 }
@@ -52,9 +52,7 @@ func (h *codexHistory) rollBack(r *codexRecord) {
 		at = h.turns[remaining]
 	}
 	for _, undone := range h.records[at:] {
-		if tokens := undone.Payload.Info.Last.Input; tokens > 0 {
-			entry.rewoundTokens = tokens
-		}
+		entry.rewound = append(entry.rewound, undone.Payload.Info.Last.Input)
 		if it := undone.item(); it != nil && it.Type != "reasoning" {
 			h.file.LeftOut[Abandoned]++
 			if it.isCall() {

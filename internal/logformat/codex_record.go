@@ -125,6 +125,8 @@ func (r *codexRecord) item() *responseItem {
 	switch r.Type {
 	case "response_item":
 		return &r.Payload.responseItem
+	case "inter_agent_communication":
+		return &responseItem{Type: "agent_message", Content: r.Payload.Content}
 	case "session_meta", "turn_context", "compacted", "event_msg":
 		return nil
 	}
@@ -150,5 +152,5 @@ func (r *codexRecord) isPrompt() bool {
 	if it == nil {
 		return false
 	}
-	return it.Type == "agent_message" || it.Role == "user" && len(it.Content) > 0 && !isCodexText(string(it.Content[0].Text))
+	return it.isFromAgent() || it.Role == "user" && len(it.Content) > 0 && !isCodexText(string(it.Content[0].Text))
 }

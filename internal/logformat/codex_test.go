@@ -129,3 +129,16 @@ func TestCodexBookkeepingIsKnown(t *testing.T) {
 	}
 	assert.Equal(t, []string{"event_msg/thread_reverted", "history_edit"}, types)
 }
+
+func TestAMessageFromAnotherAgentIsATurnAndNoReply(t *testing.T) {
+	const text = `{"author":"/root/helper","recipient":"/root","content":"ready"}`
+	start := rolloutHeader("a", "") + rolloutTurn("go", "waiting")
+	for message, want := range map[string]string{
+		rolloutText("assistant", text): text,
+		rolloutLine("inter_agent_communication", `"author":"/root/helper","content":"ready"`): "ready",
+	} {
+		log := start + message + rolloutText("assistant", "thanks")
+		assert.Equal(t, "go waiting host:"+want+" thanks", outline(read(t, log)))
+		assert.Equal(t, "go waiting", outline(read(t, log, rollback(1))))
+	}
+}

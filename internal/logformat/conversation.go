@@ -16,8 +16,8 @@ type conversation struct {
 	doubts   []transcript.Doubt
 	// gap is set if the model has seen something since the last request that messages lack.
 	gap bool
-	// rewound is the size of the latest request that was left out as rewound, until the next request.
-	rewound int
+	// rewound has the sizes of the requests that were left out as rewound, until the next request.
+	rewound []int
 	// usageIsSum is set once a tool has run on the provider's side. The next usage adds up several passes, and is no request's size.
 	usageIsSum bool
 	// again is set while what an earlier stretch had is added, which is not counted twice.
@@ -51,15 +51,17 @@ func (c *conversation) startRequest(line int) {
 	if c.again {
 		return
 	}
-	c.requests = append(c.requests, transcript.Request{At: len(c.messages), Line: line, AfterGap: c.gap, RewoundTokens: c.rewound})
+	c.requests = append(c.requests, transcript.Request{At: len(c.messages), Line: line, AfterGap: c.gap, Rewound: c.rewound})
 	c.gap = false
-	c.rewound = 0
+	c.rewound = nil
 }
 
-// passRewound notes that a request of this size, which the log has before the next one, was left out as rewound.
-func (c *conversation) passRewound(tokens int) {
-	if tokens > 0 && !c.again {
-		c.rewound = tokens
+// passRewound notes that requests of these sizes, which the log has before the next one, were left out as rewound.
+func (c *conversation) passRewound(sizes ...int) {
+	for _, tokens := range sizes {
+		if tokens > 0 && !c.again {
+			c.rewound = append(c.rewound, tokens)
+		}
 	}
 }
 

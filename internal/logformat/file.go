@@ -58,6 +58,15 @@ const Abandoned = "rewound messages"
 // AbandonedCalls is the key for the calls among those messages.
 const AbandonedCalls = "calls among the rewound messages"
 
+// abandonCalls counts the calls of a rewound message, which are its blocks of callType.
+func (f *File) abandonCalls(blocks []block, callType string) {
+	for _, b := range blocks {
+		if b.Type == callType {
+			f.LeftOut[AbandonedCalls]++
+		}
+	}
+}
+
 // maxProblems bounds the descriptions kept for one file.
 const maxProblems = 20
 

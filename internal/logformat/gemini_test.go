@@ -195,7 +195,7 @@ func TestGeminiRewinds(t *testing.T) {
 		file := geminiLog(t, start, rewind, geminiPrompt("5", "on"), geminiReply("6", "", 20), geminiReply("6", "done", 20))
 		assert.Equal(t, "go ok on done", outline(file))
 		assert.Equal(t, map[string]int{logformat.Abandoned: 2}, file.LeftOut)
-		want := []transcript.Request{{At: 1, Line: 3, Tokens: 10, Model: "m"}, {At: 3, Line: 8, Tokens: 20, Model: "m", RewoundTokens: 70}}
+		want := []transcript.Request{{At: 1, Line: 3, Tokens: 10, Model: "m"}, {At: 3, Line: 8, Tokens: 20, Model: "m", Rewound: []int{70}}}
 		assert.Equal(t, want, file.Sessions()[0].Stretches[0].Requests)
 	}
 }

@@ -122,7 +122,7 @@ func TestOpenHandsSizesAndIDs(t *testing.T) {
 	session := file.Sessions()[0]
 	assert.Equal(t, "second", session.Session)
 	assert.Equal(t, "first", session.Parent)
-	assert.Equal(t, []transcript.Request{{At: 1, Line: 3, Tokens: 20, Model: "m", RewoundTokens: 70}}, session.Stretches[0].Requests)
+	assert.Equal(t, []transcript.Request{{At: 1, Line: 3, Tokens: 20, Model: "m", Rewound: []int{70}}}, session.Stretches[0].Requests)
 
 	history := strings.ReplaceAll(strings.Join(events, ","), "\n", "")
 	run := read(t, `{"instance_id":"i","history":[`+history+`],"metrics":`+metrics+"}")

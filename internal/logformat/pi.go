@@ -36,8 +36,8 @@ type piEntry struct {
 
 	line        int
 	lacksParent bool
-	// In a reply, rewoundTokens is the size of the last request that was abandoned since the reply before it, or 0.
-	rewoundTokens int
+	// In a reply, rewound has the sizes of the requests that were abandoned since the reply before it.
+	rewound []int
 	// endsGroup is set if the next message of the branch is not a result.
 	endsGroup bool
 	// edit is the latest context_edit of the entry so far.
@@ -90,19 +90,20 @@ func (f *File) piBranch(entries []*piEntry) (branch []*piEntry) {
 	for i, entry := range entries {
 		links[i] = treeLink{id: entry.ID, parent: entry.ParentID, isRoot: entry.ID != "" && entry.ParentID == ""}
 	}
-	rewoundTokens := 0
+	var rewound []int
 	for i, place := range branchTo(len(entries)-1, links) {
 		entry := entries[i]
 		if place.onBranch {
 			entry.lacksParent = place.lacksParent
 			if entry.Message.isWholeReply() {
-				entry.rewoundTokens = rewoundTokens
-				rewoundTokens = 0
+				entry.rewound = rewound
+				rewound = nil
 			}
 			branch = append(branch, entry)
 		} else if entry.Type == "message" {
 			f.LeftOut[Abandoned]++
-			rewoundTokens = cmp.Or(entry.Message.promptTokens(), rewoundTokens)
+			f.abandonCalls(entry.Message.Content, "toolCall")
+			rewound = append(rewound, entry.Message.promptTokens())
 		}
 	}
 	endsGroup := false

@@ -110,7 +110,7 @@ func (s *piSession) showReply(entry *piEntry) (calls []string) {
 		}
 		return nil
 	}
-	s.passRewound(entry.rewoundTokens)
+	s.passRewound(entry.rewound...)
 	s.reply()
 	s.used(m.Model, m.promptTokens())
 	for _, b := range entry.sentContent() {

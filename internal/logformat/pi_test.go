@@ -109,7 +109,7 @@ func TestPiRewindsBehindACompaction(t *testing.T) {
 	assert.Equal(t, "s", session.Session)
 	assert.Equal(t, "go ok on done", outlineOf(session))
 	assert.Equal(t, 3, file.LeftOut[logformat.Abandoned])
-	want := []transcript.Request{{At: 1, Line: 3, Tokens: 10, Model: "m"}, {At: 3, Line: 9, Tokens: 20, Model: "m", RewoundTokens: 70}}
+	want := []transcript.Request{{At: 1, Line: 3, Tokens: 10, Model: "m"}, {At: 3, Line: 9, Tokens: 20, Model: "m", Rewound: []int{90, 70}}}
 	assert.Equal(t, want, session.Stretches[0].Requests)
 	assert.Empty(t, session.Stretches[0].Doubts)
 }

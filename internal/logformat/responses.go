@@ -25,8 +25,21 @@ func (it *responseItem) isCall() bool {
 	return it.Type == "function_call" || it.Type == "custom_tool_call" || it.Type == "local_shell_call"
 }
 
+// isFromAgent reports whether the item is a message from another agent. Some versions of Codex log that as JSON under the model's role.
+func (it *responseItem) isFromAgent() bool {
+	if it.Role != "assistant" || len(it.Content) != 1 {
+		return it.Type == "agent_message"
+	}
+	text := string(it.Content[0].Text)
+	return strings.HasPrefix(text, `{"author":`) && fieldsOf([]byte(text)).has("recipient", "content")
+}
+
 // item adds one of the Responses API, in which a reply is a run of the model's items.
 func (s *session) item(it *responseItem) {
+	if it.isFromAgent() {
+		s.tell(s.textOf(it.Content), transcript.Host)
+		return
+	}
 	isCall := it.isCall()
 	if !s.replying && (isCall || it.Type == "reasoning" || it.Role == "assistant") {
 		s.reply()
@@ -39,9 +52,9 @@ func (s *session) item(it *responseItem) {
 		s.result(it.CallID, text, failedIf(codexFailed(text)))
 	case it.Role == "assistant":
 		s.say(s.textOf(it.Content))
-	case it.Role == "user" || it.Type == "agent_message":
+	case it.Role == "user":
 		text, origin := s.textOf(it.Content), transcript.Author
-		if it.Role == "" || isCodexText(text) {
+		if isCodexText(text) {
 			origin = transcript.Host
 		}
 		s.tell(text, origin)
