@@ -38,14 +38,26 @@ func (f *faultCount) total(label *Label) risk.Counts {
 	return f.counts
 }
 
-func (col column) countFaults(label *Label, flag *risk.Flag) int {
+// checkedFlags returns the flags that were checked when the run was made, or none if v is empty.
+func (v view) checkedFlags() []*risk.Flag {
+	if len(v) == 0 || len(v[0]) == 0 {
+		return nil
+	}
+	return v[0][0].flags
+}
+
+// countFaults returns nil if the run did not check the flag.
+func (col column) countFaults(label *Label, flag *risk.Flag) *float64 {
 	faults := newFaultCount(flag)
 	for _, entries := range col {
 		for _, e := range entries {
+			if !slices.Contains(e.flags, flag) {
+				return nil
+			}
 			faults.add(e.record)
 		}
 	}
-	return faults.total(label)[flag.Name]
+	return new(float64(faults.total(label)[flag.Name]))
 }
 
 // unusedOutcomes applies only to a threshold. Under a budget the scale of the scores does not matter,

@@ -57,7 +57,7 @@ func metrics() []metric {
 	}
 	for _, flag := range risk.Flags {
 		all = append(all, metric{name: flag.Name, group: "flags", mayFall: true, isCount: true, of: func(col column, label *Label) *float64 {
-			return new(float64(col.countFaults(label, flag)))
+			return col.countFaults(label, flag)
 		}})
 	}
 	return all

@@ -54,7 +54,7 @@ type Row struct {
 
 	Engine  *EngineFigures `json:"engine"`
 	Latency Latency        `json:"latency"`
-	// Risks counts faults by flag, over all cases. It is nil if there was no output.
+	// Risks counts faults by flag, over all cases. It is nil if there was no output, and lacks any flag that the run did not check.
 	Risks risk.Counts `json:"risks"`
 }
 
@@ -88,16 +88,16 @@ func (v view) row(label Label) Row {
 		recalls := col.ratios(recallOf(needed.atRisk()))
 		row.RecallAtRisk, row.RecallAtRiskInterval = stats.Mean(recalls), shareInterval(recalls)
 	}
-	row.addRecords(v.eachRecords(arm))
+	row.addRecords(v.eachRecords(arm), v.checkedFlags())
 	return row
 }
 
 // addRecords adds the figures that need whole records. It reads them in one pass, and holds on to few.
-func (row *Row) addRecords(byTranscript iter.Seq[[]entry]) {
+func (row *Row) addRecords(byTranscript iter.Seq[[]entry], flags []*risk.Flag) {
 	var times timings
 	var recoverable []float64
 	var asking, read column
-	faults, inDrawer := newFaultCount(risk.Flags...), graded(recall.Recoverable, needed)
+	faults, inDrawer := newFaultCount(flags...), graded(recall.Recoverable, needed)
 	row.Outcomes = map[strategy.Outcome]int{}
 	for entries := range byTranscript {
 		for _, e := range entries {
@@ -115,7 +115,7 @@ func (row *Row) addRecords(byTranscript iter.Seq[[]entry]) {
 	}
 	row.Recoverable, row.Engine, row.Latency = stats.Mean(recoverable), asking.engineFigures(), times.latency(&row.Label)
 	if row.Reader, row.ReaderFailures = read.readerFigures(); row.Cases > 0 {
-		row.Risks = faults.total(&row.Label).Complete()
+		row.Risks = faults.total(&row.Label).Of(flags)
 	}
 }
 

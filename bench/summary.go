@@ -79,7 +79,7 @@ func Summarise(run *Run, details ...Detail) *Summary {
 	m, all := &run.Manifest, run.view()
 	s := &Summary{
 		Version: m.Version, Method: m.Method, Seed: m.Config.Seed, Corpus: corpusFigures(run, all), Frontier: all.frontier(m.Arms),
-		AtSummaries: all.atSummaries(m.Arms), Costs: costsOf(run), Estimator: AccuracyOf(run), Flags: risk.Flags, Details: details,
+		AtSummaries: all.atSummaries(m.Arms), Costs: costsOf(run), Estimator: AccuracyOf(run), Flags: risk.FlagsOf(m.Method), Details: details,
 	}
 	s.Provenance, s.Models = m.briefProvenance(), m.Models
 	if !m.OwnArms {

@@ -6,6 +6,7 @@ import (
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/recall"
+	"github.com/jevbench/jevbench/risk"
 )
 
 // Most figures need no more of a case than a few counts. These are taken once,
@@ -42,6 +43,8 @@ type talliedCase struct {
 	// scores has each arm's, by key, for all the cases of a run. This one's are at index.
 	scores map[string][]score
 	index  int
+	// flags are those that the run checked. An older jevbench had fewer.
+	flags []*risk.Flag
 }
 
 // view tallies every case.
@@ -53,9 +56,10 @@ func (r *Run) view() view {
 	for _, arm := range arms {
 		scores[arm] = make([]score, len(cases))
 	}
+	flags := risk.FlagsOf(r.Manifest.Method)
 	tallied, all := make([]talliedCase, len(cases)), make([]*talliedCase, len(cases))
 	parallel.Each(len(cases), func(i int) {
-		tallied[i], all[i] = talliedCase{Case: *cases[i], scores: scores, index: i}, &tallied[i]
+		tallied[i], all[i] = talliedCase{Case: *cases[i], scores: scores, index: i, flags: flags}, &tallied[i]
 		all[i].count(arms)
 	})
 	v := make(view, len(sessions))

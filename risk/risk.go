@@ -3,6 +3,8 @@
 // added is flagged. A flag is a risk, not an observed hallucination.
 package risk
 
+import "slices"
+
 // Severity says how much harm a fault can do.
 type Severity string
 
@@ -62,6 +64,11 @@ var Flags = []*Flag{
 	NoHumanGoal, MissingResult, CutInGroup, LostQueuedPrompt, NothingToPrune, UnusedOutcome,
 }
 
+// FlagsOf returns the flags that a version of jevbench's method checks, in the order of [Flags].
+func FlagsOf(method int) []*Flag {
+	return slices.DeleteFunc(slices.Clone(Flags), func(flag *Flag) bool { return flag.since > method })
+}
+
 // A Finding is one fault.
 type Finding struct {
 	Flag *Flag
@@ -97,9 +104,12 @@ func Count(findings []Finding) Counts {
 }
 
 // Complete returns the counts with a 0 for each flag that did not fire.
-func (c Counts) Complete() Counts {
-	all := make(Counts, len(Flags))
-	for _, flag := range Flags {
+func (c Counts) Complete() Counts { return c.Of(Flags) }
+
+// Of returns the figures of just these flags, with a 0 for each that did not fire.
+func (c Counts) Of(flags []*Flag) Counts {
+	all := make(Counts, len(flags))
+	for _, flag := range flags {
 		all[flag.Name] = c[flag.Name]
 	}
 	return all

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/internal/reference"
 	"github.com/jevbench/jevbench/risk"
 )
 
@@ -75,4 +76,21 @@ func TestAQueuedPromptThatWouldBeLostIsFlagged(t *testing.T) {
 	assert.Regexp(t, `flag lost_queued_prompt \(high\), 1: [\w\s,-]+\squeued-prompt.jsonl:6\n`, explain("--asker", "stub:drop"))
 	assert.NotContains(t, explain("--asker", "stub:keep"), "lost_queued_prompt")
 	assert.NotContains(t, explain("--strategy", "drop-all"), "lost_queued_prompt")
+}
+
+func TestAnOlderRunHasNoFigureForAFlagThatItDidNotCheck(t *testing.T) {
+	released := reference.Path(t, "released/edfb3f7/run")
+	for _, format := range []string{"json", "csv"} {
+		old := output(t, "report", released, "--format", format)
+		current := output(t, "run", faultLog("parallel-group.jsonl"), "--format", format)
+		assert.Contains(t, old, "lost_edit")
+		for _, flag := range []string{"no_human_goal", "missing_result", "cut_in_group", "lost_queued_prompt"} {
+			assert.NotContains(t, old, flag, format)
+			assert.Contains(t, current, flag, format)
+		}
+	}
+	output(t, "gate", released, released)
+	code, printed := attempt(t, "gate", released, released, "--max", "missing_result=0")
+	assert.Equal(t, 2, code)
+	assert.Contains(t, printed, "missing_result cannot be checked")
 }
