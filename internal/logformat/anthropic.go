@@ -1,39 +1,48 @@
 package logformat
 
 import (
-	"regexp"
+	"slices"
 
 	"github.com/jevbench/jevbench/transcript"
 )
 
-var anthropicBlock = regexp.MustCompile(`"type"\s*:\s*"(tool_use|tool_result|server_tool_use|thinking|compaction)"`)
+// anthropicBlocks are the types of block that only Anthropic's Messages API has.
+var anthropicBlocks = []string{"tool_use", "tool_result", "server_tool_use", "thinking", "compaction"}
 
-func isAnthropic(d *document) bool {
-	return isOpenAI(d) && anthropicBlock.Match(d.value(d.messageList()))
+func (e *chatEntry) hasAnthropicBlock() bool {
+	return slices.ContainsFunc(e.Content, func(b block) bool { return slices.Contains(anthropicBlocks, b.Type) })
 }
 
 // readAnthropic reads the messages of Anthropic's Messages API.
-func readAnthropic(d *document, s *session) {
-	eachElement(d, d.messageList(), func(m *chatMessage, line int) {
-		if s.line = line; m.Role == "assistant" {
-			s.reply()
-		} else if m.Role != "user" {
-			s.chatMessage(m)
-			return
+func readAnthropic(s *session, entries chat) {
+	for _, e := range entries {
+		s.line = e.line
+		s.anthropicMessage(e)
+	}
+}
+
+func (s *session) anthropicMessage(e *chatEntry) {
+	if e.Role != "user" && e.Role != "assistant" {
+		s.openAIMessage(e)
+		return
+	}
+	if e.Role == "assistant" {
+		s.reply()
+	}
+	for _, b := range e.Content {
+		switch {
+		case b.Type == "tool_use":
+			s.call(b.ID, b.Name, b.Input)
+		case b.Type == "tool_result":
+			s.result(b.ToolUseID, s.textOf(b.Content), transcript.StatusOf(b.IsError))
+		case b.Type == "compaction" && len(b.Content) > 0:
+			s.compact(transcript.Compaction{}, func() { s.tell(s.textOf(b.Content), transcript.Summary) })
+		case e.Role == "assistant":
+			s.say(s.textOf(content{b}))
+		default:
+			s.tell(s.textOf(content{b}), transcript.Author)
 		}
-		for _, b := range m.Content {
-			switch {
-			case b.Type == "tool_use":
-				s.call(b.ID, b.Name, b.Input)
-			case b.Type == "tool_result":
-				s.result(b.ToolUseID, s.textOf(b.Content), transcript.StatusOf(b.IsError))
-			case b.Type == "compaction" && len(b.Content) > 0:
-				s.compact(transcript.Compaction{}, func() { s.tell(s.textOf(b.Content), transcript.Summary) })
-			case m.Role == "assistant":
-				s.say(s.textOf(content{b}))
-			default:
-				s.tell(s.textOf(content{b}), transcript.Author)
-			}
-		}
-	})
+	}
+	// Some gateways give Anthropic's thinking blocks together with OpenAI's calls.
+	s.chatCalls(&e.chatMessage)
 }

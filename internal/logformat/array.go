@@ -79,6 +79,9 @@ func (f *File) readMessages(dec *jsontext.Decoder, data []byte) ([]transcript.Me
 			f.badLine(start, fmt.Errorf("message %d: %w", n, textfile.Describe(err)))
 			continue
 		}
+		if name := foreignExtra(&m); name != "" {
+			return messages, &textfile.LineError{File: f.Name, Line: start, Err: errDialect(raw, "the member "+quoteName(name))}
+		}
 		m.Line = start
 		for i := range m.Uses {
 			m.Uses[i].Kind = kindOfUse(m.Uses[i].Tool, m.Uses[i].Input)
@@ -94,4 +97,14 @@ func (f *File) readMessages(dec *jsontext.Decoder, data []byte) ([]transcript.Me
 		return messages, located(errors.New("more text follows the messages; put each transcript in a file of its own"))
 	}
 	return messages, nil
+}
+
+// foreignExtra returns the name of a member in which a message without calls or results has another dialect's, or "".
+func foreignExtra(m *transcript.Message) string {
+	if m.Extra == "" || len(m.Uses) > 0 || len(m.Results) > 0 {
+		return ""
+	}
+	var members map[string]jsontext.Value
+	_ = json.Unmarshal([]byte(m.Extra), &members, transcript.JSONOptions) // It has been read as an object before.
+	return foreignMemberOf(members)
 }

@@ -38,6 +38,7 @@ type atifStep struct {
 func isATIF(d *document) bool { return strings.HasPrefix(d.text("schema_version"), "ATIF-") }
 
 func readATIF(d *document, s *session) {
+	s.transcript.Session = d.text("session_id")
 	model := fieldsOf(d.value("agent"))["model_name"]
 	eachElement(d, "steps", func(step *atifStep, line int) {
 		switch s.line = line; {

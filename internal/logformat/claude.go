@@ -10,7 +10,7 @@ import (
 	"github.com/jevbench/jevbench/transcript"
 )
 
-func isClaudeRecord(first fields) bool { return first.has("parentUuid") }
+func isClaudeRecord(first fields) bool { return first.has("parentUuid", "type") }
 
 // readClaudeLog reads a session or subagent log of Claude Code, giving one
 // message for each content block, as the host hands them to plugins.

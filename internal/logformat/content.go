@@ -27,6 +27,9 @@ type block struct {
 	IsError   *bool         `json:"is_error"`
 }
 
+// jsonBlock is the type that [looseContent] gives to a value that is not blocks. Its text is that JSON.
+const jsonBlock = "JSON value"
+
 func (c *content) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	switch dec.PeekKind() {
 	case '"':
@@ -57,13 +60,13 @@ func (c *looseContent) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	}
 	var text jstext.JSON
 	err = json.Unmarshal(raw, &text, jstext.Lenient)
-	*c = looseContent{{Type: "text", Text: jstext.String(text)}}
+	*c = looseContent{{Type: jsonBlock, Text: jstext.String(text)}}
 	return err
 }
 
 // isText covers each API's name for it. Gemini's parts have none.
 func (b *block) isText() bool {
-	return b.Type == "text" || b.Type == "input_text" || b.Type == "output_text" || b.Type == "" && b.Text != ""
+	return b.Type == "text" || b.Type == "input_text" || b.Type == "output_text" || b.Type == jsonBlock || b.Type == "" && b.Text != ""
 }
 
 // The kinds of content that a model saw and a transcript does not have.

@@ -44,28 +44,60 @@ func (f *File) readDocuments(r *bufio.Reader) error {
 		return readMessageArray(data, f)
 	}
 	lines := &lineCounter{data: data}
-	for at := 0; len(bytes.TrimSpace(data[at:])) > 0; {
-		at += len(data[at:]) - len(bytes.TrimLeft(data[at:], " \t\r\n"))
+	for at := skipBlank(data, 0); at < len(data); at = skipBlank(data, at) {
 		d := &document{file: f, lines: lines, start: at, starts: map[string]int{}}
 		dec := jsontext.NewDecoder(bytes.NewBuffer(data[at:]), jstext.Lenient)
-		known, err := d.read(dec)
-		switch {
-		case !known && f.Format == "" && f.BadLines == 0 && isMessageArray(data):
-			return readMessageArray(data, f)
-		case !known && f.Format == "" && f.BadLines == 0:
-			// A log's first record may be too long for it to be known by.
-			return readClaudeLog(bufio.NewReaderSize(bytes.NewReader(data), headSize), f)
-		case err == nil && !known:
-			f.unknown(lines.at(at), "document")
+		err := d.index(dec)
+		read := d.reader()
+		if read == nil && f.Format == "" && f.BadLines == 0 {
+			return d.readOtherwise()
 		}
-		if at += int(dec.InputOffset()); err != nil {
+		if err != nil {
 			at = d.passOver(dec, err)
+			continue
 		}
+		if read == nil {
+			f.unknown(lines.at(at), "document")
+		} else if refused, ok := errors.AsType[*textfile.LineError](read()); ok {
+			f.badLine(refused.Line, refused.Err)
+		}
+		at += int(dec.InputOffset())
 	}
 	if f.Format == "" && f.BadLines > 0 {
 		return f.Problems[0]
 	}
 	return nil
+}
+
+// skipBlank returns the index of the first byte from at on that is not white space.
+func skipBlank(data []byte, at int) int {
+	return len(data) - len(bytes.TrimLeft(data[at:], " \t\r\n"))
+}
+
+// readOtherwise reads a file whose first value, d, is no document of a format that we read.
+func (d *document) readOtherwise() error {
+	data := d.lines.data
+	for _, list := range []string{"", "messages", "history", "contents"} {
+		first := d.first(list)
+		if err := refuseUnread(first); err != nil {
+			return err
+		}
+		if startsChat(first) && first.has("parts") {
+			return errDialect(d.value(list), `the member "parts"`)
+		}
+	}
+	if isMessageArray(data) {
+		return readMessageArray(data, d.file)
+	}
+	// A log's first record may have been too long for it to be known by.
+	read, err := logReader(data[d.start:])
+	if err != nil {
+		return err
+	}
+	if read == nil {
+		read = readLateClaudeLog
+	}
+	return readLines(bufio.NewReaderSize(bytes.NewReader(data), headSize), data[d.start:], d.file, read)
 }
 
 // passOver counts a broken document as malformed, and returns the start of the next line that may be another.
@@ -79,21 +111,23 @@ func (d *document) passOver(dec *jsontext.Decoder, err error) (next int) {
 	return next
 }
 
-// read reads the next value, if it is whole, and reports whether it is of a known format.
-func (d *document) read(dec *jsontext.Decoder) (known bool, err error) {
-	err = d.index(dec)
+// reader returns the function that reads the document, or nil if it is of no known format.
+// An error of that function locates the reason why the document is refused.
+func (d *document) reader() func() error {
 	for _, format := range documentFormats {
-		if !format.matches(d) {
-			continue
+		if format.matches(d) {
+			return func() error {
+				s := newSession(d.file, format.name)
+				format.read(d, s)
+				s.end()
+				return nil
+			}
 		}
-		if err == nil {
-			s := newSession(d.file, format.name)
-			format.read(d, s)
-			s.end()
-		}
-		return true, err
 	}
-	return false, err
+	if isChat(d) {
+		return d.readChat
+	}
+	return nil
 }
 
 func (d *document) index(dec *jsontext.Decoder) error {
@@ -143,32 +177,33 @@ func (d *document) first(list string) fields {
 	return nil
 }
 
-// messageList names the list of a chat: the document itself, or its "messages".
-func (d *document) messageList() string {
-	if d.has("") {
-		return ""
-	}
-	return "messages"
-}
-
-// eachElement decodes each element of a list, with its line. One of the wrong shape is counted as malformed.
-func eachElement[T any](d *document, list string, visit func(element *T, line int)) {
+// eachValue visits the JSON of each element of a list, with its line.
+func (d *document) eachValue(list string, visit func(raw jsontext.Value, line int)) {
 	start, found := d.starts[list]
 	if !found || d.lines.data[start] != '[' {
 		return
 	}
 	// The syntax has been checked.
-	dec := jsontext.NewDecoder(bytes.NewBuffer(d.lines.data[start:]), jstext.Lenient)
+	text := d.lines.data[start:]
+	dec := jsontext.NewDecoder(bytes.NewBuffer(text), jstext.Lenient)
 	for _, err := dec.ReadToken(); err == nil && dec.PeekKind() != ']'; {
 		var raw jsontext.Value
 		raw, err = dec.ReadValue()
-		element, line := new(T), d.lines.at(start+int(dec.InputOffset())-len(raw))
+		end := int(dec.InputOffset())
+		visit(text[end-len(raw):end], d.lines.at(start+end-len(raw)))
+	}
+}
+
+// eachElement decodes each element of a list, with its line. One of the wrong shape is counted as malformed.
+func eachElement[T any](d *document, list string, visit func(element *T, line int)) {
+	d.eachValue(list, func(raw jsontext.Value, line int) {
+		element := new(T)
 		if err := json.Unmarshal(raw, element, jstext.Lenient); err != nil {
 			d.file.badLine(line, err)
 		} else {
 			visit(element, line)
 		}
-	}
+	})
 }
 
 // A lineCounter finds the lines of offsets that never go back.

@@ -11,6 +11,7 @@ import (
 )
 
 // fields are the names of an object's members, each with its value if that is a string.
+// The members of an object directly inside it have names such as "message.role".
 type fields map[string]string
 
 func (f fields) has(names ...string) bool {
@@ -19,23 +20,43 @@ func (f fields) has(names ...string) bool {
 
 // fieldsOf reads the object that text starts with, as far as that can be read.
 func fieldsOf(text []byte) fields {
-	found, dec := fields{}, jsontext.NewDecoder(bytes.NewBuffer(text), jstext.Lenient)
-	if token, err := dec.ReadToken(); err != nil || token.Kind() != '{' {
-		return found
-	}
-	for dec.PeekKind() == '"' {
-		token, _ := dec.ReadToken() // If it fails, so does the next.
-		name := token.String()
-		value, err := dec.ReadValue()
-		if found[name] = ""; err != nil {
-			break
-		}
-		if value.Kind() == '"' {
-			found[name] = jstext.Unquote(value)
-		}
-	}
+	found := fields{}
+	found.add(jsontext.NewDecoder(bytes.NewBuffer(text), jstext.Lenient), "")
 	return found
 }
+
+// add adds the members of the next object, with prefix before their names, and reports whether the object was whole.
+func (f fields) add(dec *jsontext.Decoder, prefix string) bool {
+	if token, err := dec.ReadToken(); err != nil || token.Kind() != '{' {
+		return false
+	}
+	for dec.PeekKind() == '"' {
+		token, err := dec.ReadToken()
+		if err != nil {
+			return false
+		}
+		name := prefix + token.String()
+		f[name] = ""
+		if prefix == "" && len(name) <= longestParent && dec.PeekKind() == '{' {
+			if !f.add(dec, name+".") {
+				return false
+			}
+			continue
+		}
+		value, err := dec.ReadValue()
+		if err != nil {
+			return false
+		}
+		if value.Kind() == '"' {
+			f[name] = jstext.Unquote(value)
+		}
+	}
+	_, err := dec.ReadToken()
+	return err == nil
+}
+
+// longestParent bounds a name that is repeated before those of an object's members.
+const longestParent = 32
 
 // firstRecords yields the fields of each object that starts a line of head. A log
 // may open with one damaged line; a text with more merely quotes one.

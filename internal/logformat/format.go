@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -12,24 +13,29 @@ import (
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/sqlite"
 	"github.com/jevbench/jevbench/internal/textfile"
+	"github.com/jevbench/jevbench/transcript"
 )
 
 // The limits on one line of a log, and on a file that is one JSON document.
 const MaxLine, MaxDocument = 256 << 20, 1 << 30
 
+// A lineReader reads a log that has a record on each line.
+type lineReader func(*bufio.Reader, *File) error
+
 // logFormats have a record on each line, and are known by any of their first records.
 var logFormats = []struct {
 	matches func(fields) bool
-	read    func(*bufio.Reader, *File) error
+	read    lineReader
 }{
 	{isCodexRecord, readCodexLog},
 	{isPiHeader, readPiLog},
 	{isGeminiHeader, readGeminiLog},
 	{isClaudeRecord, readClaudeLog},
+	{isCopilotEvent, readCopilotLog},
 	{isOpenHandsRecord, readOpenHandsLog},
 }
 
-// documentFormats are one JSON value, and are tried in order.
+// documentFormats are one JSON value, and are tried in order. After them comes a [chat].
 var documentFormats = []struct {
 	name    string
 	matches func(*document) bool
@@ -41,9 +47,9 @@ var documentFormats = []struct {
 	{"swe-agent", isSWEAgent, readSWEAgent},
 	{"mini-swe-agent", isMiniSWEAgent, readMiniSWEAgent},
 	{openHands, isOpenHandsDocument, readOpenHandsDocument},
+	{cline, isClineSession, readClineSession},
+	{cline, isClineCompaction, readClineCompaction},
 	{"opencode-hook", isOpenCodeHook, readOpenCodeHook},
-	{"anthropic-messages", isAnthropic, readAnthropic},
-	{"openai-chat", isOpenAI, readOpenAI},
 }
 
 const headSize = 64 << 10
@@ -66,36 +72,88 @@ func (f *File) read(r io.Reader) error {
 	if len(head) == 0 && !errors.Is(err, io.EOF) {
 		return err
 	}
+	if err := refuseArchive(head); err != nil {
+		return err
+	}
 	if bytes.HasPrefix(head, []byte(sqlite.Header)) {
 		return databaseError(f.Name)
 	}
 	if startsWithOpenCodeNotice(head) {
 		return f.readOpenCodeOutput(text)
 	}
-	head = bytes.TrimSpace(head)
+	return f.readText(text, bytes.TrimSpace(head))
+}
+
+// readText reads a file of JSON, whose start is head.
+func (f *File) readText(text *bufio.Reader, head []byte) error {
 	if bytes.HasPrefix(head, []byte("[")) && opensObject(head[1:]) {
 		return f.readDocuments(text)
 	}
-	for record := range firstRecords(head) {
-		for _, format := range logFormats {
-			if !format.matches(record) {
-				continue
-			}
-			if text, err = onePerLine(text, head); err != nil {
-				return err
-			}
-			return format.read(text, f)
-		}
+	read, err := logReader(head)
+	switch {
+	case err != nil:
+		return err
+	case read != nil:
+		return readLines(text, head, f, read)
+	case isAiderHistory(head):
+		return errNotRead("Aider's chat history")
+	case !opensObject(head):
+		return ErrNotTranscript
+	case startsWithRecord(head):
+		return readLateClaudeLog(text, f)
 	}
-	if !opensObject(head) {
+	return f.readDocuments(text)
+}
+
+// logReader returns the reader of the log that starts with head, or nil if its first records show none.
+// The error is for a log that we know and do not read.
+func logReader(head []byte) (lineReader, error) {
+	hasMessage := false
+	for record := range firstRecords(head) {
+		if err := refuseUnread(record); err != nil {
+			return nil, err
+		}
+		for _, format := range logFormats {
+			if format.matches(record) {
+				return format.read, nil
+			}
+		}
+		hasMessage = hasMessage || startsChat(record)
+	}
+	// After any other start, a message's line may lie inside a document.
+	if hasMessage && (startsChat(fieldsOf(head)) || startsWithRecord(head) || !opensObject(head)) {
+		return readChatLines, nil
+	}
+	return nil, nil
+}
+
+// startsWithRecord reports whether head has several lines, of which the first is a whole value and no document.
+func startsWithRecord(head []byte) bool {
+	line, _, more := bytes.Cut(head, []byte("\n"))
+	if !more || !jsontext.Value(line).IsValid(jstext.Lenient) {
+		return false
+	}
+	first := fieldsOf(line)
+	isMember := func(list string) bool { return first.has(list) }
+	return !slices.ContainsFunc(chatLists, isMember) && !first.has("history") && !first.has("steps")
+}
+
+func readLines(text *bufio.Reader, head []byte, f *File, read lineReader) error {
+	text, err := onePerLine(text, head)
+	if err != nil {
+		return err
+	}
+	return read(text, f)
+}
+
+// readLateClaudeLog reads lines whose first records show no format, since Claude Code
+// may write much bookkeeping before a message. Only a message shows that they are its log.
+func readLateClaudeLog(r *bufio.Reader, f *File) error {
+	err := readClaudeLog(r, f)
+	if err == nil && f.NotSession == "" && f.BadLines == 0 && !slices.ContainsFunc(f.Sessions, (*transcript.Transcript).HasMessages) {
 		return ErrNotTranscript
 	}
-	line, _, more := bytes.Cut(head, []byte("\n"))
-	if first := fieldsOf(line); !more || !jsontext.Value(line).IsValid(jstext.Lenient) || first.has("messages") || first.has("history") || first.has("steps") {
-		return f.readDocuments(text)
-	}
-	// Claude Code may write much bookkeeping before a message.
-	return readClaudeLog(text, f)
+	return err
 }
 
 func opensObject(text []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) }

@@ -219,6 +219,9 @@ func FuzzOpenHands(f *testing.F)    { fuzzReader(f, "openhands") }
 func FuzzATIF(f *testing.F)         { fuzzReader(f, "atif") }
 func FuzzOpenAI(f *testing.F)       { fuzzReader(f, "openai-chat") }
 func FuzzAnthropic(f *testing.F)    { fuzzReader(f, "anthropic-messages") }
+func FuzzResponses(f *testing.F)    { fuzzReader(f, "openai-responses") }
+func FuzzCline(f *testing.F)        { fuzzReader(f, "cline") }
+func FuzzCopilot(f *testing.F)      { fuzzReader(f, "copilot-cli") }
 
 func BenchmarkRead(b *testing.B) {
 	for _, pattern := range []string{"claude-code/cc-*.gz", "codex/*", "pi/*", "openhands/*.jsonl.gz", "opencode/*", "swe-agent/*", "mini-swe-agent/*"} {

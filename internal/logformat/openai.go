@@ -2,6 +2,7 @@ package logformat
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/transcript"
@@ -20,6 +21,11 @@ type chatMessage struct {
 type chatCall struct {
 	ID       string       `json:"id"`
 	Function chatFunction `json:"function"`
+	// Custom takes the place of Function for a tool whose input is free text.
+	Custom *struct {
+		Name  string      `json:"name"`
+		Input jstext.JSON `json:"input"`
+	} `json:"custom"`
 }
 
 type chatFunction struct {
@@ -35,16 +41,31 @@ type chatUsage struct {
 	} `json:"usage"`
 }
 
-func isOpenAI(d *document) bool {
-	first := d.first(d.messageList())
-	return first.has("role", "content") || first.has("role", "tool_calls")
+func readOpenAI(s *session, entries chat) {
+	for _, e := range entries {
+		s.line = e.line
+		s.openAIMessage(e)
+	}
 }
 
-func readOpenAI(d *document, s *session) {
-	eachElement(d, d.messageList(), func(m *chatMessage, line int) {
-		s.line = line
-		s.chatMessage(m)
-	})
+// openAIMessage also knows the members that providers and Mistral Vibe add to a message.
+func (s *session) openAIMessage(e *chatEntry) {
+	switch {
+	case e.Role == "":
+		s.unknown(cmp.Or(e.Type, "role missing"))
+	case e.Role == "user" && e.Others["injected"].Kind() == 't':
+		text := s.textOf(e.Content)
+		if strings.Contains(text, "<compaction_summary>") {
+			s.compact(transcript.Compaction{}, func() { s.tell(text, transcript.Summary) })
+		} else {
+			s.tell(text, transcript.Host)
+		}
+	default:
+		s.chatMessage(&e.chatMessage)
+		if e.text("reasoning_content") != "" {
+			s.leaveOut(thinking)
+		}
+	}
 }
 
 func (s *session) chatMessage(m *chatMessage) {
@@ -58,13 +79,21 @@ func (s *session) chatMessage(m *chatMessage) {
 	case "assistant":
 		s.reply()
 		s.say(s.textOf(m.Content))
-		for _, call := range m.Calls {
-			s.call(call.ID, call.Function.Name, call.Function.Arguments)
-		}
-		if m.Function != nil {
-			s.call("", m.Function.Name, m.Function.Arguments)
-		}
+		s.chatCalls(m)
 	default:
 		s.unknown("role " + cmp.Or(m.Role, "missing"))
+	}
+}
+
+func (s *session) chatCalls(m *chatMessage) {
+	for _, call := range m.Calls {
+		if custom := call.Custom; custom != nil {
+			s.call(call.ID, custom.Name, custom.Input)
+		} else {
+			s.call(call.ID, call.Function.Name, call.Function.Arguments)
+		}
+	}
+	if m.Function != nil {
+		s.call("", m.Function.Name, m.Function.Arguments)
 	}
 }

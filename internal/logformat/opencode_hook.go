@@ -1,6 +1,7 @@
 package logformat
 
 import (
+	"bytes"
 	"cmp"
 	"regexp"
 	"strings"
@@ -33,7 +34,12 @@ type hookResult struct {
 var hookPart = regexp.MustCompile(`"type"\s*:\s*"tool-call"`)
 
 func isOpenCodeHook(d *document) bool {
-	return isOpenAI(d) && hookPart.Match(d.value(d.messageList()))
+	if !isChat(d) {
+		return false
+	}
+	// The Vercel AI SDK has parts of the same types, with other members.
+	messages := d.value(d.messageList())
+	return hookPart.Match(messages) && !bytes.Contains(messages, []byte(`"toolCallId"`))
 }
 
 // readOpenCodeHook converts as opencode-jev-compaction does: message for message, with results on the assistant's side.

@@ -1,0 +1,153 @@
+package logformat
+
+import (
+	"bufio"
+	"cmp"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/textfile"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+// A chat is a list of messages as one of the model APIs takes them. Its entries say which API or agent it is from.
+type chat []*chatEntry
+
+// A chatEntry is a message, or an item of the Responses API.
+type chatEntry struct {
+	chatMessage
+	Type   string                    `json:"type"`
+	Others map[string]jsontext.Value `json:",embed"`
+
+	raw  jsontext.Value
+	line int
+}
+
+func decodeChatEntry(raw jsontext.Value, line int) (*chatEntry, error) {
+	entry := &chatEntry{raw: raw, line: line}
+	return entry, json.Unmarshal(raw, entry, jstext.Lenient)
+}
+
+// text returns a member that is a string, or "".
+func (e *chatEntry) text(name string) string {
+	if value := e.Others[name]; value.Kind() == '"' {
+		return jstext.Unquote(value)
+	}
+	return ""
+}
+
+// startsChat reports whether an object can be the first entry of a chat, though it may be of a dialect that we refuse.
+func startsChat(first fields) bool {
+	if role := first["role"]; slices.Contains(chatRoles, role) || slices.Contains(foreignRoles, role) {
+		return first.has("content") || first.has("tool_calls") || first.has("function_call") || first.has("parts")
+	}
+	return first.has("type", "call_id") && isResponseItem(first["type"]) || first["type"] == "reasoning" && first.has("summary")
+}
+
+// chatLists are the members under which a document may have a chat. The empty name stands for the document itself.
+var chatLists = []string{"", "messages", "input", "items"}
+
+// messageList names the list that holds a document's chat.
+func (d *document) messageList() string {
+	for _, list := range chatLists {
+		if startsChat(d.first(list)) {
+			return list
+		}
+	}
+	return "messages"
+}
+
+func isChat(d *document) bool { return startsChat(d.first(d.messageList())) }
+
+// readChat reads the chat of a document as one session.
+func (d *document) readChat() error {
+	line := d.lines.at(d.start)
+	list := d.messageList()
+	entries := d.chatEntries(list)
+	if list == "input" {
+		// A request may be saved together with its response.
+		entries = append(entries, d.chatEntries("output")...)
+	}
+	s, err := entries.read(d.file)
+	if err == nil && d.text("previous_response_id") != "" {
+		first := &s.transcript.Stretches[0]
+		doubt := transcript.Doubt{Line: line, Reason: "the request continues an earlier response, which the file does not have"}
+		first.Doubts = slices.Insert(first.Doubts, 0, doubt)
+	}
+	return err
+}
+
+func (d *document) chatEntries(list string) chat {
+	var entries chat
+	d.eachValue(list, func(raw jsontext.Value, line int) {
+		entry, err := decodeChatEntry(raw, line)
+		if err != nil {
+			d.file.badLine(line, err)
+			return
+		}
+		entries = append(entries, entry)
+	})
+	return entries
+}
+
+// readChatLines reads a chat that has an entry on each line. It is one session, unless its entries name several.
+func readChatLines(r *bufio.Reader, f *File) error {
+	var ids []string
+	chats := map[string]chat{}
+	id := ""
+	f.eachRecord(r, nil, func(in *recordReader) error {
+		var raw jsontext.Value
+		if err := decode(in, &raw); err != nil {
+			return err
+		}
+		entry, err := decodeChatEntry(raw, in.line)
+		if err != nil {
+			return err
+		}
+		id = cmp.Or(entry.text("session_id"), entry.text("sessionId"), entry.text("conversation_id"), id)
+		if chats[id] == nil {
+			ids = append(ids, id)
+		}
+		chats[id] = append(chats[id], entry)
+		return nil
+	})
+	if len(ids) == 0 && f.BadLines > 0 {
+		return f.Problems[0]
+	}
+	for _, id := range ids {
+		s, err := chats[id].read(f)
+		if err != nil {
+			return err
+		}
+		s.transcript.Session = id
+	}
+	return nil
+}
+
+// read adds the chat to f as a session. If it is of a dialect that we do not read, the error has the line that shows it.
+func (c chat) read(f *File) (*session, error) {
+	if line, err := c.refuseDialect(); err != nil {
+		return nil, &textfile.LineError{File: f.Name, Line: line, Err: err}
+	}
+	format, read := c.reader()
+	s := newSession(f, format)
+	read(s, c)
+	s.end()
+	return s, nil
+}
+
+// reader returns the name and the reader of the chat's format.
+func (c chat) reader() (string, func(*session, chat)) {
+	switch {
+	case slices.ContainsFunc(c, (*chatEntry).isFromCline):
+		return cline, readClineTask
+	case slices.ContainsFunc(c, (*chatEntry).isFromResponses):
+		return "openai-responses", readResponses
+	case slices.ContainsFunc(c, (*chatEntry).hasAnthropicBlock):
+		return "anthropic-messages", readAnthropic
+	}
+	return "openai-chat", readOpenAI
+}

@@ -1,0 +1,271 @@
+package logformat
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+const cline = "cline"
+
+// clineEnvironment starts the text that Cline adds to each request.
+const clineEnvironment = "<environment_details>"
+
+var (
+	// clineResult starts a result that is given as text. Its group is the tool.
+	clineResult = regexp.MustCompile(`(?s)\A\[(\w+)(?:[ :].*?)?\] Result:\s`)
+	// clineSkipped starts the text that takes the place of a result. Its group is the tool.
+	clineSkipped = regexp.MustCompile(`\A(?:Tool|Skipping tool) \[(\w+)`)
+	clineFolder  = regexp.MustCompile(`(?m)^# Current Working Directory \((.+)\) Files$`)
+
+	clineFailures = []string{"The tool execution failed with", "Command failed with exit code", "The user denied this operation"}
+	// clineUserTags enclose what the user typed.
+	clineUserTags = []string{"task", "feedback", "answer", "user_message"}
+)
+
+// isFromCline reports whether the entry has text that only Cline and its forks write.
+func (e *chatEntry) isFromCline() bool {
+	return e.Role == "user" && slices.ContainsFunc(e.Content, func(b block) bool {
+		text := string(b.Text)
+		tool, _ := cutClineResult(text)
+		return strings.HasPrefix(text, clineEnvironment) && strings.Contains(text, "\n# Current ") || slices.Contains(clineTools, tool)
+	})
+}
+
+// isFromRoo knows the forks of Cline, which have other tools and shorten their history in other ways.
+func (e *chatEntry) isFromRoo() bool {
+	if e.Others["condenseParent"] != nil || e.Others["truncationParent"] != nil || e.Others["isSummary"] != nil {
+		return true
+	}
+	return e.Role == "user" && slices.ContainsFunc(e.Content, func(b block) bool {
+		return strings.HasPrefix(string(b.Text), clineEnvironment) && strings.Contains(string(b.Text), "# Current Mode\n<slug>")
+	})
+}
+
+// cutClineResult returns the tool that the heading of a result names, and the text after the heading.
+// If text is no result, it returns no tool and all of text.
+func cutClineResult(text string) (tool, body string) {
+	if !strings.HasPrefix(text, "[") {
+		return "", text
+	}
+	match := clineResult.FindStringSubmatch(text + "\n")
+	if match == nil {
+		return "", text
+	}
+	return match[1], text[min(len(match[0]), len(text)):]
+}
+
+// A clineTask reads the api_conversation_history.json of Cline's extension, up to its version 3.
+type clineTask struct {
+	*session
+	entries chat
+	// awaited are the calls of the latest reply that have no result yet.
+	awaited []clineCall
+	// textCalls counts the calls that were written as text, which have no ids of their own.
+	textCalls int
+}
+
+func readClineTask(s *session, entries chat) {
+	c := &clineTask{session: s, entries: entries}
+	history, err := readClineHistory(s.file, len(entries))
+	s.transcript.Session = history.task
+	s.transcript.Project = clineProject(entries[0])
+	if err != nil {
+		s.doubtAt(entries[0].line, err.Error())
+	}
+
+	var view clineView
+	for i, e := range entries {
+		if e.Role == "assistant" && history.requests[i].known && history.requests[i].view != view {
+			view = history.requests[i].view
+			c.shorten(i, view.deletedEnd, history.edits[:view.edits])
+		}
+		s.line = e.line
+		if c.isSummarising(i, history) {
+			continue
+		}
+		c.message(e, e.Content)
+		if e.Role == "assistant" {
+			model, tokens := clineUsage(e)
+			s.used(model, cmp.Or(tokens, history.requests[i].tokens))
+		}
+		if !history.found && slices.ContainsFunc(c.awaited, clineCall.summarises) {
+			s.doubt("Cline summarised its history, and ui_messages.json, which says what it kept, is not beside the file")
+		}
+	}
+}
+
+// isSummarising reports whether entry i is the model's summary, or the answer to it, and Cline then shortened its history.
+// Neither is part of the past that was summarised.
+func (c *clineTask) isSummarising(i int, history *clineHistory) bool {
+	reply := i
+	if c.entries[i].Role != "assistant" {
+		reply--
+	}
+	if reply < 0 || reply+2 >= len(c.entries) || history.requests[reply+2].view.deletedEnd <= history.requests[reply].view.deletedEnd {
+		return false
+	}
+	return slices.ContainsFunc(clineCallsOf(c.entries[reply].Content), clineCall.summarises)
+}
+
+// shorten starts a stretch with what Cline sent to get the reply at index next.
+// That is the first two entries and those after deletedEnd, with the texts that it edited.
+func (c *clineTask) shorten(next, deletedEnd int, edits []clineEdit) {
+	if c.file.refusal != nil {
+		return
+	}
+	edited := map[clinePlace]string{}
+	for _, edit := range edits {
+		edited[edit.clinePlace] = edit.text
+	}
+	c.line = c.entries[next].line
+	c.file.kept.records += next + len(edits)
+	c.compact(transcript.Compaction{TokensBefore: c.lastPromptTokens()}, func() {
+		for i, e := range c.entries[:next] {
+			if i >= clineHead && i <= deletedEnd {
+				c.awaited = nil
+				continue
+			}
+			blocks := withClineEdits(e.Content, i, edited)
+			if i == deletedEnd+1 && i > clineHead {
+				// The calls of these results were deleted.
+				blocks = slices.DeleteFunc(blocks, func(b block) bool { return b.Type == "tool_result" })
+			}
+			c.line = e.line
+			c.message(e, blocks)
+		}
+	})
+}
+
+// clineHead is the number of entries at the start that Cline never deletes.
+const clineHead = 2
+
+// withClineEdits returns a copy of the blocks of the entry at index, with the texts that Cline put in their place.
+func withClineEdits(blocks []block, index int, edited map[clinePlace]string) []block {
+	blocks = slices.Clone(blocks)
+	for i := range blocks {
+		text, isEdited := edited[clinePlace{entry: index, block: i}]
+		switch {
+		case isEdited && blocks[i].Type == "tool_result":
+			blocks[i].Content = content{{Type: "text", Text: jstext.String(text)}}
+		case isEdited && blocks[i].isText():
+			blocks[i].Text = jstext.String(text)
+		}
+	}
+	return blocks
+}
+
+// message adds an entry that has these blocks.
+func (c *clineTask) message(e *chatEntry, blocks []block) {
+	switch e.Role {
+	case "assistant":
+		c.assistantBlocks(blocks)
+	case "user":
+		for len(blocks) > 0 {
+			blocks = blocks[c.userBlock(blocks):]
+		}
+	default:
+		c.openAIMessage(e)
+	}
+}
+
+func (c *clineTask) assistantBlocks(blocks []block) {
+	c.reply()
+	c.awaited = nil
+	for _, b := range withClineCalls(blocks) {
+		if b.Type != "tool_use" {
+			c.say(c.textOf(content{b}))
+			continue
+		}
+		call := clineCall{id: b.ID, tool: b.Name}
+		if call.id == "" {
+			c.textCalls++
+			call.id = "call-" + strconv.Itoa(c.textCalls)
+		}
+		c.call(call.id, call.tool, b.Input)
+		c.awaited = append(c.awaited, call)
+	}
+}
+
+// userBlock adds the first of blocks, and returns how many it used.
+func (c *clineTask) userBlock(blocks []block) int {
+	b := blocks[0]
+	if b.Type == "tool_result" {
+		c.awaited = slices.DeleteFunc(c.awaited, func(call clineCall) bool { return call.id == b.ToolUseID })
+		text := c.textOf(b.Content)
+		c.result(b.ToolUseID, text, failedIf(b.IsError != nil && *b.IsError || clineFailed(text)))
+		return 1
+	}
+
+	used := 1
+	text := c.textOf(blocks[:1])
+	tool, body := cutClineResult(text)
+	if tool != "" && body == "" && len(blocks) > 1 {
+		// Early versions give the heading a block of its own.
+		used = 2
+		text = c.textOf(blocks[:2])
+	}
+	skipped := clineSkipped.FindStringSubmatch(text)
+	if skipped != nil {
+		tool = skipped[1]
+	}
+	// A result that comes with an image has no heading.
+	hasImage := b.isText() && len(blocks) > 1 && blocks[1].Type == "image" && !strings.Contains(text, "<user_message>")
+	if len(c.awaited) == 0 || tool == "" && !hasImage {
+		c.tell(text, clineOrigin(text))
+		return used
+	}
+	// A heading may have another name for its tool. Results come in the order of their calls.
+	at := max(slices.IndexFunc(c.awaited, func(call clineCall) bool { return call.tool == tool }), 0)
+	c.result(c.awaited[at].id, text, failedIf(skipped != nil || clineFailed(text)))
+	c.awaited = slices.Delete(c.awaited, at, at+1)
+	return used
+}
+
+func clineFailed(result string) bool {
+	_, body := cutClineResult(result)
+	return slices.ContainsFunc(clineFailures, func(opening string) bool { return strings.HasPrefix(body, opening) })
+}
+
+// clineOrigin says who wrote a text under the user's role.
+func clineOrigin(text string) transcript.Origin {
+	if tool, _ := cutClineResult(text); tool == "summarize_task" {
+		return transcript.Summary
+	}
+	encloses := func(tag string) bool {
+		return strings.Contains(text, "<"+tag+">") && strings.Contains(text, "</"+tag+">")
+	}
+	if !strings.HasPrefix(text, clineEnvironment) && slices.ContainsFunc(clineUserTags, encloses) {
+		return transcript.Author
+	}
+	return transcript.Host
+}
+
+// clineUsage returns the model of a reply and the size of its request, where the entry has them.
+func clineUsage(e *chatEntry) (model string, tokens int) {
+	var metrics struct {
+		Tokens struct {
+			Prompt int `json:"prompt"`
+			Cached int `json:"cached"`
+		} `json:"tokens"`
+	}
+	_ = json.Unmarshal(e.Others["metrics"], &metrics, jstext.Lenient) // Early versions have none.
+	return fieldsOf(e.Others["modelInfo"])["modelId"], metrics.Tokens.Prompt + metrics.Tokens.Cached
+}
+
+// clineProject returns the folder that the first request names, or "".
+func clineProject(first *chatEntry) string {
+	for _, b := range first.Content {
+		if match := clineFolder.FindStringSubmatch(string(b.Text)); match != nil {
+			return match[1]
+		}
+	}
+	return ""
+}

@@ -1,0 +1,269 @@
+package logformat
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jevbench/jevbench/internal/textfile"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+// A copilotThread is the events of one context: a session's own, or those of one of its subagents.
+type copilotThread struct {
+	session, agent, cwd string
+	events              []*copilotEvent
+}
+
+// readCopilotLog reads the events.jsonl of GitHub Copilot CLI. A rewind leaves no trace in it, since the host cuts the file.
+func readCopilotLog(r *bufio.Reader, f *File) error {
+	f.Format = "copilot-cli"
+	// The skills of a file are shared by its threads.
+	skills := map[string]string{}
+	for _, thread := range f.readCopilotThreads(r) {
+		c := &copilotReader{thread: thread, skills: skills}
+		c.start(f)
+		for i := range thread.events {
+			c.read(i)
+		}
+		c.addResults()
+		c.end()
+	}
+	return nil
+}
+
+// readCopilotThreads returns the threads in the order of their first events.
+func (f *File) readCopilotThreads(r *bufio.Reader) []*copilotThread {
+	type key struct{ session, id string }
+	var threads []*copilotThread
+	byAgent := map[key]*copilotThread{}
+	seen := map[key]bool{}
+	var start copilotData
+	f.eachRecord(r, copilotShape, func(in *recordReader) error {
+		e := &copilotEvent{line: in.line}
+		other, err := decodeIf(in, e, (*copilotEnvelope).needsData)
+		if other != nil {
+			e = &copilotEvent{copilotEnvelope: *other, line: in.line}
+		}
+		if err != nil || e.isBookkeeping() {
+			return err
+		}
+		if e.Type == "session.start" {
+			start = e.Data
+		}
+		if e.ID != "" && seen[key{start.SessionID, e.ID}] {
+			f.LeftOut["repeated records"]++
+			return nil
+		}
+		seen[key{start.SessionID, e.ID}] = true
+
+		agent := key{start.SessionID, cmp.Or(e.AgentID, e.Data.ParentCall)}
+		if byAgent[agent] == nil {
+			byAgent[agent] = &copilotThread{session: start.SessionID, agent: agent.id, cwd: start.Context.Cwd}
+			threads = append(threads, byAgent[agent])
+		}
+		byAgent[agent].events = append(byAgent[agent].events, e)
+		return nil
+	})
+	return threads
+}
+
+// A copilotReader rebuilds the context of one thread.
+type copilotReader struct {
+	*session
+	thread *copilotThread
+	// skills has the text of each skill by its content id.
+	skills map[string]string
+
+	// usage is that of the request whose reply comes next.
+	usage copilotUsage
+	// callOrder has the place of each call in the latest reply.
+	callOrder map[string]int
+	// results are logged as calls end, and wait here to be put in the order of the calls.
+	results []*copilotEvent
+	// userCommand is the shell command that the user last ran.
+	userCommand string
+
+	// running is the compaction that has started and not ended, or nil.
+	running *copilotCompaction
+	// prompts and lastSkill are what a compaction repeats.
+	prompts   []*copilotEvent
+	lastSkill string
+}
+
+// A copilotCompaction has the numbers of events and of prompts that there were when it started.
+type copilotCompaction struct{ start, prompts int }
+
+// start begins a transcript with an empty context.
+func (c *copilotReader) start(f *File) {
+	*c = copilotReader{session: newSession(f, f.Format), thread: c.thread, skills: c.skills}
+	c.transcript.Project = c.thread.cwd
+	c.transcript.Session = cmp.Or(c.thread.agent, c.thread.session)
+	if c.thread.agent != "" {
+		c.transcript.Parent = c.thread.session
+	}
+}
+
+// read takes in the thread's event at index i.
+func (c *copilotReader) read(i int) {
+	e := c.thread.events[i]
+	c.line = e.line
+	switch e.Type {
+	case "session.start":
+	case "system.message":
+		c.leaveOut(systemPrompts)
+	case "session.usage_record":
+		// Other requests, such as for a title, are no part of the conversation.
+		if slices.Contains([]string{"", "conversation-agent", "conversation-subagent", "conversation-user"}, e.Data.Usage.Interaction) {
+			c.usage = e.Data.Usage
+		}
+	case "skill.invoked":
+		c.lastSkill = string(e.Data.Content)
+		c.skills[fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(c.lastSkill)))] = c.lastSkill
+	case "skill.invoked_ref":
+		c.lastSkill = c.skills[e.Data.ContentID]
+	case "session.compaction_start":
+		c.running = &copilotCompaction{start: i, prompts: len(c.prompts)}
+	case "session.compaction_complete":
+		if e.Data.Success {
+			c.compacted(i)
+		}
+		c.running = nil
+	case "session.context_cleared":
+		c.addResults()
+		c.end()
+		c.start(c.file)
+	case "session.truncation":
+		c.addResults()
+		c.doubt("Copilot cut messages out of its request, and does not log which")
+	case "session.snapshot_rewind":
+		c.doubt("the session was rewound, and this copy of its events still has those that Copilot removed")
+	default:
+		if !c.addMessages(e) {
+			c.unknown(e.Type)
+		}
+	}
+}
+
+// addMessages adds what the model saw of an event, and reports whether the event is of a type that it sees.
+func (c *copilotReader) addMessages(e *copilotEvent) bool {
+	data := &e.Data
+	switch e.Type {
+	case "user.message":
+		c.prompt(e)
+	case "assistant.message":
+		c.assistantMessage(data)
+	case "tool.user_requested":
+		c.userCommand = fieldsOf([]byte(data.Arguments))["command"]
+	case "tool.execution_complete":
+		if data.IsUserRequested {
+			output, _ := data.result()
+			c.hostText(c.userCommand + "\n" + output)
+		} else {
+			c.results = append(c.results, e)
+		}
+	case "system.notification", "skill.context_delivered", "session.mode_notice_delivered":
+		c.hostText(string(data.Content))
+	case "skill.context_delivered_ref":
+		skill := c.skills[data.ContentID]
+		// A few bytes of the log stand for all of the skill's text.
+		c.file.kept.bytes += len(skill)
+		if c.file.kept.bytes > maxKeptBytes {
+			c.file.refusal = textfile.OverLimit("the text that the log repeats", maxKeptBytes)
+			break
+		}
+		c.hostText(string(data.Prefix) + skill + string(data.Suffix))
+	default:
+		return false
+	}
+	return true
+}
+
+func (c *copilotReader) hostText(text string) {
+	c.addResults()
+	c.tell(text, transcript.Host)
+}
+
+func (c *copilotReader) prompt(e *copilotEvent) {
+	c.addResults()
+	data := &e.Data
+	// The task that a subagent is given counts as its user's.
+	isTask := c.thread.agent != "" && strings.HasPrefix(data.Source, "agent-")
+	origin := transcript.Host
+	if !data.IsAutopilot && (data.Source == "" || data.Source == "user" || isTask) {
+		origin = transcript.Author
+	}
+	if origin == transcript.Author && !c.again {
+		c.prompts = append(c.prompts, e)
+	}
+	c.tell(string(cmp.Or(data.Sent, data.Content)), origin)
+	for range data.Attachments {
+		c.leaveOut(attachments)
+	}
+}
+
+func (c *copilotReader) assistantMessage(data *copilotData) {
+	c.addResults()
+	if data.Chunk == 0 || c.callOrder == nil {
+		c.reply()
+		c.callOrder = map[string]int{}
+	}
+	if !c.again {
+		c.used(c.usage.Model, c.usage.Input)
+		c.usage = copilotUsage{}
+	}
+	if data.Reasoning != "" || data.OpaqueReasoning != "" {
+		c.leaveOut(thinking)
+	}
+	c.say(string(data.Content))
+	for _, call := range data.Calls {
+		c.callOrder[call.ID] = len(c.callOrder)
+		c.call(call.ID, call.Name, call.Arguments)
+	}
+}
+
+// addResults adds the results that are waiting.
+func (c *copilotReader) addResults() {
+	slices.SortStableFunc(c.results, func(a, b *copilotEvent) int { return c.callOrder[a.Data.CallID] - c.callOrder[b.Data.CallID] })
+	line := c.line
+	for _, e := range c.results {
+		c.line = e.line
+		text, status := e.Data.result()
+		c.result(e.Data.CallID, text, status)
+		for range e.Data.Result.Images {
+			c.leaveOut(images)
+		}
+	}
+	c.line = line
+	c.results = nil
+}
+
+// compacted starts a stretch at the event with index end. Copilot summarises in the background. It keeps
+// the user's prompts, the summary, the last skill, and all that happened while the summary was written.
+func (c *copilotReader) compacted(end int) {
+	c.addResults()
+	event := c.thread.events[end]
+	running := cmp.Or(c.running, &copilotCompaction{start: end, prompts: len(c.prompts)})
+	opening := transcript.Compaction{
+		TokensBefore: c.lastPromptTokens(),
+		Duration:     time.Duration(event.Data.SummaryUsage.Milliseconds * float64(time.Millisecond)),
+	}
+	c.file.kept.records += len(c.prompts)
+	c.compact(opening, func() {
+		for _, e := range c.prompts[:running.prompts] {
+			c.tell(string(e.Data.Content), transcript.Author)
+		}
+		c.tell(string(event.Data.Summary), transcript.Summary)
+		c.tell(c.lastSkill, transcript.Host)
+		c.tell(string(event.Data.Workflow), transcript.Host)
+		for _, e := range c.thread.events[running.start:end] {
+			c.line = e.line
+			c.addMessages(e)
+		}
+		c.addResults()
+	})
+}
