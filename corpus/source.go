@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/jevbench/jevbench/corpus/synth"
@@ -148,12 +149,17 @@ func LogFolders() (folders []string) {
 	for _, agent := range [][3]string{
 		{"CLAUDE_CONFIG_DIR", ".claude", "projects"}, {"CODEX_HOME", ".codex", "sessions"},
 		{"", ".pi", "agent/sessions"}, {"", ".gemini", "tmp"}, {"", ".openhands", "conversations"},
-		{"XDG_DATA_HOME", ".local/share", "opencode"},
+		{"XDG_DATA_HOME", ".local/share", "opencode"}, {"COPILOT_HOME", ".copilot", "session-state"},
+		{"CLINE_DIR", ".cline", "data/sessions"}, {"CLINE_DIR", ".cline", "data/tasks"},
 	} {
-		folder := filepath.Join(cmp.Or(os.Getenv(agent[0]), filepath.Join(home, agent[1])), agent[2])
-		if info, err := os.Stat(folder); err == nil && info.IsDir() {
-			folders = append(folders, folder)
-		}
+		folders = append(folders, filepath.Join(cmp.Or(os.Getenv(agent[0]), filepath.Join(home, agent[1])), agent[2]))
 	}
-	return folders
+	if config, err := os.UserConfigDir(); err == nil {
+		// Cline's extension for VS Code keeps its tasks here.
+		folders = append(folders, filepath.Join(config, "Code/User/globalStorage/saoudrizwan.claude-dev/tasks"))
+	}
+	return slices.DeleteFunc(folders, func(folder string) bool {
+		info, err := os.Stat(folder)
+		return err != nil || !info.IsDir()
+	})
 }
