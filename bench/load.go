@@ -17,8 +17,20 @@ import (
 // IsSaved reports whether dir holds a saved run, and not merely a file of the same name as its manifest.
 func IsSaved(dir string) bool {
 	_, manifestErr := os.Stat(filepath.Join(dir, manifestFile))
-	_, recordsErr := os.Stat(filepath.Join(dir, recordsFile))
+	_, recordsErr := os.Stat(storedPath(dir, recordsFile))
 	return manifestErr == nil && recordsErr == nil
+}
+
+// storedPath returns the path of one of a run's files of lines. A large one may have been packed with gzip.
+func storedPath(dir, name string) string {
+	path := filepath.Join(dir, name)
+	if _, err := os.Stat(path); err == nil {
+		return path
+	}
+	if _, err := os.Stat(path + ".gz"); err == nil {
+		return path + ".gz"
+	}
+	return path
 }
 
 // Load reads a saved run. Its timings may have been deleted; all else must be whole.
@@ -28,14 +40,14 @@ func Load(dir string) (*Run, error) {
 		return nil, err
 	}
 	transcripts, cases, traits := map[string]*Transcript{}, map[string]*Case{}, &traitsPool{}
-	err := readLines(filepath.Join(dir, transcriptsFile), func(t *Transcript) error {
+	err := readLines(storedPath(dir, transcriptsFile), func(t *Transcript) error {
 		run.Transcripts, transcripts[t.ID] = append(run.Transcripts, t), t
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	err = readLines(filepath.Join(dir, casesFile), func(c *Case) error {
+	err = readLines(storedPath(dir, casesFile), func(c *Case) error {
 		t := transcripts[c.Transcript]
 		if t == nil {
 			return fmt.Errorf("transcript %s is not in %s", c.Transcript, transcriptsFile)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -43,7 +42,7 @@ func packTimingLine(text []byte) (packedLine, error) {
 func (r *Run) loadRecords(dir string, cases map[string]*Case) error {
 	d := &desk{cases: cases, places: placesOf(r.Manifest.Arms)}
 	defer d.putAway()
-	err := textfile.DecodeLines(filepath.Join(dir, recordsFile), packRecordLine, func(line packedLine) error {
+	err := textfile.DecodeLines(storedPath(dir, recordsFile), packRecordLine, func(line packedLine) error {
 		switch slot, err := d.slot(line.caseID, line.arm); {
 		case err != nil:
 			return err
@@ -59,7 +58,7 @@ func (r *Run) loadRecords(dir string, cases map[string]*Case) error {
 	if err != nil {
 		return err
 	}
-	err = textfile.DecodeLines(filepath.Join(dir, timingsFile), packTimingLine, func(line packedLine) error {
+	err = textfile.DecodeLines(storedPath(dir, timingsFile), packTimingLine, func(line packedLine) error {
 		slot, err := d.slot(line.caseID, line.arm)
 		if err != nil || len(*slot) == 0 {
 			return fmt.Errorf("it times a record that is not in %s", recordsFile)

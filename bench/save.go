@@ -124,7 +124,7 @@ func (r *Run) timingLines() iter.Seq[timingLine] {
 }
 
 // Replace puts the run in the place of the one saved in dir, and leaves other files
-// there alone. If that one has no timings, none are saved.
+// there alone. If that one has no timings, none are saved. Packed files give way to plain ones.
 func (r *Run) Replace(dir string) error {
 	fresh, err := os.MkdirTemp(dir, "new-")
 	if err != nil {
@@ -132,8 +132,14 @@ func (r *Run) Replace(dir string) error {
 	}
 	err = r.Save(fresh)
 	for _, name := range runFiles {
-		if _, missing := os.Stat(filepath.Join(dir, name)); err == nil && missing == nil {
-			err = os.Rename(filepath.Join(fresh, name), filepath.Join(dir, name))
+		old := storedPath(dir, name)
+		if _, missing := os.Stat(old); err != nil || missing != nil {
+			continue
+		}
+		path := filepath.Join(dir, name)
+		err = os.Rename(filepath.Join(fresh, name), path)
+		if err == nil && old != path {
+			err = os.Remove(old)
 		}
 	}
 	return errors.Join(err, os.RemoveAll(fresh))

@@ -1,6 +1,9 @@
 package bench_test
 
 import (
+	"bytes"
+	"compress/gzip"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -77,4 +80,25 @@ func TestSavedRunHoldsNothingPrivate(t *testing.T) {
 		assert.NotContains(t, content, "canary", name)
 	}
 	assert.Contains(t, files["manifest.json"], `"logs"`)
+}
+
+func TestASavedRunMayBePacked(t *testing.T) {
+	run := measure(t, runner(t, fastJev), synthetic(2)...)
+	dir, plain := save(t, run)
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, err := w.Write([]byte(plain["records.jsonl"]))
+	require.NoError(t, errors.Join(err, w.Close()))
+	path := filepath.Join(dir, "records.jsonl")
+	require.NoError(t, errors.Join(os.WriteFile(path+".gz", packed.Bytes(), 0o600), os.Remove(path)))
+
+	assert.True(t, bench.IsSaved(dir))
+	loaded, err := bench.Load(dir)
+	require.NoError(t, err)
+	_, again := save(t, loaded)
+	assert.Equal(t, plain, again)
+
+	require.NoError(t, loaded.Replace(dir))
+	assert.FileExists(t, path)
+	assert.NoFileExists(t, path+".gz")
 }
