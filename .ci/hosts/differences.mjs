@@ -41,6 +41,16 @@ export const differences = [
     apply: inUserText(/^(<(?:local-command-caveat|command-name|local-command-stdout)>.*>)\n$/s, "$1"),
   },
   {
+    host: "claude",
+    reason: "A note about a file is logged after the three messages about /compact, and sent before them. jevbench keeps the log's order.",
+    apply(items) {
+      const texts = items.map((item) => (item.kind === "user" ? item.text : ""));
+      const note = texts.findIndex((text) => text.startsWith("<system-reminder>\nNote: the file "));
+      if (note < 0 || !texts[note + 2]?.startsWith("<command-name>/compact<")) return items;
+      return items.toSpliced(note, 4, ...items.slice(note + 1, note + 4), items[note]);
+    },
+  },
+  {
     host: "codex",
     reason: 'A patch is free text. jevbench puts it under "input", because plugins expect an object.',
     apply: (items) =>
