@@ -29,16 +29,23 @@ func readClaudeLog(r *bufio.Reader, f *File) error {
 		f.NotSession = "it holds the host's own requests, such as for a summary"
 		return nil
 	}
-	records := withBoundaries(f.dropSidechains(log.records))
+	records := f.dropSidechains(log.records)
 	for len(records) > 0 {
 		end := 1
-		for end < len(records) && !records[end].startsSessionAfter(records[end-1]) {
+		for end < len(records) && !log.startsSession(records[end], records[end-1]) {
 			end++
 		}
 		f.Sessions = append(f.Sessions, f.claudeSession(log, records[:end]))
 		records = records[end:]
 	}
 	return nil
+}
+
+// startsSession reports whether r begins another session, as in logs that were joined into one file.
+// A resumed session changes its id too, but goes on from a record that is in the file.
+func (log *claudeLog) startsSession(r, previous *claudeRecord) bool {
+	isLinked := log.byUUID[r.Parent.uuid] != nil || log.byUUID[r.LogicalParent] != nil
+	return !isLinked && r.SessionID != previous.SessionID && r.SessionID != "" && previous.SessionID != ""
 }
 
 // claudeSession converts the records of one session, which are among those of log.
@@ -56,6 +63,7 @@ func (f *File) claudeSession(log *claudeLog, records []*claudeRecord) *transcrip
 		t.Session = id
 	}
 
+	records = withBoundaries(records)
 	converter := newClaudeConverter(f, t, log)
 	for len(records) > 0 {
 		end := 1

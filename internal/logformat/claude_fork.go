@@ -42,7 +42,7 @@ func (f *File) forkedContext(fork *claudeFork) ([]transcript.Message, error) {
 		return nil, cmp.Or(parent.refusal, errors.New("the point at which it forked is not in "+name))
 	}
 	log.fork = nil
-	stretches := parent.claudeSession(log, withBoundaries(parent.dropSidechains(log.records[:last+1]))).Stretches
+	stretches := parent.claudeSession(log, parent.dropSidechains(log.records[:last+1])).Stretches
 	stretch := stretches[len(stretches)-1]
 	return stretch.Context(len(stretch.Messages)), nil
 }

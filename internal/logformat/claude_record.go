@@ -35,9 +35,11 @@ func (p *claudeParent) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 // toolUseResult and progress data, are skipped unread.
 type claudeRecord struct {
 	claudeLink
-	Subtype          string `json:"subtype"`
-	Timestamp        string `json:"timestamp"`
-	SessionID        string `json:"sessionId"`
+	Subtype   string `json:"subtype"`
+	Timestamp string `json:"timestamp"`
+	SessionID string `json:"sessionId"`
+	// LogicalParent is the record that came before a boundary, which has no parent.
+	LogicalParent    string `json:"logicalParentUuid"`
 	Cwd              string `json:"cwd"`
 	AgentID          string `json:"agentId"`
 	IsMeta           bool   `json:"isMeta"`
@@ -155,11 +157,6 @@ func (r *claudeRecord) promptTokens() int {
 
 func (r *claudeRecord) isBoundary() bool {
 	return r.Type == "system" && r.Subtype == "compact_boundary"
-}
-
-// startsSessionAfter reports whether r begins another session, as in logs that were joined into one file.
-func (r *claudeRecord) startsSessionAfter(previous *claudeRecord) bool {
-	return r.Parent.uuid == "" && r.SessionID != previous.SessionID && previous.SessionID != ""
 }
 
 // isHumanPrompt reports whether the record has something that the user typed.

@@ -197,6 +197,11 @@ func TestClaudeMicrocompaction(t *testing.T) {
 func TestJoinedSessionsStayApart(t *testing.T) {
 	file := read(t, with(prompt("1", "", "one"), `"sessionId":"a"`), with(prompt("2", "", "two"), `"sessionId":"b"`))
 	assert.Equal(t, "one || two", outline(file))
+
+	first := with(prompt("1", "", "one"), `"sessionId":"a"`)
+	resumed := with(boundary(`{}`), `"sessionId":"b","logicalParentUuid":"1"`) + summary
+	assert.Equal(t, "one | summary:summary /", outline(read(t, first, resumed)))
+	assert.Equal(t, "one | summary:summary /", outline(read(t, first, with(summary, `"sessionId":"a"`))))
 }
 
 func TestSummaryRequestIsNoSession(t *testing.T) {

@@ -12,7 +12,6 @@ import (
 	"github.com/jevbench/jevbench/internal/logformat"
 	"github.com/jevbench/jevbench/internal/reference"
 	"github.com/jevbench/jevbench/internal/textfile"
-	"github.com/jevbench/jevbench/transcript"
 )
 
 // The manifest counts every record on every branch. Three rules leave out calls that the model was not sent again.
@@ -36,11 +35,8 @@ func TestLongSessionsAgreeWithTheirManifest(t *testing.T) {
 			assert.Equal(t, want.Format, file.Format)
 			assert.Zero(t, file.BadLines)
 			assert.Empty(t, file.Unknown())
-			var whole transcript.Transcript
-			for _, session := range file.Sessions() {
-				whole.Stretches = append(whole.Stretches, session.Stretches...)
-			}
-			calls := whole.ToolCalls()
+			require.Len(t, file.Sessions(), 1)
+			calls := file.ToolCalls()
 			for _, rule := range callRules {
 				if n := file.LeftOut[rule]; n > 0 {
 					t.Logf("%d of %d: %s", n, want.ToolCalls, rule)
@@ -48,7 +44,7 @@ func TestLongSessionsAgreeWithTheirManifest(t *testing.T) {
 				}
 			}
 			assert.Equal(t, want.ToolCalls, calls)
-			assert.Equal(t, want.Compactions, whole.Compactions())
+			assert.Equal(t, want.Compactions, file.Compactions())
 			// The sizes must bear out each rewind and compaction. They may still show clearings that a host did not log.
 			for _, doubt := range doubts(file) {
 				assert.Contains(t, doubt, "the request fell")
