@@ -71,7 +71,8 @@ func TestLogsThatDisagreeAreDoubted(t *testing.T) {
 		"7: the log seems to rewind here, but the request went from 50,000 to 49,900 tokens": grown().from("").prompt().ask(49_900),
 		"8: the log seems to compact before here, but the request went from 50,000 to 51,000 tokens": grown().from("").
 			add("system", `"subtype":"compact_boundary"`).prompt().ask(51_000),
-		"2: 3 of 4 replies with calls have no result that we can find": new(sizedLog).prompt().ask(1).prompt().ask(1).answer(1).ask(1).prompt().ask(1),
+		"1: the log starts in the middle of a conversation, whose earlier records are not in the file": new(sizedLog).from("gone").prompt().ask(90_000),
+		"2: 3 of 4 replies with calls have no result that we can find":                                 new(sizedLog).prompt().ask(1).prompt().ask(1).answer(1).ask(1).prompt().ask(1),
 	} {
 		assert.Equal(t, []string{want}, doubts(read(t, log.String())))
 	}
@@ -90,6 +91,7 @@ func TestLogsThatAgreeAreNot(t *testing.T) {
 			add("system", `"subtype":"microcompact_boundary","microcompactMetadata":{"compactedToolIds":["c2"]}`).ask(10_200),
 		"thinking that a new prompt drops": new(sizedLog).prompt().ask(10_000, thought).answer(0).ask(50_000).answer(0).prompt().ask(10_200),
 		"a resume with fewer tools":        new(sizedLog).prompt().ask(70_000).answer(0).prompt().ask(45_000),
+		"a parent from before a /clear":    new(sizedLog).from("gone").prompt().ask(18_000),
 		"a few interrupted calls":          grown().prompt().ask(50_100).prompt().ask(50_200),
 	} {
 		assert.Empty(t, doubts(read(t, log.String())), name)

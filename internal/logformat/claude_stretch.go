@@ -47,16 +47,29 @@ func (c *claudeConverter) stretch(thread []*claudeRecord) transcript.Stretch {
 		stretch.Opening = describeCompaction(boundary, kept, c.previous)
 	}
 	c.start(slices.Concat(kept, thread))
-	if c.number == 1 && c.log.fork != nil && stretch.Opening == nil {
-		c.inherit(c.log.fork)
-	}
-	if stretch.Opening != nil {
+	switch {
+	case stretch.Opening != nil:
 		c.addKept(kept, line)
 		stretch.Opening.Kept = len(c.messages)
+	case c.log.fork != nil:
+		c.inherit(c.log.fork)
+	case c.log.startsMidway(thread):
+		c.doubtAt(thread[0].line, "the log starts in the middle of a conversation, whose earlier records are not in the file")
 	}
 	c.addThread(&stretch, thread)
 	c.finish(&stretch)
 	return stretch
+}
+
+// startsMidway reports whether a thread goes on from a record that the log lacks, unless its first request leaves no room for one.
+func (log *claudeLog) startsMidway(thread []*claudeRecord) bool {
+	// usualPrefix is about what the system prompt and the built-in tools take.
+	const usualPrefix = 25_000
+	if len(thread) == 0 || thread[0].Parent.uuid == "" || log.byUUID[thread[0].Parent.uuid] != nil {
+		return false
+	}
+	first := slices.IndexFunc(thread, func(r *claudeRecord) bool { return r.promptTokens() > 0 })
+	return first < 0 || thread[first].promptTokens() > usualPrefix
 }
 
 // start begins a stretch that will have these records.

@@ -45,9 +45,9 @@ func TestLongSessionsAgreeWithTheirManifest(t *testing.T) {
 			}
 			assert.Equal(t, want.ToolCalls, calls)
 			assert.Equal(t, want.Compactions, file.Compactions())
-			// The sizes must bear out each rewind and compaction. They may still show clearings that a host did not log.
+			// The sizes must bear out each rewind and compaction. A log may still lack its start, or a clearing.
 			for _, doubt := range doubts(file) {
-				assert.Contains(t, doubt, "the request fell")
+				assert.Regexp(t, "the request fell|starts in the middle", doubt)
 			}
 		})
 	}
