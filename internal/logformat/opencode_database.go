@@ -52,7 +52,7 @@ func (d *OpenCodeDatabase) Sessions(only string) (sessions []StoredSession, err 
 		for _, id := range slices.Sorted(maps.Keys(ids)) {
 			if only == "" || id == only {
 				// A damaged session must not hide the others. Reading it gives the error.
-				size, _ := tables.size(id)
+				_, size, _ := tables.locate(id)
 				sessions = append(sessions, StoredSession{ID: id, Size: size})
 			}
 		}

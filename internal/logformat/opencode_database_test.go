@@ -84,9 +84,10 @@ func findSources(t *testing.T, paths ...string) []corpus.Source {
 	return sources
 }
 
-func (d *testDatabase) read(id string) *corpus.File {
+// read reads the session ses_1.
+func (d *testDatabase) read() *corpus.File {
 	d.t.Helper()
-	sources := findSources(d.t, d.path+"#"+id)
+	sources := findSources(d.t, d.path+"#ses_1")
 	require.Len(d.t, sources, 1)
 	file, err := sources[0].Read()
 	require.NoError(d.t, err)
@@ -117,7 +118,7 @@ func TestOpenCodeDatabaseAgreesWithTheExport(t *testing.T) {
 		}
 		// Each message of the export is on the line of its position, so the lines agree too.
 		want := read(t, export)
-		got := d.read("ses_1")
+		got := d.read()
 		assert.Equal(t, want.Transcript, got.Transcript, c.name)
 		assert.Equal(t, want.LeftOut, got.LeftOut, c.name)
 	}
@@ -161,21 +162,21 @@ func TestOpenCode2RowsThatLieApart(t *testing.T) {
 		message2(1, "user", `"text":"go","files":[{"mime":"text/plain","name":"a","uri":"media:h"}]`), reply2(2, textPart("replaced"))))
 	d.exec(`INSERT INTO blob VALUES ('h', 'text/plain', CAST('inside' AS blob)); INSERT INTO blob_ref VALUES ('ses_1', 'h')`)
 	d.exec("INSERT INTO session_part VALUES ('msg_2', 'ses_1', 10, ?), ('msg_2', 'ses_1', 9, ?)", textPart("second"), textPart("first"))
-	assert.Equal(t, "go host:~~Attached file: a~~inside first second", outline(d.read("ses_1")))
+	assert.Equal(t, "go host:~~Attached file: a~~inside first second", outline(d.read()))
 }
 
 func TestOpenCode2LeavesOutTheReplyBeingWritten(t *testing.T) {
 	d := newTestDatabase(t, tables2)
 	d.store2("ses_1", openCodeExport("", prompt2(1, "go"), reply2(2, textPart("crashed")), reply2(3, textPart("streaming"))))
 	d.exec("UPDATE session_message SET data = json_remove(data, '$.time.completed')")
-	assert.Equal(t, "go crashed", outline(d.read("ses_1")))
+	assert.Equal(t, "go crashed", outline(d.read()))
 }
 
 func TestOpenCodeMalformedRowIsLocated(t *testing.T) {
 	d := newTestDatabase(t, tables2)
 	d.store2("ses_1", openCodeExport("", prompt2(1, "go"), prompt2(2, "lost"), prompt2(3, "on")))
 	d.exec("UPDATE session_message SET data = substr(data, 1, 9) WHERE id = 'msg_2'")
-	file := d.read("ses_1")
+	file := d.read()
 	assert.Equal(t, "go on", outline(file))
 	assert.Equal(t, []string{d.path + "#ses_1:2: the JSON is cut short"}, warnings(file))
 }

@@ -42,16 +42,12 @@ var openCodeQueries = map[int]struct{ messages, parts string }{
 }
 
 func (t *openCodeTables) rows(id string) (*openCodeRows, error) {
-	size, err := t.size(id)
+	version, size, err := t.locate(id)
 	if err != nil {
 		return nil, err
 	}
 	if size > MaxDocument {
 		return nil, textfile.OverLimit("a session", MaxDocument)
-	}
-	version, err := t.version(id)
-	if err != nil {
-		return nil, err
 	}
 	rows := &openCodeRows{version: version, parts: map[string][]openCodeRow{}, texts: map[string][]byte{}}
 	if err := t.readInfo(rows, id); err != nil {

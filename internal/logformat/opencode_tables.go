@@ -117,11 +117,11 @@ func (t *openCodeTables) version(id string) (int, error) {
 	return 1, nil
 }
 
-// size returns the bytes of a session's messages. It does not read them.
-func (t *openCodeTables) size(id string) (int64, error) {
-	version, err := t.version(id)
+// locate returns the version that a session is read from, and the bytes of its messages there. It does not read them.
+func (t *openCodeTables) locate(id string) (version int, total int64, err error) {
+	version, err = t.version(id)
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
 	tables := []string{"message", "part"}
 	if version == 2 {
@@ -130,13 +130,12 @@ func (t *openCodeTables) size(id string) (int64, error) {
 			tables = append(tables, "session_part")
 		}
 	}
-	var total int64
 	for _, table := range tables {
 		var size int64
 		if err := t.Row("SELECT coalesce(sum(octet_length(data)), 0) FROM "+table+" WHERE session_id = ?", []any{id}, &size); err != nil {
-			return 0, err
+			return 0, 0, err
 		}
 		total += size
 	}
-	return total, nil
+	return version, total, nil
 }

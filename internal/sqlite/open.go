@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -61,15 +62,18 @@ func filesOf(path string) (files, error) {
 		// SQLite would delete the log of an empty database.
 		return files{}, errors.New("the database is an empty file")
 	}
-	wal, walErr := os.Stat(path + walSuffix)
-	_, shmErr := os.Stat(path + shmSuffix)
-	switch {
-	case walErr != nil:
+	wal, err := os.Stat(path + walSuffix)
+	if errors.Is(err, fs.ErrNotExist) {
 		return files{path: path, access: immutable, database: stampOf(database)}, nil
-	case shmErr != nil:
+	}
+	if err != nil {
+		return files{}, err
+	}
+	_, err = os.Stat(path + shmSuffix)
+	if errors.Is(err, fs.ErrNotExist) {
 		return files{path: path, access: unindexed, database: stampOf(database), wal: stampOf(wal)}, nil
 	}
-	return files{path: path, access: shared}, nil
+	return files{path: path, access: shared}, err
 }
 
 func (f files) open() (*sql.DB, error) {
