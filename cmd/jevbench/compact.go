@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -58,12 +59,12 @@ func newCompactCmd() *cobra.Command {
 // readOne returns the file at path, and the last of its sessions that is chosen.
 func readOne(cmd *cobra.Command, path string, chosen choice) (*corpus.File, corpus.Session, error) {
 	var none corpus.Session
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, none, fmt.Errorf("%s is a folder; name one file", path)
+	}
 	sources, err := corpus.Find([]string{path}, cmd.InOrStdin())
 	if err != nil {
 		return nil, none, err
-	}
-	if len(sources) == 0 || !sources[0].Named {
-		return nil, none, fmt.Errorf("%s is a folder; name one file", path)
 	}
 	sources, err = chosen.sources(sources)
 	if err != nil {
