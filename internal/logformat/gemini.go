@@ -99,6 +99,7 @@ func (c *geminiChat) read(record *geminiRecord) {
 		for _, m := range list {
 			m.line = record.line
 		}
+		c.countRebuilt(max(len(c.slots)-len(list), 0), nil)
 		c.rewrite(list)
 	case record.isHeader():
 		c.identify(record.Session, record.Project, record.Kind)

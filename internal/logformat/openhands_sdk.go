@@ -2,6 +2,8 @@ package logformat
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,11 +52,12 @@ type openHandsObservation struct {
 }
 
 type sdkObservation struct {
-	Kind     string  `json:"kind"`
-	Content  content `json:"content"`
-	Output   content `json:"output"`
-	IsError  bool    `json:"is_error"`
-	ExitCode int     `json:"exit_code"`
+	Kind       string  `json:"kind"`
+	Content    content `json:"content"`
+	Output     content `json:"output"`
+	IsError    bool    `json:"is_error"`
+	ExitCode   int     `json:"exit_code"`
+	SaveFolder string  `json:"full_output_save_dir"`
 	// Any tool may define an observation, so these fields may be of any type.
 	Metadata jstext.JSON `json:"metadata"`
 	TaskID   jstext.JSON `json:"task_id"`
@@ -104,9 +107,9 @@ func (r *openHandsRun) showSDK(e *openHandsEvent) bool {
 	case "ObservationEvent":
 		o := &e.Observation
 		text := r.textOf(slices.Concat(o.sentContent(), e.Extended))
-		r.result(e.CallID, sdkClip(text, sdkResultLimit), failedIf(o.IsError || o.ExitCode > 0))
+		r.result(e.CallID, sdkClip(text, sdkResultLimit, ""), failedIf(o.IsError || o.ExitCode > 0))
 	case "AgentErrorEvent":
-		r.result(e.CallID, sdkClip(unquoted(e.Error), sdkResultLimit), transcript.Failed)
+		r.result(e.CallID, sdkClip(unquoted(e.Error), sdkResultLimit, ""), transcript.Failed)
 	case "UserRejectObservation":
 		r.result(e.CallID, "Action rejected: "+string(e.Rejection), transcript.Failed)
 	case "ACPToolCallEvent":
@@ -158,7 +161,7 @@ func (o *sdkObservation) sentContent() content {
 	case "TaskObservation":
 		head = text("Task ID: " + unquoted(o.TaskID) + "\nSubagent: " + unquoted(o.Subagent) + "\nStatus: " + unquoted(o.Status))
 	case "TerminalObservation", "ExecuteBashObservation":
-		body = text(sdkClip(o.terminalText(body), sdkTerminalLimit))
+		body = text(sdkClip(o.terminalText(body), sdkTerminalLimit, o.SaveFolder))
 	}
 	if o.IsError {
 		head = append(head, text("[An error occurred during execution.]\n")...)
@@ -194,14 +197,25 @@ func (o *sdkObservation) terminalText(output content) string {
 	return text.String()
 }
 
-// sdkClip shortens text to limit code points. Where the SDK saved the whole text, its own notice also names that file.
-func sdkClip(text string, limit int) string {
-	const notice = "<response clipped><NOTE>Due to the max output limit, only part of the full response has been shown to you.</NOTE>"
+// sdkClip cuts the middle out of text, to leave limit code points. If folder is set, the SDK saved the whole text there, and says so.
+func sdkClip(text string, limit int, folder string) string {
+	const (
+		start = "<response clipped><NOTE>Due to the max output limit, only part of the full response has been shown to you."
+		saved = " The complete output has been saved to %s/terminal_output_%x.txt" +
+			" - you can use other tools to view the full content (truncated part starts around line %d)."
+		end = "</NOTE>"
+	)
 	if utf8.RuneCountInString(text) <= limit {
 		return text
 	}
 	runes := []rune(text)
-	tail := (limit - len(notice)) / 2
-	head := limit - len(notice) - tail
+	notice := start + end
+	head := (limit - len(notice) + 1) / 2
+	if folder != "" {
+		hash := sha256.Sum256([]byte(text))
+		headLines := strings.Count(string(runes[:head-1]), "\n") + 1
+		notice = start + fmt.Sprintf(saved, folder, hash[:4], headLines+1) + end
+	}
+	tail := max(limit-utf8.RuneCountInString(notice)-head, 0)
 	return string(runes[:head]) + notice + string(runes[len(runes)-tail:])
 }

@@ -81,6 +81,10 @@ func TestOpenHandsTextAsItIsSent(t *testing.T) {
 	clipped := terminal(strings.Repeat("é", 30_001), `{"exit_code":-1}`)
 	assert.Equal(t, 30_000, utf8.RuneCountInString(clipped))
 	assert.Regexp(t, "^é+<response clipped>[^é]+é+$", clipped)
+	// The SDK's own function gives this name and line for this text.
+	saved := terminal(strings.Repeat(`line\n`, 7000), `{},"full_output_save_dir":"/o"`)
+	assert.Len(t, saved, 30_000)
+	assert.Regexp(t, `/o/terminal_output_4caef7ef.txt .* around line 2990\)`, saved)
 
 	fromHook := strings.Replace(sdkPrompt(2, "null", "not yet"), `"source":"user"`, `"source":"environment"`, 1)
 	withSkill := sdkEvent("MessageEvent", 1, "null", `,"llm_message":{"role":"user","content":"go"},"extended_content":[{"type":"text","text":"skill"}]`)

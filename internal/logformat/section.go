@@ -2,6 +2,7 @@ package logformat
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -59,7 +60,7 @@ func (s *session) countRebuilt(records int, messages []transcript.Message) {
 	f := s.file
 	f.kept.records += records
 	if err := f.kept.add(messages); err != nil && f.refusal == nil {
-		f.refusal = &textfile.LineError{File: f.Name, Line: s.line, Err: err}
+		f.refusal = &textfile.LineError{File: f.Name, Line: s.line, Err: fmt.Errorf("%w, counting what edits of history went over", err)}
 	}
 }
 
