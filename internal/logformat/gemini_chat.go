@@ -113,15 +113,17 @@ func (c *geminiChat) swap(old *geminiMessage, with []*geminiMessage) {
 // put adds a message. The host writes a reply again under the same id when it gains its size, its calls or their results.
 func (c *geminiChat) put(m *geminiMessage) {
 	old := c.find(m.ID)
-	switch {
-	case old == nil:
+	if old == nil {
 		c.push(m, slotAdded)
-	case old == c.byID[m.ID].original:
-		m.line = old.line
-		*old = *m
-	default:
-		c.swap(old, []*geminiMessage{m})
+		return
 	}
+	if old != c.byID[m.ID].original {
+		c.swap(old, []*geminiMessage{m})
+		return
+	}
+	m.line = old.line
+	m.isSnapshot = old.isSnapshot
+	*old = *m
 }
 
 // rewindTo removes a message and all after it. For the host, an unknown id removes everything.
