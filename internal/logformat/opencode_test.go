@@ -298,6 +298,7 @@ func TestOpenCodeNamesUnknownRecords(t *testing.T) {
 	for want, messages := range map[logformat.UnknownRecord][]string{
 		{Type: "erase", Line: 2}:           {prompt2(1, "go"), message2(2, "erase", `"from":1`)},
 		{Type: "assistant/video", Line: 1}: {reply2(1, `{"type":"video"}`)},
+		{Type: "tool/table", Line: 1}:      {reply2(1, tool2("a", `"status":"completed","content":[{"type":"file"},{"type":"table"}]`))},
 		{Type: "video", Line: 1}:           {message1(1, user1, `{"type":"video"}`)},
 		{Type: "role critic", Line: 1}:     {message1(1, `"role":"critic"`, textPart("no"))},
 	} {

@@ -213,9 +213,12 @@ func (r *openCode2Reader) outcome(call *openCode2Part, mayLackResult bool) {
 	state := &call.State
 	var texts []string
 	for _, output := range state.Content {
-		if output.Type != "text" {
+		switch {
+		case output.Type == "file":
 			r.leaveOut(attachments)
-		} else if output.Text != "" {
+		case output.Type != "text":
+			r.unknown("tool/" + output.Type)
+		case output.Text != "":
 			texts = append(texts, string(output.Text))
 		}
 	}
