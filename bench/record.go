@@ -57,7 +57,7 @@ func (t *Transcript) distinctName() string {
 
 // A Case is what a run keeps of one cut.
 type Case struct {
-	// ID is the transcript's, the kind, the stretch and the number of messages in the past.
+	// ID is the transcript's, the kind, the stretch and the number of its messages before the cut.
 	ID         string          `json:"id"`
 	Transcript string          `json:"transcript"`
 	Kind       corpus.CaseKind `json:"kind"`

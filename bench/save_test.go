@@ -15,6 +15,8 @@ import (
 
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/transcript"
 )
 
 // save returns the content of each file of the saved run.
@@ -101,4 +103,21 @@ func TestASavedRunMayBePacked(t *testing.T) {
 	require.NoError(t, loaded.Replace(dir))
 	assert.FileExists(t, path)
 	assert.NoFileExists(t, path+".gz")
+}
+
+func TestCasesWithPastsOfOneLengthAreSavedApart(t *testing.T) {
+	// The host removes the first reply's two messages as soon as the second has its result.
+	removal := transcript.Replacement{Span: transcript.Span{Start: 1, End: 3}}
+	stretch := transcript.Stretch{
+		Messages:  fixture.Join(fixture.Prompt("go"), fixture.Shell("a", "ls", "x"), fixture.Shell("b", "ls", "y"), fixture.Say("done")),
+		Clearings: []transcript.Clearing{{At: 5, Replacements: []transcript.Replacement{removal}}},
+	}
+	r := runner(t, fastJev)
+	r.Config.Cases = corpus.CaseOptions{MaxCuts: 9}
+	dir, _ := save(t, measure(t, r, source("edited", stretch)))
+	loaded, err := bench.Load(dir)
+	require.NoError(t, err)
+	cases := loaded.Transcripts[0].Cases
+	require.Len(t, cases, 3)
+	assert.Equal(t, cases[1].Past.Messages, cases[2].Past.Messages)
 }

@@ -105,7 +105,7 @@ func (t *Trial) describe(transcriptID string) *Case {
 		facts[i] = &t.Quiz.Facts[i].Traits
 	}
 	c := &Case{
-		ID:         fmt.Sprintf("%s/%s/%d/%d", transcriptID, t.Case.Kind, t.Case.Stretch, len(past)),
+		ID:         fmt.Sprintf("%s/%s/%d/%d", transcriptID, t.Case.Kind, t.Case.Stretch, t.Case.At),
 		Transcript: transcriptID, Kind: t.Case.Kind, Line: past[len(past)-1].Line,
 		Past: t.Past.Meter.Size(past), Floor: t.Past.Meter.Size(t.Past.Floor()),
 		Facts: factsOf(facts),

@@ -30,6 +30,8 @@ type Case struct {
 	Format string
 	// Stretch is the index of the stretch that Past is the start of.
 	Stretch int
+	// At is the number of that stretch's messages before the cut. Past has as many, unless the host edited its history.
+	At int
 	// Past is the context at that moment, and Future what came after it.
 	Past, Future []transcript.Message
 	// Planted lists the planted facts that lie in Past.
@@ -102,7 +104,7 @@ func AllCases(t *transcript.Transcript, opts CaseOptions, meter *estimator.Meter
 // caseAt cuts stretch s of t after n messages.
 func caseAt(t *transcript.Transcript, s, n int, kind CaseKind) Case {
 	stretch := &t.Stretches[s]
-	return Case{Kind: kind, Format: t.Format, Stretch: s, Past: stretch.Context(n), Future: trustedFrom(stretch, n), Doubt: stretch.DoubtAt(n)}
+	return Case{Kind: kind, Format: t.Format, Stretch: s, At: n, Past: stretch.Context(n), Future: trustedFrom(stretch, n), Doubt: stretch.DoubtAt(n)}
 }
 
 func trustedFrom(stretch *transcript.Stretch, n int) []transcript.Message {

@@ -59,11 +59,7 @@ func HistoryOf(t *transcript.Transcript) *History {
 
 // Of returns the moment just past the middle of a case's past. Another transcript
 // that has it shares more than half of that past.
-func (h *History) Of(c *Case) Moment {
-	moments := h.stretches[c.Stretch]
-	// The host's edits can make a past longer than its stretch.
-	return moments[min(len(c.Past), len(moments))/2]
-}
+func (h *History) Of(c *Case) Moment { return h.stretches[c.Stretch][c.At/2] }
 
 // Moments returns every moment of the transcript.
 func (h *History) Moments() []Moment { return slices.Concat(h.stretches...) }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/internal/logformat"
 	"github.com/jevbench/jevbench/report"
 	"github.com/jevbench/jevbench/strategy"
 )
@@ -59,7 +60,7 @@ func newCompactCmd() *cobra.Command {
 // readOne returns the file at path, and the last of its sessions that is chosen.
 func readOne(cmd *cobra.Command, path string, chosen choice) (*corpus.File, corpus.Session, error) {
 	var none corpus.Session
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	if info, err := os.Stat(path); err == nil && info.IsDir() && logformat.EventFiles(path) == nil {
 		return nil, none, fmt.Errorf("%s is a folder; name one file", path)
 	}
 	sources, err := corpus.Find([]string{path}, cmd.InOrStdin())
