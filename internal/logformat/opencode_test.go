@@ -271,7 +271,6 @@ func TestOpenCode2KeepsItsTailAsText(t *testing.T) {
 
 func TestOpenCode2Doubts(t *testing.T) {
 	const textTail = `"summary":"sum","metadata":{"recent":"[User]: go"}`
-	copyEnds := message2(3, "system", `"text":"The available tools have changed.\n\nOne is new."`)
 	byProvider := func(model string) string {
 		return compaction2(1, `"model":{"id":"`+model+`","providerID":"p"},"native":{"messages":[]}`)
 	}
@@ -279,7 +278,7 @@ func TestOpenCode2Doubts(t *testing.T) {
 		messages []string
 		lines    []int
 	}{
-		"a tail copied from version 1":     {[]string{prompt2(1, "go"), compaction2(2, textTail), copyEnds, compaction2(4, textTail)}, []int{2}},
+		"a tail copied from version 1":     {[]string{prompt2(1, "go"), compaction2(2, textTail), compaction2(3, `"model":{"id":"m"},`+textTail)}, []int{2}},
 		"a result copied without its text": {[]string{prompt2(1, "go"), reply2(2, tool2("a", output2("[Old tool result content cleared]")))}, []int{2}},
 		"another model's compaction":       {[]string{byProvider("other"), reply2(2, textPart("on")), reply2(3, textPart("on"))}, []int{2}},
 		"the same model's compaction":      {[]string{byProvider("m"), reply2(2, textPart("on"))}, nil},

@@ -90,8 +90,6 @@ type openCode2Reader struct {
 	log []*openCode2Message
 	// compactedFor is set while the context starts with a provider's own compaction, which only that model is sent.
 	compactedFor *openCodeModel
-	// copied is set while the messages are copies of those of OpenCode 1, which lack some of what its model saw.
-	copied bool
 }
 
 func readOpenCode2(s *session, info *openCodeInfo, messages []*openCode2Message) {
@@ -105,7 +103,7 @@ func readOpenCode2(s *session, info *openCodeInfo, messages []*openCode2Message)
 		}
 		messages = messages[:end]
 	}
-	r := &openCode2Reader{session: s, log: messages, copied: slices.ContainsFunc(messages, (*openCode2Message).endsCopy)}
+	r := &openCode2Reader{session: s, log: messages}
 	positions := map[string]int{}
 	for i, m := range messages {
 		positions[m.ID] = i
@@ -139,17 +137,11 @@ func (r *openCode2Reader) message(m *openCode2Message) {
 		}
 	case "system":
 		r.leaveOut(systemPrompts)
-		r.copied = r.copied && !m.endsCopy()
 	default:
 		if !slices.Contains(openCode2Bookkeeping, m.Type) {
 			r.unknown(m.Type)
 		}
 	}
-}
-
-// endsCopy reports whether m is the notice that OpenCode 2 puts after the messages that it copied from OpenCode 1.
-func (m *openCode2Message) endsCopy() bool {
-	return m.Type == "system" && strings.HasPrefix(string(m.Text), "The available tools have changed.")
 }
 
 func (m *openCode2Message) newDirectory() string {

@@ -64,11 +64,17 @@ func (r *openCode2Reader) compacted(m *openCode2Message, tail []*openCode2Messag
 		r.compactedFor = nil
 		r.file.kept.records += len(tail)
 		recent := cmp.Or(openCodeTailText(tail), stringOrNothing(m.Metadata.Recent), string(m.Recent))
-		if r.copied && recent != "" {
+		if m.hasCopiedTail() {
 			r.doubt("OpenCode 2 copied this compaction from OpenCode 1 without the calls of its tail")
 		}
 		r.tell(openCodeCheckpoint(string(m.Summary), recent), transcript.Summary)
 	})
+}
+
+// hasCopiedTail reports whether m is a compaction that OpenCode 2 copied from OpenCode 1, writing out the prose of its tail.
+// A compaction of its own names its model.
+func (m *openCode2Message) hasCopiedTail() bool {
+	return m.Model.ID == "" && stringOrNothing(m.Metadata.Recent) != ""
 }
 
 // providerContext adds the messages that a provider's compaction left. It adds no summary if that is encrypted.
