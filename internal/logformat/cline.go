@@ -20,7 +20,7 @@ const clineEnvironment = "<environment_details>"
 
 var (
 	// clineResult starts a result that is given as text. Its group is the tool.
-	clineResult = regexp.MustCompile(`(?s)\A\[(\w+)(?:[ :].*?)?\] Result:\s`)
+	clineResult = regexp.MustCompile(`(?s)\A\[([a-z_]+)(?:[ :].*?)?\] Result:\s`)
 	// clineSkipped starts the text that takes the place of a result. Its group is the tool.
 	clineSkipped = regexp.MustCompile(`\A(?:Tool|Skipping tool) \[(\w+)`)
 	clineFolder  = regexp.MustCompile(`(?m)^# Current Working Directory \((.+)\) Files$`)
@@ -92,10 +92,11 @@ func readClineTask(s *session, entries chat) {
 			continue
 		}
 		c.message(e, e.Content)
-		if e.Role == "assistant" {
-			model, tokens := clineUsage(e)
-			s.used(model, cmp.Or(tokens, history.requests[i].tokens))
+		if e.Role != "assistant" {
+			continue
 		}
+		model, tokens := clineUsage(e)
+		s.used(model, cmp.Or(tokens, history.requests[i].tokens))
 		if !history.found && slices.ContainsFunc(c.awaited, clineCall.summarises) {
 			s.doubt("Cline summarised its history, and ui_messages.json, which says what it kept, is not beside the file")
 		}
@@ -198,7 +199,7 @@ func (c *clineTask) assistantBlocks(blocks []block) {
 func (c *clineTask) userBlock(blocks []block) int {
 	b := blocks[0]
 	if b.Type == "tool_result" {
-		c.awaited = slices.DeleteFunc(c.awaited, func(call clineCall) bool { return call.id == b.ToolUseID })
+		c.answer(func(call clineCall) bool { return call.id == b.ToolUseID })
 		text := c.textOf(b.Content)
 		c.result(b.ToolUseID, text, failedIf(b.IsError != nil && *b.IsError || clineFailed(text)))
 		return 1
@@ -222,11 +223,24 @@ func (c *clineTask) userBlock(blocks []block) int {
 		c.tell(text, clineOrigin(text))
 		return used
 	}
-	// A heading may have another name for its tool. Results come in the order of their calls.
-	at := max(slices.IndexFunc(c.awaited, func(call clineCall) bool { return call.tool == tool }), 0)
-	c.result(c.awaited[at].id, text, failedIf(skipped != nil || clineFailed(text)))
-	c.awaited = slices.Delete(c.awaited, at, at+1)
+	id := c.answer(func(call clineCall) bool { return call.tool == tool })
+	c.result(id, text, failedIf(skipped != nil || clineFailed(text)))
 	return used
+}
+
+// answer removes the awaited call that matches, and returns its id. If none does, as when
+// a heading has another name for its tool, that is the first, since Cline runs calls in order.
+func (c *clineTask) answer(matches func(clineCall) bool) string {
+	if len(c.awaited) == 0 {
+		return ""
+	}
+	// The bound keeps the time linear.
+	const farthest = 32
+	at := max(slices.IndexFunc(c.awaited[:min(len(c.awaited), farthest)], matches), 0)
+	id := c.awaited[at].id
+	copy(c.awaited[1:], c.awaited[:at])
+	c.awaited = c.awaited[1:]
+	return id
 }
 
 func clineFailed(result string) bool {

@@ -67,7 +67,10 @@ type clineNotice struct {
 }
 
 // clineEarlyNotices may be shown after a request has started and before Cline has shortened it.
-var clineEarlyNotices = []string{"checkpoint_created", "hook", "hook_status", "hook_output", "hook_output_stream", "clineignore_error", "info"}
+var clineEarlyNotices = []string{
+	"checkpoint_created", "hook", "hook_status", "hook_output", "hook_output_stream", "info",
+	"api_req_failed", "api_req_retried", "error_retry",
+}
 
 const clineTaskFile = "api_conversation_history"
 
@@ -111,7 +114,7 @@ func (h *clineHistory) placeRequests(notices []clineNotice) {
 				request = &h.requests[reply]
 				*request = clineRequest{tokens: notice.promptTokens()}
 			}
-		case request != nil && !slices.Contains(clineEarlyNotices, notice.Say):
+		case request != nil && !slices.Contains(clineEarlyNotices, cmp.Or(notice.Say, notice.Ask)):
 			request.known = true
 			request.view.edits = sort.Search(len(h.edits), func(i int) bool { return h.edits[i].time > notice.Time })
 			if len(notice.Deleted) == 2 {
@@ -186,7 +189,8 @@ func (p *pair[First, Second]) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 // A file that is absent is no error. An error is fit to be the reason for a doubt.
 func readSibling(f *File, own, theirs string, into any) (bool, error) {
 	folder, name := filepath.Split(f.Name)
-	if f.opener == nil || !strings.Contains(name, own) {
+	// A file with several sessions is not one that Cline wrote.
+	if f.opener == nil || !strings.Contains(name, own) || len(f.Sessions) > 0 {
 		return false, nil
 	}
 	name = strings.Replace(name, own, theirs, 1)

@@ -31,10 +31,12 @@ type clineMessage struct {
 	} `json:"metadata"`
 }
 
-// A clineBlock is a [block] whose result may be any JSON.
+// A clineBlock is a [block] whose content may be any JSON.
 type clineBlock struct {
 	block
-	Result jstext.JSON `json:"content"`
+	Value jstext.JSON `json:"content"`
+	// Path is that of an attached file, whose text is then in Value.
+	Path string `json:"path"`
 }
 
 // clineBlocks may be written as a bare string, which is one block of text.
@@ -83,9 +85,14 @@ func readClineSession(d *document, s *session) {
 	}
 
 	count := 0
-	eachElement(d, "messages", func(m *clineMessage, line int) {
+	d.eachValue("messages", func(raw jsontext.Value, line int) {
 		s.line = line
-		s.clineMessage(m)
+		var m clineMessage
+		if err := json.Unmarshal(raw, &m, jstext.Lenient); err != nil {
+			s.file.badLine(line, err)
+		} else {
+			s.clineMessage(&m)
+		}
 		count++
 		if found && count == compaction.Replaced {
 			s.compact(transcript.Compaction{TokensBefore: s.lastPromptTokens()}, func() {
@@ -119,6 +126,8 @@ func (s *session) clineMessage(m *clineMessage) {
 			s.call(b.ID, b.Name, b.Input)
 		case b.Type == "tool_result":
 			s.clineResult(&b)
+		case b.Type == "file" && strings.HasPrefix(string(b.Value), `"`):
+			s.tell(b.Path+"\n"+jstext.Unquote([]byte(b.Value)), transcript.Host)
 		case !b.isText() && !slices.Contains(leftOutBlocks, b.Type):
 			s.unknown("block " + b.Type)
 		case m.Role == "assistant":
@@ -145,7 +154,7 @@ func (m *clineMessage) origin() transcript.Origin {
 
 // clineResult adds a result as it was sent. Cline's own tools return a list with an object for each thing that they were asked.
 func (s *session) clineResult(b *clineBlock) {
-	sent := string(b.Result)
+	sent := string(b.Value)
 	sent = jstext.Replace(sent, slices.Collect(jstext.Strings(sent)), clineShortened)
 	var blocks looseContent
 	_ = json.Unmarshal([]byte(sent), &blocks, jstext.Lenient) // Any JSON will do, and a block without content has no text.
