@@ -2,6 +2,7 @@ package logformat
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"slices"
 
@@ -39,12 +40,12 @@ func (e *chatEntry) text(name string) string {
 	return ""
 }
 
-// startsChat reports whether an object can be the first entry of a chat, though it may be of a dialect that we refuse.
-func startsChat(first fields) bool {
-	if role := first["role"]; slices.Contains(chatRoles, role) || slices.Contains(foreignRoles, role) {
-		return first.has("content") || first.has("tool_calls") || first.has("function_call") || first.has("parts")
+// isChatEntry reports whether an object is an entry of a chat, though it may be of a dialect that we refuse.
+func isChatEntry(object fields) bool {
+	if role := object["role"]; slices.Contains(chatRoles, role) || isForeignRole(role) {
+		return object.has("content") || object.has("tool_calls") || object.has("function_call") || object.has("parts")
 	}
-	return first.has("type", "call_id") && isResponseItem(first["type"]) || first["type"] == "reasoning" && first.has("summary")
+	return object.has("type", "call_id") && isResponseItem(object["type"]) || object["type"] == "reasoning" && object.has("summary")
 }
 
 // chatLists are the members under which a document may have a chat. The empty name stands for the document itself.
@@ -53,14 +54,35 @@ var chatLists = []string{"", "messages", "input", "items"}
 // messageList names the list that holds a document's chat.
 func (d *document) messageList() string {
 	for _, list := range chatLists {
-		if startsChat(d.first(list)) {
+		if d.hasChat(list) {
 			return list
 		}
 	}
 	return "messages"
 }
 
-func isChat(d *document) bool { return startsChat(d.first(d.messageList())) }
+func isChat(d *document) bool { return slices.ContainsFunc(chatLists, d.hasChat) }
+
+// hasChat reports whether one of the first elements of a list is a chat's. An agent may put notes of its own before them.
+func (d *document) hasChat(list string) bool {
+	data := d.lines.data
+	at, found := d.starts[list]
+	if !found || !bytes.HasPrefix(data[at:], []byte("[")) {
+		return false
+	}
+	const most = 4
+	for range most {
+		start := skipBlank(data, at+1)
+		if isChatEntry(fieldsOf(data[start:])) {
+			return true
+		}
+		at = skipBlank(data, valueEnd(data, start))
+		if !bytes.HasPrefix(data[at:], []byte(",")) {
+			break
+		}
+	}
+	return false
+}
 
 // readChat reads the chat of a document as one session.
 func (d *document) readChat() error {

@@ -15,7 +15,7 @@ import (
 var (
 	chatRoles = []string{"system", "developer", "user", "assistant", "tool", "function"}
 	// foreignRoles are other dialects' names for the user, the model and a tool. Any further role is an unknown record.
-	foreignRoles = []string{"human", "ai", "bot", "gpt", "model", "toolResult", "tool_result", "tool_call", "ipython", "observation"}
+	foreignRoles = []string{"human", "ai", "bot", "gpt", "model", "toolresult", "tool_result", "tool_call", "ipython", "observation"}
 	// leftOutBlocks are the types of block, other than text, that a chat may have and a transcript has not.
 	leftOutBlocks = []string{
 		"thinking", "redacted_thinking", "reasoning", "refusal",
@@ -25,6 +25,12 @@ var (
 	// foreignMember matches the members in which other dialects have a message's content, calls or results.
 	foreignMember = regexp.MustCompile(`(?i)^(parts|tool_?(calls?|invocations|results?|uses?|requests|responses|call_?states)|function_?calls|toolCallId)$`)
 )
+
+// isForeignRole also knows our own roles in another spelling, such as "USER".
+func isForeignRole(role string) bool {
+	plain := strings.ToLower(strings.TrimSpace(role))
+	return slices.Contains(foreignRoles, plain) || plain != role && slices.Contains(chatRoles, plain)
+}
 
 // refuseDialect returns an error, with its line, if the chat has text, calls or results in a form that we would pass over.
 func (c chat) refuseDialect() (line int, _ error) {
@@ -56,7 +62,7 @@ func (e *chatEntry) unknownPart() string {
 	if e.Role == "" {
 		return e.unknownItem()
 	}
-	if slices.Contains(foreignRoles, e.Role) {
+	if isForeignRole(e.Role) {
 		return "the role " + quoteName(e.Role)
 	}
 	if name := foreignMemberOf(e.Others); name != "" {

@@ -82,9 +82,12 @@ func (d *document) readOtherwise() error {
 		if err := refuseUnread(first); err != nil {
 			return err
 		}
-		if startsChat(first) && first.has("parts") {
+		if isChatEntry(first) && first.has("parts") {
 			return errDialect(d.value(list), `the member "parts"`)
 		}
+	}
+	if lineReaderFor(d.first("")) != nil {
+		return errors.New("it is an array of a log's records; put each on a line of its own, as `jq -c '.[]'` does")
 	}
 	if isMessageArray(data) {
 		return readMessageArray(data, d.file)

@@ -113,18 +113,26 @@ func logReader(head []byte) (lineReader, error) {
 		if err := refuseUnread(record); err != nil {
 			return nil, err
 		}
-		for _, format := range logFormats {
-			if format.matches(record) {
-				return format.read, nil
-			}
+		if read := lineReaderFor(record); read != nil {
+			return read, nil
 		}
-		hasMessage = hasMessage || startsChat(record)
+		hasMessage = hasMessage || isChatEntry(record)
 	}
 	// After any other start, a message's line may lie inside a document.
-	if hasMessage && (startsChat(fieldsOf(head)) || startsWithRecord(head) || !opensObject(head)) {
+	if hasMessage && (isChatEntry(fieldsOf(head)) || startsWithRecord(head) || !opensObject(head)) {
 		return readChatLines, nil
 	}
 	return nil, nil
+}
+
+// lineReaderFor returns the reader of the format that has such a record, or nil.
+func lineReaderFor(record fields) lineReader {
+	for _, format := range logFormats {
+		if format.matches(record) {
+			return format.read
+		}
+	}
+	return nil
 }
 
 // startsWithRecord reports whether head has several lines, of which the first is a whole value and no document.

@@ -77,6 +77,7 @@ func TestAnUnknownDialectIsRefusedWithWhatIsUnknown(t *testing.T) {
 		`{"role":"user","content":[{"type":"tool_result","id":"a"}]}`:                               `a "tool_result" block without a "tool_use_id"`,
 		`{"role":"tool","content":[{"type":"tool_output"}]}`:                                        `a block of type "tool_output"`,
 		`{"role":"tool","content":"text"}`:                                                          "results of tools, and no calls",
+		`{"role":"USER","content":"ok"}`:                                                            `the role "USER"`,
 		`{"role":"gpt","content":"ok"}`:                                                             `the role "gpt"`,
 		`{"type":"tool_start","name":"f"}`:                                                          `an item of type "tool_start"`,
 		`{"role":"user","content":[{"type":"tool_result","tool_use_id":"a","content":{"rows":1}}]}`: `a "tool_result" block whose content is neither`,
@@ -123,6 +124,12 @@ func TestALogIsKnownThoughItsFirstRecordsShowNothing(t *testing.T) {
 	}
 	file := read(t, `{"title":"a chat"}`+"\n", `{"role":"user","content":"go"}`+"\n")
 	assert.Equal(t, "go", outline(file))
+	file = read(t, `[{"role":"_note","content":"a chat"}, {"role":"user","content":"go"}]`)
+	assert.Equal(t, "go", outline(file))
+}
+
+func TestALogSavedAsAnArrayIsRefusedWithTheRemedy(t *testing.T) {
+	assertRefused(t, "["+copilotStart+","+copilotPrompt+"]", "put each on a line of its own")
 }
 
 func TestArchivesAreRefused(t *testing.T) {
