@@ -153,3 +153,16 @@ func TestClineSessionSendsOnlyTheEndsOfALongResult(t *testing.T) {
 	want := `[{"result":"` + strings.Repeat("a", 3983) + `\n\n...[truncated 27041 chars]...\n\n` + strings.Repeat("b", 3983) + `"}]`
 	assert.Equal(t, want, file.Stretches[0].Messages[1].Results[0].Text)
 }
+
+func FuzzClineHistory(f *testing.F) {
+	f.Add(clineNotices("null", "null", "[2,3]", "[2,5]"), `[[1,[0,[[0,[[25,"text",["cut"],[]]]]]]]]`)
+	f.Fuzz(func(t *testing.T, notices, edits string) {
+		file := readClineFolder(t, map[string]string{
+			"api_conversation_history.json": clineTask("read_file", "summarize_task", "list_files"),
+			"ui_messages.json":              notices,
+			"context_history.json":          edits,
+		})
+		last := file.Stretches[len(file.Stretches)-1].Messages
+		assert.Equal(t, "done", last[len(last)-1].Text)
+	})
+}
