@@ -91,7 +91,7 @@ func Calibrate(set *Set, maxMiss float64) (*Report, error) {
 	}
 	if r.Quizzed < minTranscripts || r.Facts < minFacts {
 		r.Reason = fmt.Sprintf("the data are too few: %s in %s could be missed, and it takes %d in %d",
-			prose.Plural(r.Facts, r.Origin.Unit()), prose.Plural(r.Quizzed, "transcript"), minFacts, minTranscripts)
+			prose.Plural(r.Facts, r.Origin.Unit()), prose.Plural(r.Quizzed, "session"), minFacts, minTranscripts)
 		return r, nil
 	}
 	for _, limit := range slices.Compact(slices.Sorted(slices.Values([]float64{0.05, 0.1, 0.2, 0.3, 0.5, maxMiss}))) {
@@ -113,7 +113,7 @@ func (r *Report) objection(best *Point) string {
 	case best.Reduction <= 0:
 		return fmt.Sprintf("every pair that removes anything may miss more than %s%%", limit)
 	case v.Miss > r.MaxMiss:
-		return fmt.Sprintf("pairs chosen to miss under %s%% missed %s%% on other transcripts", limit, prose.Points(v.Miss))
+		return fmt.Sprintf("pairs chosen to miss under %s%% missed %s%% on other sessions", limit, prose.Points(v.Miss))
 	case unbeaten >= 0:
 		rival := v.Rivals[unbeaten]
 		return fmt.Sprintf("the pair that removes most within the limit does not beat the free rules beyond noise: at equal size it misses %s%%, and the rule %q misses %s%%",

@@ -38,7 +38,7 @@ func advice(r *calibrate.Report) (s section) {
 	v := r.Validation
 	s.notes = append(s.notes, fmt.Sprintf(
 		"Recommendation: keep results from %g and calls from %g. That removes %s and misses %s, or at most %s by an approximate 99%% bound. "+
-			"Cross-validated, it misses %s; the worst transcript is %s, at %s.",
+			"Cross-validated, it misses %s; the worst session is %s, at %s.",
 		rec.Result, rec.Call, percent(&rec.Reduction), percent(rec.Miss), percent(rec.MissBound), percent(&v.Miss), v.Worst, percent(&v.WorstMiss)))
 	if rec.Fallback != nil && *rec.Fallback >= 0.1 {
 		s.notes = append(s.notes, "In "+percent(rec.Fallback)+" of cases so little goes that the hook would summarise, unless you lower minReductionRatio.")
@@ -50,7 +50,7 @@ func advice(r *calibrate.Report) (s section) {
 var fateWords = map[engine.Action]string{engine.Keep: `"keep"`, engine.DropResult: `"cut the result"`, engine.DropCall: `"delete"`}
 
 func calibrationScope(r *calibrate.Report) (s section) {
-	scope := fmt.Sprintf("Scores from %s: %s in %s", r.Origin.Answers, plural(r.KeepCall.Calls, "call"), plural(r.Transcripts, "transcript"))
+	scope := fmt.Sprintf("Scores from %s: %s in %s", r.Origin.Answers, plural(r.KeepCall.Calls, "call"), plural(r.Transcripts, "session"))
 	switch {
 	case !r.Origin.FromFile:
 		scope += fmt.Sprintf(" (%s), labelled by hindsight. A miss is one of %s, lost.", plural(r.Cases, "case"), plural(r.Facts, r.Origin.Unit()))
@@ -173,7 +173,7 @@ func sharedSweep(r *calibrate.Report) section {
 			s.rows, last = append(s.rows, append([]string{name}, pointCells(&p)...)), p
 		}
 	}
-	s.notes = []string{"Range and worst are over transcripts. Within noise: calls whose fate hangs on a score within 0.02 of the line. Every pair: --format csv."}
+	s.notes = []string{"Range and worst are over sessions. Within noise: calls whose fate hangs on a score within 0.02 of the line. Every pair: --format csv."}
 	return s
 }
 
@@ -190,13 +190,13 @@ func rivals(r *calibrate.Report) (s section) {
 	if v == nil {
 		return s
 	}
-	s.title = fmt.Sprintf("Cross-validated by transcript, at a limit of %s: misses at equal size (%s removed)", percent(&r.MaxMiss), percent(&v.Reduction))
+	s.title = fmt.Sprintf("Cross-validated by session, at a limit of %s: misses at equal size (%s removed)", percent(&r.MaxMiss), percent(&v.Reduction))
 	s.header, s.labels = []string{"keeps by", "miss", "against the thresholds"}, 1
 	s.rows = [][]string{{"the thresholds", percent(&v.Miss), ""}}
 	for _, rival := range v.Rivals {
 		s.rows = append(s.rows, []string{rival.Name, percent(&rival.Miss), difference(&rival.Excess)})
 	}
-	s.notes = []string{fmt.Sprintf("~ within noise. The worst transcript is %s, which misses %s.", v.Worst, percent(&v.WorstMiss))}
+	s.notes = []string{fmt.Sprintf("~ within noise. The worst session is %s, which misses %s.", v.Worst, percent(&v.WorstMiss))}
 	return s
 }
 

@@ -1,5 +1,5 @@
 // Package toolinput reads the tool inputs that hold more than plain strings: patches in
-// the format of apply_patch, and the JavaScript with which Codex calls tools in its code mode.
+// the format of apply_patch, Cline's blocks of replacements, and the JavaScript with which Codex calls tools in its code mode.
 //
 // It goes by the input alone, since each host has its own names for these tools.
 // It accepts any text, including an input that a strategy has cut.
@@ -56,6 +56,8 @@ func Parse(input string) Contents {
 			c.addPatch(value.Text)
 		case (value.Key == "cmd" || value.Key == "command") && appliesPatch(value.Text):
 			c.addPatchCommand(field)
+		case value.Key == "diff" && isReplacement(value.Text):
+			c.addReplacement(value.Text)
 		default:
 			c.Fields = append(c.Fields, field)
 		}

@@ -129,3 +129,9 @@ func TestAnyScriptCanBeRead(t *testing.T) {
 		assert.LessOrEqual(t, len(toolinput.Unescaped(text)), len(text))
 	})
 }
+
+func TestASearchBlockIsOldText(t *testing.T) {
+	const blocks = "------- SEARCH\none\n=======\nTitle\n=======\n+++++++ REPLACE\n<<<<<<< SEARCH\ntwo\n=======\n>>>>>>> REPLACE"
+	assert.Equal(t, []string{"old=one\n", "new=Title\n=======\n", "old=two\n"}, texts(toolinput.Parse(field("diff", blocks)), false))
+	assert.Equal(t, []string{"content=" + blocks}, texts(toolinput.Parse(field("content", blocks)), false))
+}
