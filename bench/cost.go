@@ -2,6 +2,7 @@ package bench
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/stats"
@@ -15,11 +16,16 @@ func prefixTokens(t *transcript.Transcript, meter *estimator.Meter) int {
 	if t.FirstPromptTokens == 0 {
 		return 0
 	}
-	tokens, messages := t.FirstPromptTokens, t.Stretches[0].Messages
-	for i := 0; i < len(messages) && messages[i].Role == transcript.User; i++ {
-		tokens -= meter.Size(messages[i : i+1]).Tokens
+	stretch := &t.Stretches[0]
+	sent := 0
+	for sent < len(stretch.Messages) && stretch.Messages[sent].Role == transcript.User {
+		sent++
 	}
-	return max(tokens, 0)
+	// A fork's first request has all that it inherited.
+	if at := slices.IndexFunc(stretch.Requests, func(r transcript.Request) bool { return r.Tokens > 0 }); at >= 0 {
+		sent = stretch.Requests[at].At
+	}
+	return max(t.FirstPromptTokens-meter.Size(stretch.Messages[:sent]).Tokens, 0)
 }
 
 // A Cost is what one real compaction cost, in the host's own tokens. What the log does not say is nil.

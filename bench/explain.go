@@ -87,6 +87,9 @@ func (r *Runner) Explain(ctx context.Context, sessions []corpus.Session, ids []s
 		decided = append(decided, more...)
 		whole.Stretches = append(whole.Stretches, session.Stretches...)
 	}
+	if len(x.Cases) == 0 && slices.ContainsFunc(whole.Stretches, func(s transcript.Stretch) bool { return len(s.Doubts) > 0 }) {
+		return nil, fmt.Errorf("%s has no case for %s that can be scored", x.Path, arm.Key())
+	}
 	if len(x.Cases) == 0 {
 		return nil, fmt.Errorf("%s has no case for %s", x.Path, arm.Key())
 	}
@@ -104,7 +107,7 @@ func (r *Runner) explainSession(ctx context.Context, x *Explanation, session cor
 	for _, warning := range session.Warnings(all) {
 		r.warn(warning)
 	}
-	for trial := range trials(corpus.Scorable(all), meter, recall.QuestionsFor(r.questions, session.Name)) {
+	for trial := range trials(corpus.Scorable(all), meter, recall.QuestionsFor(r.questions, session.IsNamed)) {
 		described := trial.describe(id)
 		if ids != nil && !slices.Contains(ids, described.ID) {
 			continue
@@ -202,6 +205,11 @@ func (x *Explanation) mask(t *transcript.Transcript, finder *redact.Finder) {
 	var all []transcript.Message
 	for _, stretch := range t.Stretches {
 		all = append(all, stretch.Messages...)
+		for _, clearing := range stretch.Clearings {
+			for _, replacement := range clearing.Replacements {
+				all = append(all, replacement.With...)
+			}
+		}
 	}
 	redactor := finder.For(redact.Texts(all))
 	for _, c := range x.Cases {

@@ -87,7 +87,7 @@ func (r *Runner) readSession(ctx context.Context, abort context.CancelCauseFunc,
 		}
 		abort(err)
 	}
-	r.eachTrial(ctx, cases, meter, recall.QuestionsFor(r.questions, t.Name), func(i int, trial *Trial) {
+	r.eachTrial(ctx, cases, meter, recall.QuestionsFor(r.questions, session.IsNamed), func(i int, trial *Trial) {
 		measured[i] = r.measure(ctx, abortHere, trial, t.ID)
 	})
 	if ctx.Err() != nil {

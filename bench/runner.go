@@ -140,7 +140,7 @@ func (r *Runner) Run(ctx context.Context, sources []corpus.Source) (*Run, error)
 			ids = append(ids, reading.transcript.ID)
 		}
 		run.Manifest.Shard = Shard{r.Shard.Index, r.Shard.Count, corpusHash(ids), r.used()}
-	} else if err := run.checkWhole(); err != nil && r.study == nil {
+	} else if err := run.checkWhole(); err != nil && (r.study == nil || errors.Is(err, errAllUnscored)) {
 		return nil, err
 	}
 	return run, run.Manifest.setProvenance(r.used())
@@ -177,11 +177,13 @@ func noTranscript(sources []corpus.Source) error {
 	return fmt.Errorf("no readable transcript among %d files; `jevbench corpus ls` says why each was skipped", len(sources))
 }
 
+var errAllUnscored = errors.New("no case can be scored, because what the model saw cannot be rebuilt from the logs")
+
 // checkWhole returns an error if nothing was measured.
 func (r *Run) checkWhole() error {
 	switch {
 	case r.Manifest.Intake.Cases == 0 && r.Manifest.Intake.UnscoredCases > 0:
-		return errors.New("no case can be scored, because what the model saw cannot be rebuilt from these logs")
+		return errAllUnscored
 	case r.Manifest.Intake.Cases == 0:
 		return errors.New("the transcripts have no case of the kinds asked for; `--cases end` always has one")
 	case r.Manifest.Intake.Records == 0:

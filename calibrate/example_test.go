@@ -35,5 +35,5 @@ func ExampleCalibrate() {
 	fmt.Println(report.Reason)
 	// Output:
 	// AUC 0.75
-	// the data are too few: 2 at-risk facts in 1 transcript could be missed, and it takes 50 in 8
+	// the data are too few: 2 at-risk facts in 1 session could be missed, and it takes 50 in 8
 }

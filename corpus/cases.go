@@ -97,7 +97,11 @@ func AllCases(t *transcript.Transcript, opts CaseOptions, meter *estimator.Meter
 			cases = append(cases, cut(End, length))
 		}
 	}
-	// A host may have removed every message before a cut.
+	return withPasts(cases)
+}
+
+// withPasts drops each case whose host had removed every message before the cut.
+func withPasts(cases []Case) []Case {
 	return slices.DeleteFunc(cases, func(c Case) bool { return len(c.Past) == 0 })
 }
 

@@ -20,6 +20,8 @@ type History struct {
 	ID string
 	// stretches holds the moment after each message.
 	stretches [][]Moment
+	// trusted has those of them that come before any doubt.
+	trusted [][]Moment
 }
 
 // HistoryOf fingerprints t.
@@ -47,6 +49,7 @@ func HistoryOf(t *transcript.Transcript) *History {
 		}
 		whole.Write(chain[:])
 		h.stretches = append(h.stretches, moments)
+		h.trusted = append(h.trusted, moments[:stretch.Trusted()])
 	}
 	for _, fact := range t.Planted {
 		buffer = buffer[:0]
@@ -61,5 +64,5 @@ func HistoryOf(t *transcript.Transcript) *History {
 // that has it shares more than half of that past.
 func (h *History) Of(c *Case) Moment { return h.stretches[c.Stretch][c.At/2] }
 
-// Moments returns every moment of the transcript.
-func (h *History) Moments() []Moment { return slices.Concat(h.stretches...) }
+// Moments returns the moments of the transcript that no doubt touches. Only there can it stand in for another.
+func (h *History) Moments() []Moment { return slices.Concat(h.trusted...) }

@@ -27,6 +27,10 @@ func TestRemovedMessagesAreNotBehindACut(t *testing.T) {
 func TestAPastMayBeEmptiedOrOutgrowItsStretch(t *testing.T) {
 	_, got := cases(corpus.CaseOptions{}, edited(Prompt("go"), 0, 1, nil))
 	assert.Empty(t, got)
+	emptied := edited(Join(Prompt("go"), Say("done"), Prompt("more")), 0, 2, nil)
+	checkpoints, err := corpus.Checkpoints(&transcript.Transcript{Stretches: []transcript.Stretch{emptied}})
+	require.NoError(t, err)
+	assert.Empty(t, checkpoints)
 
 	stretch := edited(Prompt("go"), 0, 1, slices.Repeat(Prompt("longer"), 4))
 	all, _ := cases(corpus.CaseOptions{}, stretch)

@@ -2,8 +2,10 @@ package corpus
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/textfile"
@@ -31,7 +33,13 @@ func (s Source) SessionsOf(f *File) []Session {
 }
 
 // IsNamed reports whether a user who writes given means this session: by its name, or by the host's id for it.
-func (s Session) IsNamed(given string) bool { return IsNamed(s.Name, given) || given == s.Session }
+func (s Session) IsNamed(given string) bool {
+	// The only session of a file has no number in its name, and no other number means it.
+	if _, number, isNumbered := strings.Cut(filepath.Base(given), "#"); isNumbered && !strings.Contains(s.Name, "#") && number != "1" {
+		return false
+	}
+	return IsNamed(s.Name, given) || given == s.Session
+}
 
 // Warnings locates the first doubt about each stretch. cases, if any, are those that were cut from the session.
 func (s Session) Warnings(cases []Case) (warnings []error) {

@@ -40,7 +40,7 @@ func Checkpoints(t *transcript.Transcript) (cases []Case, _ error) {
 			}
 		}
 	}
-	return cases, nil
+	return withPasts(cases), nil
 }
 
 func checkLength(messages []transcript.Message) error {

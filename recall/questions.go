@@ -9,7 +9,6 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/fact"
 	"github.com/jevbench/jevbench/internal/suggest"
 	"github.com/jevbench/jevbench/internal/textfile"
@@ -65,7 +64,7 @@ func ParseQuestions(text []byte, name string) ([]Question, error) {
 	return file.Questions, nil
 }
 
-// QuestionsFor returns the questions that may be asked of the file with this name.
-func QuestionsFor(questions []Question, name string) []Question {
-	return slices.DeleteFunc(slices.Clone(questions), func(q Question) bool { return q.Transcript != "" && !corpus.IsNamed(name, q.Transcript) })
+// QuestionsFor returns the questions that may be asked of a transcript, which isNamed knows by its names.
+func QuestionsFor(questions []Question, isNamed func(string) bool) []Question {
+	return slices.DeleteFunc(slices.Clone(questions), func(q Question) bool { return q.Transcript != "" && !isNamed(q.Transcript) })
 }

@@ -82,6 +82,9 @@ func overview(s *bench.Summary, l legend) section {
 	if lost := leftOut(&c.Intake); lost != "" {
 		notes[0] += " Left out: " + lost + "."
 	}
+	if s.Method < bench.MethodVersion {
+		notes = append(notes, fmt.Sprintf("This run used version %d of jevbench's method, and a new one would use version %d, so its figures may differ.", s.Method, bench.MethodVersion))
+	}
 	for _, row := range s.Rows {
 		if row.Errors > 0 {
 			if failure := failures(&row, l); !slices.Contains(notes, failure) {

@@ -78,6 +78,8 @@ type Request struct {
 	Model  string
 	// AfterGap is set if the prompt has gained something since the last request that no message has, such as thinking.
 	AfterGap bool
+	// AfterBreak is set if a record since the last request names a parent that the log lacks.
+	AfterBreak bool
 	// Rewound has the Tokens of the requests that the log has just before this one, and that were left out as rewound.
 	Rewound []int
 }
@@ -108,7 +110,11 @@ type Clearing struct {
 }
 
 // A Span is the part of a stretch's Messages from Start up to End, which is excluded.
-type Span struct{ Start, End int }
+type Span struct {
+	Start, End int
+	// Rank tells apart, and orders, empty spans that lie at one place.
+	Rank int
+}
 
 // A Replacement puts other messages, or none, in the place of a span. An empty span marks an insertion.
 // Within a stretch, two spans are either equal or do not overlap.
@@ -150,7 +156,7 @@ func (s *Stretch) Context(n int) []Message {
 }
 
 func copyReplacing(messages []Message, replaced map[Span][]Message) []Message {
-	spans := slices.SortedFunc(maps.Keys(replaced), func(a, b Span) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+	spans := slices.SortedFunc(maps.Keys(replaced), func(a, b Span) int { return cmp.Or(a.Start-b.Start, a.End-b.End, a.Rank-b.Rank) })
 	copied := make([]Message, 0, len(messages))
 	next := 0
 	for _, span := range spans {

@@ -82,6 +82,9 @@ func readOne(cmd *cobra.Command, path string, chosen choice) (*corpus.File, corp
 		return nil, none, chosen.errNoHash()
 	}
 	session := sessions[len(sessions)-1]
+	if len(sessions) > 1 {
+		warn(cmd, fmt.Errorf("%s has %d sessions; this is the last, and --transcript chooses another", path, len(sessions)))
+	}
 	for _, warning := range session.Warnings(nil) {
 		warn(cmd, warning)
 	}

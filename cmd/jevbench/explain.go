@@ -92,11 +92,11 @@ func chooseSessions(cmd *cobra.Command, sources []corpus.Source, name string, sa
 	if len(sources) > 1 && (saved == nil && chosen.hash == "" || name == "") {
 		return nil, nil, errAmbiguous(sources)
 	}
+	var unreadable error
 	for _, source := range sources {
+		// Another file of the same name may be the one.
 		_, sessions, err = chosen.read(cmd, source)
-		if err != nil {
-			return nil, nil, err
-		}
+		unreadable = cmp.Or(unreadable, err)
 		for _, session := range sessions {
 			if saved != nil {
 				ids = append(ids, saved.CasesOf(session.Transcript)...)
@@ -106,8 +106,11 @@ func chooseSessions(cmd *cobra.Command, sources []corpus.Source, name string, sa
 			return sessions, ids, nil
 		}
 	}
+	if unreadable != nil {
+		return nil, nil, unreadable
+	}
 	if saved == nil {
 		return nil, nil, chosen.errNoHash()
 	}
-	return nil, nil, fmt.Errorf("%s is not in the run, or it or jevbench has changed since; to explain it as it is now, name it in place of the run", sources[0].Path)
+	return nil, nil, fmt.Errorf("%s is not in the run, which leaves out repeats of other transcripts, or it or jevbench has changed since; to explain it as it is now, name it in place of the run", sources[0].Path)
 }

@@ -45,6 +45,7 @@ func TestAReleasedRunShowsTheSameFigures(t *testing.T) {
 	now := decoded[map[string]any](t, "report", "run")
 	requireWithin(t, "", old, now)
 	assert.InDelta(t, 1, now["method_version"], 0)
+	assert.Contains(t, output(t, "report", "run"), "version 1 of jevbench's method")
 }
 
 func TestTheOtherReleasedFilesOpen(t *testing.T) {

@@ -58,6 +58,8 @@ func TestSessionsThatShareAFileAreSeparateTranscripts(t *testing.T) {
 		assert.Len(t, decoded[*bench.Explanation](t, "explain", path, "--transcript", name).Cases, 1, name)
 	}
 	assert.Len(t, decoded[*bench.Explanation](t, "explain", path).Cases, 2)
+	code, _ := attempt(t, "compact", faultLog("codex-rollback.jsonl"), "--transcript", "codex-rollback.jsonl#2")
+	assert.Equal(t, 2, code)
 	code, printed := attempt(t, "compact", path, "--transcript", "C")
 	assert.Equal(t, 2, code)
 	assert.Contains(t, printed, "two-codex-sessions.jsonl#1")

@@ -8,6 +8,8 @@ import (
 	"github.com/jevbench/jevbench/transcript"
 )
 
+const atif = "atif"
+
 // An atifStep is one of a trajectory in Harbor's Agent Trajectory Interchange Format.
 type atifStep struct {
 	Source    string        `json:"source"`

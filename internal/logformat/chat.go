@@ -34,10 +34,7 @@ func decodeChatEntry(raw jsontext.Value, line int) (*chatEntry, error) {
 
 // text returns a member that is a string, or "".
 func (e *chatEntry) text(name string) string {
-	if value := e.Others[name]; value.Kind() == '"' {
-		return jstext.Unquote(value)
-	}
-	return ""
+	return stringOrNothing(e.Others[name])
 }
 
 // isChatEntry reports whether an object is an entry of a chat, though it may be of a dialect that we refuse.

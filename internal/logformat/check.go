@@ -18,10 +18,10 @@ const (
 	bytesPerToken = 4
 	// A fall must be minFall tokens, and both that and one part in fallParts of the request must be unexplained.
 	minFall, fallParts = 10_000, 10
-	// minRemoval is the least rewind or compaction, in tokens, that must show in the sizes.
+	// minRemoval is the least rewind, compaction or loss of records, in tokens, that must show in the sizes.
 	minRemoval = 5_000
-	// minCallingReplies is the least number of replies with calls from which missing results are judged.
-	minCallingReplies = 4
+	// Fewer replies than this that lack a result, with fewer such calls than this, may only have been interrupted.
+	minUnansweredReplies, minUnansweredCalls = 3, 8
 )
 
 // check adds to each stretch of t the doubts that its log raises.
@@ -30,7 +30,8 @@ func check(t *transcript.Transcript) {
 	for i := range t.Stretches {
 		s := newSizedStretch(&t.Stretches[i])
 		s.firstTokens = t.FirstPromptTokens
-		for _, doubt := range []*transcript.Doubt{s.unansweredCalls(), s.falseCompaction(before), s.falseRewind(), s.unseenFall()} {
+		doubts := []*transcript.Doubt{s.unansweredCalls(t.Format == atif), s.falseCompaction(before), s.falseRewind(), s.unseenFall(), s.lostRecords()}
+		for _, doubt := range doubts {
 			if doubt != nil {
 				s.Doubts = append(s.Doubts, *doubt)
 			}
@@ -97,6 +98,11 @@ func (s *sizedStretch) added(from, to transcript.Request) int {
 	return s.tokens(s.bytes[to.At] - s.bytes[from.At])
 }
 
+// unexplainedGrowth is what a request gained beyond the messages that came, even if those are denser than the rest.
+func (s *sizedStretch) unexplainedGrowth(from, to transcript.Request) int {
+	return to.Tokens - from.Tokens - s.added(from, to)*3/2
+}
+
 // cleared estimates the tokens that logged clearings removed between two requests.
 func (s *sizedStretch) cleared(from, to transcript.Request) int {
 	if !slices.ContainsFunc(s.Clearings, func(c transcript.Clearing) bool { return from.At <= c.At && c.At <= to.At }) {
@@ -150,13 +156,24 @@ func (s *sizedStretch) falseRewind() *transcript.Doubt {
 			from.Tokens = min(from.Tokens, to.Rewound[0])
 		}
 		last := to.Rewound[len(to.Rewound)-1]
-		// What was added may be denser than the rest.
-		unexplained := to.Tokens - from.Tokens - s.added(from, to)*3/2
-		if from.Tokens > 0 && to.Tokens >= last*99/100 && min(last-from.Tokens, unexplained) >= minRemoval {
+		if from.Tokens > 0 && to.Tokens >= last*99/100 && min(last-from.Tokens, s.unexplainedGrowth(from, to)) >= minRemoval {
 			reason := fmt.Sprintf("the log seems to rewind here, but the request went from %s to %s tokens", prose.Count(last), prose.Count(to.Tokens))
 			return &transcript.Doubt{At: min(from.At+1, to.At), Line: to.Line, Reason: reason}
 		}
 		from = to
+	}
+	return nil
+}
+
+// lostRecords finds the first request that follows a break in the log, and has grown by far more than we see.
+func (s *sizedStretch) lostRecords() *transcript.Doubt {
+	for i := 1; i < len(s.requests); i++ {
+		from, to := s.requests[i-1], s.requests[i]
+		if to.AfterBreak && s.unexplainedGrowth(from, to) >= minRemoval {
+			reason := fmt.Sprintf("records are missing before here: a parent is not in the file, and the request grew from %s to %s tokens",
+				prose.Count(from.Tokens), prose.Count(to.Tokens))
+			return &transcript.Doubt{At: min(from.At+1, to.At), Line: to.Line, Reason: reason}
+		}
 	}
 	return nil
 }
@@ -179,38 +196,54 @@ func (s *sizedStretch) falseCompaction(before *sizedStretch) *transcript.Doubt {
 	return &transcript.Doubt{Line: to.Line, Reason: reason}
 }
 
-// unansweredCalls finds a stretch in which most replies with calls got no result. It counts
-// replies, since some hosts give one result for all the calls of a reply.
-func (s *sizedStretch) unansweredCalls() *transcript.Doubt {
-	answered := map[int]bool{}
+// unansweredCalls finds a stretch in which most calls got no result. If sharesResults
+// is set, one result may stand for all the calls of its reply.
+func (s *sizedStretch) unansweredCalls(sharesResults bool) *transcript.Doubt {
+	var unanswered []callingReply
+	calls, missing := 0, 0
+	for _, reply := range s.callingReplies() {
+		calls += reply.calls
+		if reply.results == 0 || reply.results < reply.calls && !sharesResults {
+			unanswered = append(unanswered, reply)
+			missing += reply.calls - reply.results
+		}
+	}
+	if 2*missing <= calls || len(unanswered) < minUnansweredReplies && missing < minUnansweredCalls {
+		return nil
+	}
+	reason := fmt.Sprintf("%s of %s calls have no result that we can find", prose.Count(missing), prose.Count(calls))
+	return &transcript.Doubt{Line: unanswered[0].line, Reason: reason}
+}
+
+// A callingReply is a reply that made calls.
+type callingReply struct {
+	line, calls, results int
+}
+
+func (s *sizedStretch) callingReplies() (replies []callingReply) {
+	results := make([]int, len(s.Messages))
 	for _, call := range transcript.Calls(s.Messages, 0) {
-		answered[call.UseAt] = true
+		results[call.UseAt]++
 	}
-	type reply struct {
-		line     int
-		answered bool
+	// Where results are missing, only the requests show where one reply ends.
+	requested := make([]bool, len(s.Messages)+1)
+	for _, request := range s.Requests {
+		requested[request.At] = true
 	}
-	var replies []reply
 	isNew := true
 	for i := range s.Messages {
 		m := &s.Messages[i]
-		isNew = isNew || transcript.StartsReply(s.Messages, i)
+		isNew = isNew || requested[i] || transcript.StartsReply(s.Messages, i)
 		if len(m.Uses) == 0 {
 			continue
 		}
 		if isNew {
-			replies = append(replies, reply{line: m.Line})
+			replies = append(replies, callingReply{line: m.Line})
 			isNew = false
 		}
-		if answered[i] {
-			replies[len(replies)-1].answered = true
-		}
+		last := &replies[len(replies)-1]
+		last.calls += len(m.Uses)
+		last.results += results[i]
 	}
-	total := len(replies)
-	replies = slices.DeleteFunc(replies, func(r reply) bool { return r.answered })
-	if total < minCallingReplies || 2*len(replies) <= total {
-		return nil
-	}
-	reason := fmt.Sprintf("%s of %s replies with calls have no result that we can find", prose.Count(len(replies)), prose.Count(total))
-	return &transcript.Doubt{Line: replies[0].line, Reason: reason}
+	return replies
 }

@@ -50,6 +50,14 @@ func grown() *sizedLog {
 	return new(sizedLog).prompt().ask(10_000).answer(40_000).ask(50_000).answer(0)
 }
 
+func parallelCalls(n int) string {
+	calls := make([]string, n)
+	for i := range calls {
+		calls[i] = fmt.Sprintf(`{"type":"tool_use","id":"p%d","name":"Bash"}`, i)
+	}
+	return strings.Join(calls, ",")
+}
+
 // doubts lists a file's as "line: reason".
 func doubts(file *corpus.File) (texts []string) {
 	for _, session := range file.Sessions() {
@@ -72,7 +80,11 @@ func TestLogsThatDisagreeAreDoubted(t *testing.T) {
 		"8: the log seems to compact before here, but the request went from 50,000 to 51,000 tokens": grown().from("").
 			add("system", `"subtype":"compact_boundary"`).prompt().ask(51_000),
 		"1: the log starts in the middle of a conversation, whose earlier records are not in the file": new(sizedLog).from("gone").prompt().ask(90_000),
-		"2: 3 of 4 replies with calls have no result that we can find":                                 new(sizedLog).prompt().ask(1).prompt().ask(1).answer(1).ask(1).prompt().ask(1),
+		"2: 3 of 3 calls have no result that we can find":                                              new(sizedLog).prompt().ask(1).ask(1).ask(1),
+		"7: records are missing before here: a parent is not in the file, and the request grew from 50,000 to 70,000 tokens": grown().
+			from("gone").prompt().ask(70_000),
+		"2: 9 of 10 calls have no result that we can find": new(sizedLog).prompt().ask(1, parallelCalls(9)).answer(1),
+		"2: 3 of 4 calls have no result that we can find":  new(sizedLog).prompt().ask(1).prompt().ask(1).answer(1).ask(1).prompt().ask(1),
 	} {
 		assert.Equal(t, []string{want}, doubts(read(t, log.String())))
 	}
@@ -92,6 +104,7 @@ func TestLogsThatAgreeAreNot(t *testing.T) {
 		"thinking that a new prompt drops": new(sizedLog).prompt().ask(10_000, thought).answer(0).ask(50_000).answer(0).prompt().ask(10_200),
 		"a resume with fewer tools":        new(sizedLog).prompt().ask(70_000).answer(0).prompt().ask(45_000),
 		"a parent from before a /clear":    new(sizedLog).from("gone").prompt().ask(18_000),
+		"a lost record that held nothing":  grown().from("gone").prompt().ask(50_100),
 		"a few interrupted calls":          grown().prompt().ask(50_100).prompt().ask(50_200),
 	} {
 		assert.Empty(t, doubts(read(t, log.String())), name)

@@ -29,23 +29,34 @@ func readClaudeLog(r *bufio.Reader, f *File) error {
 		f.NotSession = "it holds the host's own requests, such as for a summary"
 		return nil
 	}
-	records := f.dropSidechains(log.records)
-	for len(records) > 0 {
-		end := 1
-		for end < len(records) && !log.startsSession(records[end], records[end-1]) {
-			end++
-		}
-		f.Sessions = append(f.Sessions, f.claudeSession(log, records[:end]))
-		records = records[end:]
+	for _, records := range log.bySession(f.dropSidechains(log.records)) {
+		f.Sessions = append(f.Sessions, f.claudeSession(log, records))
 	}
 	return nil
 }
 
-// startsSession reports whether r begins another session, as in logs that were joined into one file.
-// A resumed session changes its id too, but goes on from a record that is in the file.
-func (log *claudeLog) startsSession(r, previous *claudeRecord) bool {
-	isLinked := log.byUUID[r.Parent.uuid] != nil || log.byUUID[r.LogicalParent] != nil
-	return !isLinked && r.SessionID != previous.SessionID && r.SessionID != "" && previous.SessionID != ""
+// bySession divides the records of logs that were joined into one file. A record belongs with
+// its parent, since a resumed session changes its id, and failing that with others of its id.
+func (log *claudeLog) bySession(records []*claudeRecord) (sessions [][]*claudeRecord) {
+	byID := map[string]int{}
+	byRecord := make(map[*claudeRecord]int, len(records))
+	for i, r := range records {
+		at, found := byRecord[log.byUUID[cmp.Or(r.Parent.uuid, r.LogicalParent)]]
+		if !found && r.SessionID != "" {
+			at, found = byID[r.SessionID]
+		}
+		if !found && i > 0 && (r.SessionID == "" || records[i-1].SessionID == "") {
+			at, found = byRecord[records[i-1]]
+		}
+		if !found {
+			at = len(sessions)
+			sessions = append(sessions, nil)
+		}
+		sessions[at] = append(sessions[at], r)
+		byID[r.SessionID] = at
+		byRecord[r] = at
+	}
+	return sessions
 }
 
 // claudeSession converts the records of one session, which are among those of log.

@@ -141,12 +141,19 @@ func TestAForkedSubagentStartsFromItsParent(t *testing.T) {
 
 	want := transcript.Doubt{Line: 1, Reason: "its earlier history is in another log, S.jsonl, which was not found"}
 	assert.Equal(t, []transcript.Doubt{want}, readFolder(t, childPath, child).Stretches[0].Doubts)
+
+	cutShort := prompt("2", "gone", "go")
+	assert.Contains(t, doubts(readFolder(t, "S.jsonl", cutShort, childPath, child))[0], "it starts from S.jsonl, where at line 1 the log starts in the middle")
 }
 
 func TestGoingBackBehindACompactionIsDoubted(t *testing.T) {
 	file := read(t, prompt("1", "", "go"), say("2", "1", "m", "ok"), boundary(`{}`), summary, say("3", "s", "n", "on"), prompt("4", "2", "back"))
 	require.Len(t, file.Stretches[1].Doubts, 1)
 	assert.Equal(t, 6, file.Stretches[1].Doubts[0].Line)
+
+	before := prompt("1", "", "go") + say("2", "1", "m", "ok") + prompt("3", "2", "more") + say("4", "3", "n", "done") + boundary(`{}`) + summary
+	assert.Len(t, doubts(read(t, before, prompt("5", "2", "back"))), 1)
+	assert.Empty(t, doubts(read(t, before, prompt("5", "4", "on"))))
 }
 
 func TestOnlyRecordsThatMayChangeHistoryAreUnknown(t *testing.T) {

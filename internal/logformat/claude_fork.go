@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -42,8 +43,13 @@ func (f *File) forkedContext(fork *claudeFork) ([]transcript.Message, error) {
 		return nil, cmp.Or(parent.refusal, errors.New("the point at which it forked is not in "+name))
 	}
 	log.fork = nil
-	stretches := parent.claudeSession(log, parent.dropSidechains(log.records[:last+1])).Stretches
-	stretch := stretches[len(stretches)-1]
+	session := parent.claudeSession(log, parent.dropSidechains(log.records[:last+1]))
+	check(session)
+	stretch := session.Stretches[len(session.Stretches)-1]
+	if len(stretch.Doubts) > 0 {
+		doubt := stretch.Doubts[0]
+		return nil, fmt.Errorf("it starts from %s, where at line %d %s", name, doubt.Line, doubt.Reason)
+	}
 	return stretch.Context(len(stretch.Messages)), nil
 }
 

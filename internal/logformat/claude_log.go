@@ -58,6 +58,10 @@ func (f *File) readClaudeRecords(r *bufio.Reader) *claudeLog {
 	return log
 }
 
+func (log *claudeLog) lacksParent(r *claudeRecord) bool {
+	return r.Parent.uuid != "" && log.byUUID[r.Parent.uuid] == nil
+}
+
 // addUnlinked takes in a record that lies outside the tree.
 func (log *claudeLog) addUnlinked(record *claudeRecord) {
 	if record.Type == claudeForkType {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/jevbench/jevbench/internal/jstext"
-	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -23,6 +21,8 @@ type claudeConverter struct {
 	// resumed session can log a reply again under a new uuid.
 	written map[replyBlock]int
 	number  int // of the current stretch, from 1
+	// lastReplyLine is where the newest reply starts, in this stretch or an earlier one.
+	lastReplyLine int
 
 	*conversation
 	lastReply string
@@ -65,7 +65,7 @@ func (c *claudeConverter) stretch(thread []*claudeRecord) transcript.Stretch {
 func (log *claudeLog) startsMidway(thread []*claudeRecord) bool {
 	// usualPrefix is about what the system prompt and the built-in tools take.
 	const usualPrefix = 25_000
-	if len(thread) == 0 || thread[0].Parent.uuid == "" || log.byUUID[thread[0].Parent.uuid] != nil {
+	if len(thread) == 0 || !log.lacksParent(thread[0]) {
 		return false
 	}
 	first := slices.IndexFunc(thread, func(r *claudeRecord) bool { return r.promptTokens() > 0 })
@@ -95,9 +95,8 @@ func (c *claudeConverter) addKept(kept []*claudeRecord, line int) {
 	for _, r := range kept {
 		c.add(r)
 	}
-	c.file.kept.records += len(kept)
-	if err := c.file.kept.add(c.messages); err != nil {
-		c.file.refusal = cmp.Or[error](c.file.refusal, &textfile.LineError{File: c.file.Name, Line: line, Err: err})
+	c.file.countKept(line, len(kept), c.messages)
+	if c.file.refusal != nil {
 		c.previous = nil
 	}
 }
@@ -107,7 +106,8 @@ func (c *claudeConverter) addThread(stretch *transcript.Stretch, thread []*claud
 	lastRequest := ""
 	for _, r := range thread {
 		c.passRewound(r.rewound...)
-		if replied && c.leavesStretch(r) {
+		c.broken = c.broken || c.log.lacksParent(r)
+		if c.leavesStretch(r, replied) {
 			c.doubtAt(r.line, "the conversation goes back to before the last compaction")
 		}
 		if r.Microcompact != nil {
@@ -118,6 +118,7 @@ func (c *claudeConverter) addThread(stretch *transcript.Stretch, thread []*claud
 			c.startRequest(r.line)
 			c.used(r.Message.Model, r.promptTokens())
 			lastRequest = r.Message.ID
+			c.lastReplyLine = r.line
 		}
 		switch old := c.add(r); {
 		case replied:
@@ -136,9 +137,13 @@ func (c *claudeConverter) addThread(stretch *transcript.Stretch, thread []*claud
 }
 
 // leavesStretch reports whether r is a prompt that follows a record which a compaction has removed.
-func (c *claudeConverter) leavesStretch(r *claudeRecord) bool {
+// Before the stretch has a reply, a prompt may still point to where the last one ended.
+func (c *claudeConverter) leavesStretch(r *claudeRecord, replied bool) bool {
 	parent := c.log.byUUID[r.Parent.uuid]
-	return parent != nil && parent.stretch != 0 && parent.stretch < c.number && r.isHumanPrompt()
+	if parent == nil || parent.stretch == 0 || parent.stretch == c.number || !r.isHumanPrompt() {
+		return false
+	}
+	return replied || parent.line < c.lastReplyLine
 }
 
 // add converts one record, and reports whether it repeats an earlier stretch.
@@ -152,8 +157,8 @@ func (c *claudeConverter) add(r *claudeRecord) (old bool) {
 		return c.addBlocks(r, transcript.User, r.Attachment.Prompt)
 	case r.Attachment != nil:
 		c.leaveOut(attachments)
-	case r.Subtype == "local_command" && r.Content.Kind() == '"':
-		c.append(transcript.Message{Role: transcript.User, Text: jstext.Unquote(r.Content), Origin: transcript.Host, Line: r.line})
+	case r.Subtype == "local_command" && stringOrNothing(r.Content) != "":
+		c.append(transcript.Message{Role: transcript.User, Text: stringOrNothing(r.Content), Origin: transcript.Host, Line: r.line})
 	case r.isMessage():
 		return c.addBlocks(r, transcript.Role(r.Type), r.Message.Content)
 	}

@@ -199,6 +199,9 @@ func TestJoinedSessionsStayApart(t *testing.T) {
 	assert.Equal(t, "one || two", outline(file))
 
 	first := with(prompt("1", "", "one"), `"sessionId":"a"`)
+	second := with(prompt("2", "", "two"), `"sessionId":"b"`)
+	assert.Equal(t, "one 1 || two 2", outline(read(t, first, second, say("3", "1", "m", "1"), say("4", "2", "n", "2"))))
+
 	resumed := with(boundary(`{}`), `"sessionId":"b","logicalParentUuid":"1"`) + summary
 	assert.Equal(t, "one | summary:summary /", outline(read(t, first, resumed)))
 	assert.Equal(t, "one | summary:summary /", outline(read(t, first, with(summary, `"sessionId":"a"`))))

@@ -16,6 +16,8 @@ type conversation struct {
 	doubts   []transcript.Doubt
 	// gap is set if the model has seen something since the last request that messages lack.
 	gap bool
+	// broken is set if a record since the last request lacks its parent.
+	broken bool
 	// rewound has the sizes of the requests that were left out as rewound, until the next request.
 	rewound []int
 	// usageIsSum is set once a tool has run on the provider's side. The next usage adds up several passes, and is no request's size.
@@ -51,8 +53,9 @@ func (c *conversation) startRequest(line int) {
 	if c.again {
 		return
 	}
-	c.requests = append(c.requests, transcript.Request{At: len(c.messages), Line: line, AfterGap: c.gap, Rewound: c.rewound})
+	c.requests = append(c.requests, transcript.Request{At: len(c.messages), Line: line, AfterGap: c.gap, AfterBreak: c.broken, Rewound: c.rewound})
 	c.gap = false
+	c.broken = false
 	c.rewound = nil
 }
 

@@ -76,3 +76,11 @@ func firstRecords(head []byte) iter.Seq[fields] {
 		}
 	}
 }
+
+// stringOrNothing returns the text of a JSON string, and "" for any other value.
+func stringOrNothing[JSON ~string | ~[]byte](value JSON) string {
+	if len(value) == 0 || value[0] != '"' {
+		return ""
+	}
+	return jstext.Unquote([]byte(value))
+}

@@ -42,7 +42,7 @@ var documentFormats = []struct {
 	read    func(*document, *session)
 }{
 	{"gemini-cli", isGeminiDocument, readGeminiDocument},
-	{"atif", isATIF, readATIF},
+	{atif, isATIF, readATIF},
 	{openCode, isOpenCode, readOpenCode},
 	{"swe-agent", isSWEAgent, readSWEAgent},
 	{"mini-swe-agent", isMiniSWEAgent, readMiniSWEAgent},

@@ -195,15 +195,25 @@ func fuzzReader(f *testing.F, format string) {
 			require.ErrorContains(t, err, "log")
 			return
 		}
-		meter, history := &estimator.Meter{}, corpus.HistoryOf(&file.Transcript)
-		estimator.Growths(&file.Transcript, meter)
-		for _, c := range corpus.Cases(&file.Transcript, corpus.CaseOptions{MaxCuts: 9}, meter) {
-			history.Of(&c)
-			for _, call := range transcript.Calls(c.Past, 0) {
-				require.True(t, jsontext.Value(call.Use.Input).IsValid(jstext.Lenient), call.Use.Input)
-			}
+		for _, session := range file.Sessions() {
+			requireCuttable(t, session)
 		}
 	})
+}
+
+func requireCuttable(t *testing.T, session *transcript.Transcript) {
+	meter := &estimator.Meter{}
+	history := corpus.HistoryOf(session)
+	estimator.Growths(session, meter)
+	corpus.Uncompacted(session)
+	checkpoints, _ := corpus.Checkpoints(session) // It may refuse a long one.
+	for _, c := range append(corpus.AllCases(session, corpus.CaseOptions{MaxCuts: 9}, meter), checkpoints...) {
+		history.Of(&c)
+		require.NotEmpty(t, c.Past)
+		for _, call := range transcript.Calls(c.Past, 0) {
+			require.True(t, jsontext.Value(call.Use.Input).IsValid(jstext.Lenient), call.Use.Input)
+		}
+	}
 }
 
 func FuzzClaudeCode(f *testing.F)   { fuzzReader(f, "claude-code") }
@@ -270,9 +280,9 @@ func TestCompactionsThatKeepEverythingAreRefused(t *testing.T) {
 		}
 		// An empty prompt makes no message, and counts all the same.
 		empty := strings.Repeat("\n"+strings.Replace(log.prompt, `"go"`, `""`, 1), 1000)
-		require.ErrorContains(t, refusal(empty), "what compactions have kept by here is over the limit of 1000000 records", format)
+		require.ErrorContains(t, refusal(empty), "what compactions and edits have kept by here is over the limit of 1000000 records", format)
 		// With 4 MiB kept each time, the 256th compaction is one too many.
 		long := "\n" + strings.Replace(log.prompt, "go", strings.Repeat("x", 4<<20), 1)
-		require.EqualError(t, refusal(long), "log:258: what compactions have kept by here is over the limit of 1024 MiB", format)
+		require.EqualError(t, refusal(long), "log:258: what compactions and edits have kept by here is over the limit of 1024 MiB", format)
 	}
 }

@@ -99,7 +99,7 @@ func (c *geminiChat) read(record *geminiRecord) {
 		for _, m := range list {
 			m.line = record.line
 		}
-		c.countRebuilt(max(len(c.slots)-len(list), 0), nil)
+		c.file.countKept(c.line, max(len(c.slots)-len(list), 0), nil)
 		c.rewrite(list)
 	case record.isHeader():
 		c.identify(record.Session, record.Project, record.Kind)
@@ -136,7 +136,7 @@ func (c *geminiChat) patch(p *geminiPatch) {
 		}
 	}
 	rest := slices.DeleteFunc(c.list(), func(m *geminiMessage) bool { return removed[m.ID] })
-	c.countRebuilt(len(c.slots), nil)
+	c.file.countKept(c.line, len(c.slots), nil)
 	c.rewrite(append(rest, moved...))
 }
 
@@ -159,6 +159,6 @@ func (c *geminiChat) update(u *geminiUpdate) {
 			updated.Calls[i].Result = result
 		}
 	}
-	c.countRebuilt(len(updated.Calls), nil)
+	c.file.countKept(c.line, len(updated.Calls), nil)
 	c.swap(old, []*geminiMessage{&updated})
 }

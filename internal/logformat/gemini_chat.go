@@ -66,7 +66,7 @@ func (c *geminiChat) find(id string) *geminiMessage {
 	if slot == nil {
 		return nil
 	}
-	c.countRebuilt(len(slot.current)-1, nil)
+	c.file.countKept(c.line, len(slot.current)-1, nil)
 	at := slices.IndexFunc(slot.current, func(m *geminiMessage) bool { return m.ID == id })
 	if at < 0 || c.file.refusal != nil {
 		return nil

@@ -245,3 +245,9 @@ func TestGeminiPatchesThatGoOverEverythingAreRefused(t *testing.T) {
 	require.ErrorContains(t, err, "log:2502: ")
 	require.ErrorContains(t, err, "over the limit of 1000000 records")
 }
+
+func TestGeminiFillsInTwoEmptyMessagesInARow(t *testing.T) {
+	file := geminiLog(t, geminiPrompt("u", "go"), geminiTurn("a", "gemini"), geminiTurn("b", "user"), geminiTurn("c", "gemini", geminiText("end")),
+		`{"$patch":{"updates":[{"id":"a","content":"A"},{"id":"b","content":"B"}]}}`)
+	assert.Equal(t, "go A B end", outline(file))
+}

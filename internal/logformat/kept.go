@@ -14,13 +14,22 @@ type keptTotal struct{ records, bytes int }
 // messageBytes is about the memory of a message, without its text.
 const maxKeptRecords, maxKeptBytes, messageBytes = 1_000_000, 1 << 30, 200
 
+// countKept counts the records that a compaction or an edit on a line made the reader go over again,
+// and the messages that came of them. Past a limit, the file is refused.
+func (f *File) countKept(line, records int, messages []transcript.Message) {
+	f.kept.records += records
+	if err := f.kept.add(messages); err != nil && f.refusal == nil {
+		f.refusal = &textfile.LineError{File: f.Name, Line: line, Err: err}
+	}
+}
+
 // add counts the messages that one compaction kept, and returns an error if either total is past its limit.
 func (k *keptTotal) add(messages []transcript.Message) error {
 	k.bytes += len(messages) * messageBytes
 	for piece := range transcript.Pieces(messages) {
 		k.bytes += len(piece.Text)
 	}
-	const what = "what compactions have kept by here"
+	const what = "what compactions and edits have kept by here"
 	switch {
 	case k.records > maxKeptRecords:
 		return fmt.Errorf("%s is %w of %d records", what, textfile.ErrLimit, maxKeptRecords)

@@ -35,13 +35,6 @@ type openCodeTail struct {
 
 func (t *openCodeTail) tailStart() string { return stringOrNothing(t.KeepID) }
 
-func stringOrNothing(value jstext.JSON) string {
-	if !strings.HasPrefix(string(value), `"`) {
-		return ""
-	}
-	return jstext.Unquote([]byte(value))
-}
-
 func (r *openCode2Reader) compacted(m *openCode2Message, tail []*openCode2Message) {
 	if m.Status != "completed" {
 		if m.Status != "running" {

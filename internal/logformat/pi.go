@@ -36,6 +36,8 @@ type piEntry struct {
 
 	line        int
 	lacksParent bool
+	// isMalformed is set if the entry could not be read, so that its parent may be lost.
+	isMalformed bool
 	// In a reply, rewound has the sizes of the requests that were abandoned since the reply before it.
 	rewound []int
 	// endsGroup is set if the next message of the branch is not a result.
@@ -61,6 +63,7 @@ func readPiLog(r *bufio.Reader, f *File) error {
 		}
 		if err != nil {
 			entry.Type = "custom"
+			entry.isMalformed = true
 		}
 		entry.line = in.line
 		if entry.Type == "session" || sessions == nil {
@@ -88,7 +91,7 @@ func (l *piLink) changesContext() bool {
 func (f *File) piBranch(entries []*piEntry) (branch []*piEntry) {
 	links := make([]treeLink, len(entries))
 	for i, entry := range entries {
-		links[i] = treeLink{id: entry.ID, parent: entry.ParentID, isRoot: entry.ID != "" && entry.ParentID == ""}
+		links[i] = treeLink{id: entry.ID, parent: entry.ParentID, isRoot: entry.ID != "" && entry.ParentID == "" && !entry.isMalformed}
 	}
 	var rewound []int
 	for i, place := range branchTo(len(entries)-1, links) {
@@ -218,7 +221,7 @@ func (s *piSession) applyEdit(edit *piEntry) {
 	}
 	target.edit = edit
 	if group := s.groups[target]; group != nil {
-		s.countRebuilt(len(group.entries), nil)
+		s.file.countKept(s.line, len(group.entries), nil)
 		s.replaceSection(group.section, func() { s.show(group.entries) })
 	}
 }

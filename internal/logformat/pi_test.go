@@ -131,3 +131,13 @@ func TestPiKindsOfEntry(t *testing.T) {
 		"host:Ran `yes`~```~y~```~~(command cancelled)", outlineOf(file.Sessions[0]))
 	assert.Equal(t, []logformat.UnknownRecord{{Type: "fold", Line: 6}}, file.Unknown)
 }
+
+func TestATornLastLineLeavesAPiSessionWhole(t *testing.T) {
+	const start = `{"type":"session","version":3,"id":"s","cwd":"/p"}
+{"type":"message","id":"1","parentId":null,"message":{"role":"user","content":"go"}}
+`
+	const last = `{"type":"message","id":"2","parentId":"1","message":{"role":"user","content":"on"}}`
+	for length := 1; length < len(last); length++ {
+		assert.Equal(t, "go", outline(read(t, start, last[:length])), last[:length])
+	}
+}

@@ -2,11 +2,9 @@ package logformat
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -21,7 +19,12 @@ type section struct {
 func (s *session) addSection(add func()) *section {
 	start := len(s.messages)
 	add()
-	return &section{span: transcript.Span{Start: start, End: len(s.messages)}, current: s.messages[start:]}
+	span := transcript.Span{Start: start, End: len(s.messages)}
+	if span.Start == span.End {
+		s.emptySections++
+		span.Rank = s.emptySections
+	}
+	return &section{span: span, current: s.messages[start:]}
 }
 
 // replaceSection puts the messages that add adds in the place of a section of this stretch, from now on.
@@ -30,7 +33,7 @@ func (s *session) replaceSection(target *section, add func()) {
 		return
 	}
 	with := s.collect(add)
-	s.countRebuilt(len(with)+target.span.End-target.span.Start, with)
+	s.file.countKept(s.line, len(with)+target.span.End-target.span.Start, with)
 	adoptIDs(with, s.messages[target.span.Start:target.span.End])
 	if slices.EqualFunc(with, target.current, sameMessage) {
 		return
@@ -52,16 +55,6 @@ func (s *session) collect(add func()) []transcript.Message {
 	messages := s.messages
 	*s = saved
 	return messages
-}
-
-// countRebuilt adds to the file's [keptTotal] the records that an edit made the reader go over again,
-// and the messages that came of them. Past a limit, the file is refused.
-func (s *session) countRebuilt(records int, messages []transcript.Message) {
-	f := s.file
-	f.kept.records += records
-	if err := f.kept.add(messages); err != nil && f.refusal == nil {
-		f.refusal = &textfile.LineError{File: f.Name, Line: s.line, Err: fmt.Errorf("%w, counting what edits of history went over", err)}
-	}
 }
 
 // adoptIDs gives the calls and results of messages the ids that they have in original,

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/jevbench/jevbench/internal/jstext"
-	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -17,6 +16,8 @@ type session struct {
 	// transcript has the stretches that have ended. A reader fills in what its log says of the session.
 	transcript *transcript.Transcript
 	stretch    transcript.Stretch
+	// emptySections counts those of the stretch.
+	emptySections int
 	// line is where the current event stands in the file.
 	line int
 	// replying is set while the latest message is the model's, and spoke once the current reply has a message.
@@ -85,9 +86,7 @@ func (s *session) compact(opening transcript.Compaction, kept func()) {
 	s.end()
 	s.again = true
 	kept()
-	if err := f.kept.add(s.messages); err != nil {
-		f.refusal = &textfile.LineError{File: f.Name, Line: line, Err: err}
-	}
+	f.countKept(line, 0, s.messages)
 	opening.Kept, opening.FilesLogged, opening.Duration = len(s.messages), true, max(opening.Duration, 0)
 	s.stretch.Opening, s.again, s.replying = &opening, false, false
 }
