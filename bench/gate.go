@@ -49,8 +49,10 @@ type GateResult struct {
 	Passed bool `json:"passed"`
 	Exact  bool `json:"exact"`
 	// Updated is for the caller to set, if the run has become the baseline.
-	Updated  bool     `json:"updated"`
-	Breaches []Breach `json:"breaches"`
+	Updated bool `json:"updated"`
+	// Incomparable is for the caller to set, if it did so without a comparison. The figures are then the new run's on both sides.
+	Incomparable bool     `json:"incomparable,omitzero"`
+	Breaches     []Breach `json:"breaches"`
 	// Arms has each arm's figures, on the cases that both runs have an output for.
 	Arms        []GatedArm `json:"arms"`
 	Transcripts int        `json:"transcripts"`

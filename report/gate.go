@@ -28,6 +28,8 @@ func gateSections(r *bench.GateResult) []section {
 	scope := fmt.Sprintf("%s of %s", plural(r.Cases, "case"), plural(r.Transcripts, "transcript"))
 	head := section{title: fmt.Sprintf("Gate passed: %s, on %s", plural(len(r.Arms), "row"), scope), notes: r.Notes}
 	switch {
+	case r.Incomparable:
+		head.title = fmt.Sprintf("Baseline updated: %s, on %s", plural(len(r.Arms), "row"), scope)
 	case r.Updated:
 		head.title = fmt.Sprintf("Baseline updated: %d of %s moved, on %s", len(failed), plural(len(r.Arms), "row"), scope)
 	case !r.Passed:

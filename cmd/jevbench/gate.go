@@ -127,7 +127,9 @@ func (f *gateFlags) accept(cmd *cobra.Command, gate *bench.Gate, dir string, run
 		return err
 	}
 	if incomparable != nil {
-		change, alone.Notes = alone, []string{"Accepted, though " + incomparable.Error() + "."}
+		change = alone
+		change.Incomparable = true
+		change.Notes = []string{"Accepted, though " + incomparable.Error() + "."}
 	}
 	change.Updated = true
 	return report.Gate(cmd.OutOrStdout(), f.format.Format, change)

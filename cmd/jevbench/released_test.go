@@ -70,6 +70,8 @@ func TestTheGateSaysWhenJevbenchHasChanged(t *testing.T) {
 		assert.Contains(t, printed, "not the corpus or the plugin")
 		assert.Contains(t, printed, "--update")
 	}
-	assert.Contains(t, output(t, "gate", "run", "--update"), "jevbench has changed")
+	updated := output(t, "gate", "run", "--update")
+	assert.Contains(t, updated, "jevbench has changed")
+	assert.NotContains(t, updated, "moved", "nothing was compared")
 	output(t, "gate", "run", "--exact")
 }
