@@ -66,6 +66,7 @@ func TestRealLogsAgreeWithThePrototype(t *testing.T) {
 		"--strategy", "host-summary", "--strategy", "fast-jev", "--asker", "stub:drop", "--asker", "stub:truncate")
 	run, err := bench.Load(dir)
 	require.NoError(t, err)
+	assert.Equal(t, 1, s.Corpus.UnscoredCases, "of the 23, one is in a log that lacks its start")
 	for i, want := range []struct{ tokens, recall float64 }{{2900, 0.32}, {8400, 0.44}, {29_000, 0.83}} {
 		var sizes, recalls []float64
 		for _, session := range run.Transcripts {
@@ -78,7 +79,7 @@ func TestRealLogsAgreeWithThePrototype(t *testing.T) {
 				recalls = append(recalls, *kind.Cells[i].Recall)
 			}
 		}
-		require.Len(t, sizes, 23)
+		require.Len(t, sizes, 22)
 		assert.InEpsilon(t, want.tokens, stats.Percentiles(sizes, 0.5)[0], 0.12, s.Rows[i].Key())
 		assert.Less(t, slices.Min(recalls), want.recall)
 		assert.Greater(t, slices.Max(recalls), want.recall)
