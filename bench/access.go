@@ -2,7 +2,6 @@ package bench
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 )
@@ -24,8 +23,9 @@ type Access struct {
 	Getenv               func(string) string
 	// OnSend, if set, is called before each request that is sent, from any goroutine. A cancelled run waits for those, to record their answers.
 	OnSend func()
-	// SavedRun, if set, is the folder of the run that is being repeated. Its relative paths are also looked for from each folder above it.
-	SavedRun string
+
+	// saved is nil unless a saved run is being repeated. used collects the files that are opened.
+	saved, used locations
 }
 
 // DefaultAccess returns the settings that the command uses unless told otherwise.
@@ -36,28 +36,4 @@ func DefaultAccess() Access {
 // PrivateRecord is the file of what models said, which quotes transcripts.
 func (a *Access) PrivateRecord() string {
 	return strings.TrimSuffix(a.Record, ".jsonl") + ".private.jsonl"
-}
-
-// locate returns where a file of the configuration is.
-func (a *Access) locate(path string) string {
-	if _, err := os.Stat(path); err == nil {
-		return path
-	}
-	return a.nearSavedRun(path)
-}
-
-func (a *Access) nearSavedRun(path string) string {
-	if a.SavedRun == "" || filepath.IsAbs(path) {
-		return path
-	}
-	for folder, _ := filepath.Abs(a.SavedRun); folder != filepath.Dir(folder); {
-		folder = filepath.Dir(folder)
-		if found, err := os.Stat(filepath.Join(folder, path)); err == nil && !IsSaved(filepath.Join(folder, path)) {
-			if here, err := os.Stat(path); err == nil && os.SameFile(found, here) {
-				break
-			}
-			return filepath.Join(folder, path)
-		}
-	}
-	return path
 }

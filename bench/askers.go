@@ -3,7 +3,6 @@ package bench
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -51,7 +50,7 @@ func (s *Services) asker(name string) (*asker, error) {
 	if a := s.askers[name]; a != nil {
 		return a, nil
 	}
-	a := &asker{name: publicAsker(name), evidence: jev.Stubbed}
+	a := &asker{name: askerLabel(name), evidence: jev.Stubbed}
 	var err error
 	switch path, replays := strings.CutPrefix(name, replayPrefix); {
 	case name == "stub:keep":
@@ -94,14 +93,6 @@ func (s *Services) openLive(a *asker) error {
 	a.Asker, a.evidence, a.recording = recorder, jev.Live, recorder.Recording
 	s.closers, s.live = append(s.closers, recorder), true
 	return nil
-}
-
-// publicAsker keeps only the file's name of a private recording.
-func publicAsker(name string) string {
-	if path, replays := strings.CutPrefix(name, replayPrefix); replays && isPrivate(path) {
-		return replayPrefix + filepath.Base(path)
-	}
-	return name
 }
 
 // openAskers returns one asker for each distinct name.

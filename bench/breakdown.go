@@ -24,7 +24,7 @@ const (
 var transcriptGroups = map[Detail]func(*Transcript) string{
 	"transcript": (*Transcript).markedName,
 	"format":     func(t *Transcript) string { return t.Format },
-	"folder":     func(t *Transcript) string { return t.Folder },
+	"folder":     func(t *Transcript) string { return cmp.Or(t.shownFolder, t.Folder) },
 }
 
 var factGroups = map[Detail]func(*recall.Traits) string{

@@ -23,6 +23,8 @@ type Config struct {
 	Model string `json:"model,omitzero"`
 	// Reader is as on the command line, or empty for none.
 	Reader string `json:"reader,omitzero"`
+	// KeepNames saves the names of transcripts and of their folders as they are. Otherwise those that may be private are hashed.
+	KeepNames bool `json:"keep_names,omitzero"`
 
 	// beside are strategies that are not run, but that those which are may refer to.
 	beside []string
@@ -60,5 +62,8 @@ func (c *Config) command() string {
 	add("model", c.Model)
 	add("reader", c.Reader)
 	add("seed", fmt.Sprint(c.Seed))
+	if c.KeepNames {
+		words = append(words, "--keep-names")
+	}
 	return shellescape.QuoteCommand(words)
 }

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -48,11 +49,13 @@ func NewGate(rules GateRules) (*Gate, error) {
 type GateResult struct {
 	Passed bool `json:"passed"`
 	Exact  bool `json:"exact"`
-	// Updated is for the caller to set, if the run has become the baseline.
+	// Updated is set if the run is to become the baseline.
 	Updated bool `json:"updated"`
-	// Incomparable is for the caller to set, if it did so without a comparison. The figures are then the new run's on both sides.
+	// Incomparable is set if it does so without a comparison. The figures are then the new run's on both sides.
 	Incomparable bool     `json:"incomparable,omitzero"`
 	Breaches     []Breach `json:"breaches"`
+	// Corpus lists the transcripts that an accepted run and the old baseline do not share.
+	Corpus []CorpusChange `json:"corpus_changes,omitempty"`
 	// Arms has each arm's figures, on the cases that both runs have an output for.
 	Arms        []GatedArm `json:"arms"`
 	Transcripts int        `json:"transcripts"`
@@ -87,6 +90,8 @@ type Breach struct {
 
 // Check compares a run with its baseline. It is an error, and never a pass, if that cannot be done.
 func (g *Gate) Check(base, run *Run) (*GateResult, error) {
+	base = base.withPublicLabels()
+	run = run.withPublicLabels()
 	now := run.view()
 	pairs, added, err := pairArms(base, run, now)
 	if err != nil {
@@ -112,6 +117,26 @@ func (g *Gate) Check(base, run *Run) (*GateResult, error) {
 	}
 	result.Breaches = slices.Concat(breaches...)
 	result.Passed = len(result.Breaches) == 0
+	return result, nil
+}
+
+// Accept checks a run that is to take the place of base. The error is only for a run that makes no baseline.
+// If the result has Updated set, the run is within the limits, and the result tells how it differs. Otherwise it tells which limit is broken.
+func (g *Gate) Accept(base, run *Run) (*GateResult, error) {
+	alone, err := g.Check(run, run)
+	if err != nil || !alone.Passed {
+		return alone, err
+	}
+	result, err := g.Check(base, run)
+	if errors.Is(err, ErrIncomparable) {
+		result = alone
+		result.Incomparable = true
+		result.Corpus = CorpusChanges(base, run)
+		result.Notes = append([]string{"Accepted, though " + err.Error() + "."}, intakeChanges(base, run)...)
+	} else if err != nil {
+		return nil, err
+	}
+	result.Updated = true
 	return result, nil
 }
 
@@ -154,7 +179,8 @@ func checkBaseline(pairs []*pair) error {
 func (g *Gate) explain(label *Label, transcript string) string {
 	spec := label.FullSpec()
 	for _, text := range g.rules.Strategies {
-		if s, _ := parseSpec(text); s.name == execStrategy && s.label(Pruner).Spec == label.Spec && !holdsSecret(text) {
+		// The label may lack a part that only the user's own words have.
+		if s, _ := parseSpec(text); s.public().hidesValue() && s.label(Pruner).public().Spec == label.Spec && !holdsSecret(text) {
 			spec = text
 		}
 	}
@@ -189,7 +215,7 @@ func changes(base, run *Run, pairs []*pair, added []Label) (notes []string) {
 	if !sameAnswers(base, run) {
 		notes = append(notes, "The two runs did not use the same recorded answers.")
 	}
-	return notes
+	return append(notes, intakeChanges(base, run)...)
 }
 
 func sameAnswers(a, b *Run) bool {

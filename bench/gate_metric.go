@@ -116,7 +116,7 @@ func parseAmounts(settings []string, areTolerances bool) (map[string]amount, err
 			if m.name != name && m.group != name {
 				continue
 			}
-			a, err := m.parse(text)
+			a, err := m.parse(text, areTolerances)
 			if err == nil && a.relative && !areTolerances {
 				err = errors.New("want a whole number")
 			}
@@ -129,11 +129,16 @@ func parseAmounts(settings []string, areTolerances bool) (map[string]amount, err
 	return amounts, nil
 }
 
-func (m *metric) parse(text string) (a amount, err error) {
+func (m *metric) parse(text string, isTolerance bool) (a amount, err error) {
 	number, isPercentage := strings.CutSuffix(text, "%")
 	switch {
+	case !m.isCount && isTolerance:
+		a.value, err = ParsePoints(text)
 	case !m.isCount:
 		a.value, err = ParseShare(text)
+		if err == nil && a.value == 1 && !isPercentage {
+			err = errors.New("write 1% or 100%")
+		}
 	case isPercentage || m.name == timeMetric:
 		a.value, err = strconv.ParseFloat(number, 64)
 		if a.value, a.relative = a.value/100, true; err != nil || !isPercentage || !(a.value >= 0) {

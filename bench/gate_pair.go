@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/recall"
 )
 
 // ErrIncomparable is the cause of an error about two runs that did not sit the same test.
 var ErrIncomparable = errors.New("the runs cannot be compared")
+
+// ErrOtherMethod is a further cause of it, if the two were made under different versions of the method.
+var ErrOtherMethod = errors.New("jevbench has changed, not the corpus or the plugin")
 
 // A pair is one arm in two runs.
 type pair struct {
@@ -66,16 +70,11 @@ func sameCases(base, run *Run, all view) (map[string]*talliedCase, error) {
 		return nil, fmt.Errorf("%w: %s", ErrIncomparable, fmt.Sprintf(format, names...))
 	}
 	if before, now := base.Manifest.Method, run.Manifest.Method; before != now {
-		return fail("jevbench has changed, not the corpus or the plugin: it read logs and found facts by "+
-			"version %d of its method for the baseline, and by version %d for the new run", before, now)
+		return nil, fmt.Errorf("%w: %w: it read logs and found facts by version %d of its method for the baseline, and by version %d for the new run",
+			ErrIncomparable, ErrOtherMethod, before, now)
 	}
-	for _, runs := range [][2]*Run{{base, run}, {run, base}} {
-		others := runs[1].byID()
-		for _, t := range runs[0].Transcripts {
-			if others[t.ID] == nil {
-				return fail("the corpus has changed: %s was added, removed or edited", t.Name)
-			}
-		}
+	if changes := CorpusChanges(base, run); len(changes) > 0 {
+		return fail("the corpus has changed in %s", prose.Plural(len(changes), "transcript"))
 	}
 	if base.Manifest.QuizHash != run.Manifest.QuizHash {
 		return fail("the quiz file has changed")

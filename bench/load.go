@@ -5,25 +5,25 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/jevbench/jevbench/internal/atomicdir"
 	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/recall"
 )
 
 // IsSaved reports whether dir holds a saved run, and not merely a file of the same name as its manifest.
 func IsSaved(dir string) bool {
-	_, manifestErr := os.Stat(filepath.Join(dir, manifestFile))
+	_, manifestErr := os.Stat(atomicdir.Path(dir, manifestFile))
 	_, recordsErr := os.Stat(storedPath(dir, recordsFile))
 	return manifestErr == nil && recordsErr == nil
 }
 
 // storedPath returns the path of one of a run's files of lines. A large one may have been packed with gzip.
 func storedPath(dir, name string) string {
-	path := filepath.Join(dir, name)
+	path := atomicdir.Path(dir, name)
 	if _, err := os.Stat(path); err == nil {
 		return path
 	}
@@ -78,7 +78,7 @@ func Load(dir string) (*Run, error) {
 }
 
 func (r *Run) loadManifest(dir string) error {
-	path := filepath.Join(dir, manifestFile)
+	path := atomicdir.Path(dir, manifestFile)
 	data, err := textfile.Read(path)
 	if err != nil {
 		return fmt.Errorf("%s is not a saved run, which `run --out` makes: %w", dir, err)
@@ -96,7 +96,8 @@ func (r *Run) loadManifest(dir string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, textfile.Describe(err))
 	}
-	return nil
+	r.locations, err = locationsFrom(dir, r.Manifest.Locations)
+	return err
 }
 
 // readLines decodes each line of a file and gives it to visit. The first fault ends it.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/jev"
@@ -16,9 +15,11 @@ type Manifest struct {
 	Version       string `json:"jevbench_version"`
 	// Method is the [MethodVersion] of the jevbench that made the run. A run that does not give it has version 1.
 	Method int `json:"method_version"`
-	// Config has each private path replaced by [PrivatePath].
-	Config Config  `json:"config"`
-	Arms   []Label `json:"arms"`
+	// Config has a hash in place of each name that may be private, and [PrivatePath] for an absolute path.
+	Config Config `json:"config"`
+	// Locations gives, for each path of Config, the way to it from the folder of the saved run.
+	Locations map[string]string `json:"locations,omitempty"`
+	Arms      []Label           `json:"arms"`
 	// OwnArms is set if a program changed the arms that Config names, so that only it can repeat the run.
 	OwnArms bool `json:"own_arms,omitzero"`
 	// CorpusHash covers the content of every transcript, and not its name or place.
@@ -84,13 +85,10 @@ func (r *Runner) manifest(sources []corpus.Source) Manifest {
 	for i, name := range config.Askers {
 		config.Askers[i] = publicAsker(name)
 	}
-	if s, err := readerSpec(config.Reader); err == nil && config.Reader != "" {
-		_, config.Reader, _ = strings.Cut(s.withoutPrivatePaths().String(), ":")
-	}
+	config.Reader = publicReader(config.Reader)
+	config.Model = publicText(config.Model)
 	for i, text := range config.Strategies {
-		if s, err := parseSpec(text); err == nil {
-			config.Strategies[i] = s.withoutPrivatePaths().String()
-		}
+		config.Strategies[i] = publicStrategy(text)
 	}
 	arms := labelsOf(r.Arms)
 	return Manifest{FormatVersion: FormatVersion, Version: Version(), Method: MethodVersion, Config: config, Arms: arms, OwnArms: !slices.Equal(keys(arms), r.named)}

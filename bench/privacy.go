@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
-
 	"github.com/jevbench/jevbench/internal/redact"
 	"github.com/jevbench/jevbench/internal/remote"
 )
@@ -33,25 +31,58 @@ func isPrivate(path string) bool {
 	return filepath.IsAbs(path) || homeInPath.MatchString(path)
 }
 
-func publicPath(path string) string {
+// privateOpening starts what stands for a value that no label may show.
+const privateOpening = "(private "
+
+// privateMark is too short a hash to confirm a guess at a secret.
+func privateMark(text string) string { return privateOpening + remote.ShortHash(text)[:4] + ")" }
+
+// withoutPrivateText replaces a value that has a private path, a URL or a secret.
+func withoutPrivateText(text string) string {
+	isSeparator := func(r rune) bool { return strings.ContainsRune(` =,:'"`, r) }
+	words := strings.FieldsFunc(text, isSeparator)
+	// Looking for secrets is slow to start, and a value of one word is a number or a name.
+	if strings.Contains(text, "://") || slices.ContainsFunc(words, isPrivate) || len(words) > 1 && holdsSecret(text) {
+		return privateMark(text)
+	}
+	return text
+}
+
+// withoutPrivateFolders keeps only the file's name of a private path.
+func withoutPrivateFolders(path string) string {
 	if isPrivate(path) {
-		return PrivatePath
+		return filepath.Base(path)
 	}
 	return path
 }
 
-// withoutPrivatePaths keeps only the file's name of a private wording or recording, and a hash of any other
-// private value: a URL, a path, or a command that holds a secret.
+// namesFile reports whether an option's value is the path of a file.
+func (o option) namesFile() bool {
+	return o.key == "wording" || o.key == "weights" || o.key == "replay"
+}
+
+// withoutPrivatePaths returns the spec as its label has it.
 func (s spec) withoutPrivatePaths() spec {
 	s.options = slices.Clone(s.options)
 	for i, o := range s.options {
-		if (o.key == "wording" || o.key == "weights" || o.key == "replay") && isPrivate(o.value) {
-			s.options[i].value = filepath.Base(o.value)
-		} else if isPrivate(o.value) || o.key == "url" || o.key == "cmd" && holdsSecret(o.value) {
-			s.options[i].value = "(private " + remote.ShortHash(o.value)[:4] + ")"
+		switch {
+		case o.namesFile():
+			s.options[i].value = withoutPrivateFolders(o.value)
+		case o.key == "url" && !strings.HasPrefix(o.value, privateOpening):
+			s.options[i].value = privateMark(o.value)
+		default:
+			s.options[i].value = withoutPrivateText(o.value)
 		}
 	}
 	return s
+}
+
+// askerLabel keeps only the file's name of a private recording.
+func askerLabel(name string) string {
+	if path, replays := strings.CutPrefix(name, replayPrefix); replays {
+		return replayPrefix + withoutPrivateFolders(path)
+	}
+	return name
 }
 
 func holdsSecret(text string) bool { return new(redact.Finder).Finds(text) }
@@ -64,8 +95,8 @@ func projectID(directory string) string {
 	return remote.ShortHash(homePrefix.ReplaceAllString(directory, "~"))
 }
 
-// publicFolder returns the name of a transcript's folder with ~ for the home of its working directory.
-func publicFolder(folder, directory string) string {
+// folderWithoutHome returns the name of a transcript's folder with ~ for the home of its working directory.
+func folderWithoutHome(folder, directory string) string {
 	if home := homePrefix.FindString(directory); home != "" {
 		if rest, found := strings.CutPrefix(folder, punctuation.ReplaceAllString(home, "-")); found {
 			return "~" + rest
@@ -74,18 +105,8 @@ func publicFolder(folder, directory string) string {
 			return "~"
 		}
 	}
-	return publicPath(folder)
-}
-
-// PublicCommand returns a command line in which no private path, URL or secret shows.
-func PublicCommand(words []string) string {
-	words = slices.Clone(words)
-	for i, word := range words {
-		if strings.Contains(word, "://") || slices.ContainsFunc(strings.FieldsFunc(word, isSeparator), isPrivate) || holdsSecret(word) {
-			words[i] = PrivatePath
-		}
+	if isPrivate(folder) {
+		return PrivatePath
 	}
-	return shellescape.QuoteCommand(words)
+	return folder
 }
-
-func isSeparator(r rune) bool { return strings.ContainsRune(" =,", r) || r == ':' }

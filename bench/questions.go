@@ -2,7 +2,9 @@ package bench
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/internal/textfile"
@@ -21,13 +23,25 @@ func (c *Config) questions(access *Access) ([]recall.Question, error) {
 	return recall.ParseQuestions(text, c.Quiz)
 }
 
+// quizHash covers what is asked and what is accepted, however the file is laid out.
+func quizHash(questions []recall.Question) string {
+	var text strings.Builder
+	for _, q := range questions {
+		for _, field := range slices.Concat([]string{q.Question, q.Transcript}, q.Answers) {
+			fmt.Fprintf(&text, "%d:%s", len(field), field)
+		}
+		text.WriteByte('\n')
+	}
+	return remote.ShortHash(text.String())
+}
+
 // checkQuestions records which questions a run had, and warns of each that it never asked.
 func (r *Runner) checkQuestions(run *Run) {
 	questions := r.questions
 	if len(questions) == 0 {
 		return
 	}
-	run.Manifest.QuizHash = remote.ShortHash(fmt.Sprintf("%#v", questions))
+	run.Manifest.QuizHash = quizHash(questions)
 	asked := map[string]bool{}
 	for _, c := range run.cases() {
 		for _, f := range c.Facts.All() {

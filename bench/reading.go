@@ -9,6 +9,7 @@ import (
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/logformat"
+	"github.com/jevbench/jevbench/internal/privacy"
 	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/recall"
@@ -21,6 +22,8 @@ type reading struct {
 	warnings []error
 	unknown  []corpus.UnknownType
 	sessions []*sessionReading
+	// unusable says why the source has no session, if it has none.
+	unusable string
 }
 
 // A sessionReading is what came of one transcript.
@@ -55,10 +58,7 @@ func (r *Runner) read(ctx context.Context, abort context.CancelCauseFunc, source
 
 func (r *Runner) readSession(ctx context.Context, abort context.CancelCauseFunc, session corpus.Session, folder string) *sessionReading {
 	history := corpus.HistoryOf(session.Transcript)
-	t := &Transcript{
-		ID: history.ID, Name: session.Name, Format: session.Format, Synthetic: session.Synthetic, TrainedOn: slices.Contains(r.trainedOn, history.ID),
-		Folder: publicFolder(folder, session.Project), Project: projectID(session.Project),
-	}
+	t := r.newTranscript(session, history.ID, folder)
 	out := &sessionReading{transcript: t, lineage: lineage{session.Session, session.Parent}, history: history.Moments()}
 	if !r.Shard.has(t.ID) || ctx.Err() != nil {
 		return out
@@ -106,6 +106,47 @@ func (r *Runner) readSession(ctx context.Context, abort context.CancelCauseFunc,
 	return out
 }
 
+func (r *Runner) newTranscript(session corpus.Session, id, folder string) *Transcript {
+	t := &Transcript{ID: id, Format: session.Format, Synthetic: session.Synthetic, TrainedOn: slices.Contains(r.trainedOn, id), Project: projectID(session.Project)}
+	t.Name, t.shownName = r.names(session.Name)
+	t.Folder, t.shownFolder = r.names(folderWithoutHome(folder, session.Project))
+	return t
+}
+
+// names returns a file's or folder's name as it is saved, and as this run shows it.
+func (r *Runner) names(name string) (saved, shown string) {
+	saved = name
+	if !r.Config.KeepNames && name != PrivatePath {
+		saved = privacy.Name(name)
+	}
+	if r.Public {
+		return saved, saved
+	}
+	return saved, name
+}
+
+// unusedSources returns, by public name, why each source or session has given no case.
+func (r *Runner) unusedSources(sources []corpus.Source, readings []*reading) map[string]unusedSource {
+	unused := map[string]unusedSource{}
+	for i, reading := range readings {
+		if reading.unusable != "" {
+			saved, shown := r.names(sources[i].Name())
+			unused[privacy.Name(saved)] = unusedSource{shown, reading.unusable}
+		}
+		for _, session := range reading.sessions {
+			t := session.transcript
+			switch {
+			case len(t.Cases) > 0:
+			case session.unscored > 0:
+				unused[t.publicName()] = unusedSource{t.shownName, "its cases cannot be scored"}
+			default:
+				unused[t.publicName()] = unusedSource{t.shownName, "it has no case of its own"}
+			}
+		}
+	}
+	return unused
+}
+
 // cases returns all that are cut from t, scorable or not.
 func (r *Runner) cases(t *transcript.Transcript, meter *estimator.Meter) ([]corpus.Case, error) {
 	if r.study != nil && r.study.cases != nil {
@@ -130,7 +171,9 @@ func (out *reading) open(source corpus.Source) []corpus.Session {
 	skipped := errors.Is(err, corpus.ErrNotTranscript) || errors.Is(err, corpus.ErrNoConversation)
 	if skipped {
 		out.intake.SkippedFiles++
+		out.unusable = "it no longer holds a conversation"
 	} else {
+		out.unusable = "it cannot be read"
 		out.intake.UnreadableFiles++
 	}
 	if !skipped || source.Named {

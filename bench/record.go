@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/jevbench/jevbench/corpus"
@@ -11,17 +12,22 @@ import (
 	"github.com/jevbench/jevbench/strategy"
 )
 
-// A Run is everything that was measured. It holds no transcript text and no
-// private path, so it is safe to publish. All but its timings is the same for
+// A Run is everything that was measured. It holds no transcript text, and once saved no
+// name that may be private, so that is safe to publish. All but its timings is the same for
 // the same input.
 type Run struct {
 	Manifest    Manifest
 	Transcripts []*Transcript
+
+	locations locations
+	// unused has, by public name, the sources that gave no case. A run that was loaded has none.
+	unused map[string]unusedSource
 }
 
 // A Transcript is what a run keeps of one conversation. Most files hold one.
 type Transcript struct {
 	// ID is a hash of the content, and Name the file's name without its folders, with #2 for its second session.
+	// Name and Folder are hashed if they may be private.
 	ID     string `json:"id"`
 	Name   string `json:"name"`
 	Format string `json:"format"`
@@ -43,16 +49,19 @@ type Transcript struct {
 	// Growths are by model. They are there only if the runner was asked for them, and are not saved.
 	Growths map[string][]estimator.Counted `json:"-"`
 
+	// shownName and shownFolder are those on this machine. Only the run that read the file has them.
+	shownName, shownFolder string
 	// sharesName is set if another transcript of the run has the same Name.
 	sharesName bool
 }
 
 // distinctName adds @ and the start of the id to a name that is shared.
 func (t *Transcript) distinctName() string {
+	name := cmp.Or(t.shownName, t.Name)
 	if t.sharesName {
-		return fmt.Sprintf("%s@%.8s", t.Name, t.ID)
+		return fmt.Sprintf("%s@%.8s", name, t.ID)
 	}
-	return t.Name
+	return name
 }
 
 // A Case is what a run keeps of one cut.

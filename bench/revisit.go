@@ -25,7 +25,7 @@ func (r *Run) Repeat(named Config, access Access) (*Runner, error) {
 	strategies, taken := slices.Clone(saved.Strategies), slices.Clone(saved.Strategies)
 	for _, text := range named.Strategies {
 		s, _ := parseSpec(text) // A fault in the options is reported when the strategy is built.
-		at := slices.Index(taken, text)
+		at := slices.IndexFunc(taken, func(saved string) bool { return saved == text || saved == publicStrategy(text) })
 		if other := firstNamed(taken, []string{s.name}); at < 0 && other != "" {
 			at = slices.Index(taken, other)
 		} else if at < 0 {
@@ -34,7 +34,7 @@ func (r *Run) Repeat(named Config, access Access) (*Runner, error) {
 		strategies[at], taken[at] = text, ""
 	}
 	if named.Reader == "" && saved.Reader != "" {
-		if s, _ := readerSpec(saved.Reader); !s.replays() {
+		if s, _ := readerSpec(saved.Reader); !s.replays() || s.hidesValue() {
 			return nil, errors.New("a saved run never starts a model; name the reader again with --reader")
 		}
 	}
@@ -42,6 +42,7 @@ func (r *Run) Repeat(named Config, access Access) (*Runner, error) {
 	if err := named.inherit(&saved, saved.Askers, taken); err != nil {
 		return nil, err
 	}
+	access.saved = r.locations
 	return NewRunner(named, access)
 }
 
@@ -61,12 +62,13 @@ func (r *Run) Revisit(config Config, access Access) (*Runner, error) {
 	if err := config.inherit(&saved, saved.Askers[:min(1, len(saved.Askers))], taken); err != nil {
 		return nil, err
 	}
+	access.saved = r.locations
 	runner, err := NewRunnerOfOne(config, access)
 	if err != nil {
 		return nil, err
 	}
 	arm := &runner.Arms[0]
-	if slices.ContainsFunc(r.Manifest.Arms, func(l Label) bool { return l.Key() == arm.Key() && l.Wording != arm.Wording }) {
+	if slices.ContainsFunc(r.Manifest.Arms, func(l Label) bool { return l.Key() == new(arm.public()).Key() && l.Wording != arm.Wording }) {
 		return nil, errors.Join(fmt.Errorf("the wording of %s has changed since the run", arm.Spec), runner.Close())
 	}
 	return runner, nil
@@ -75,7 +77,16 @@ func (r *Run) Revisit(config Config, access Access) (*Runner, error) {
 // inherit fills in what c leaves open. askers and taken are the saved askers and strategies that it would use.
 func (c *Config) inherit(saved *Config, askers, taken []string) error {
 	c.Cases, c.Seed = saved.Cases, saved.Seed
+	c.KeepNames = c.KeepNames || saved.KeepNames
 	c.Quiz, c.Model = cmp.Or(c.Quiz, saved.Quiz), cmp.Or(c.Model, saved.Model)
+	if hidesText(c.Model) {
+		return errors.New("the run does not say which model it asked; name it with --model")
+	}
+	for _, text := range taken {
+		if s, _ := parseSpec(text); s.hidesValue() && !startsSomething(text) {
+			return fmt.Errorf("the run leaves out a part of %q that may be private; name the strategy again with --strategy", text)
+		}
+	}
 	if len(c.Paths) == 0 {
 		c.Paths, c.pathsSaved = saved.Paths, true
 		if slices.Contains(c.Paths, PrivatePath) || slices.Contains(c.Paths, "-") {

@@ -99,7 +99,18 @@ func (r *Runner) Rounds(ctx context.Context, sources []corpus.Source, config Rou
 	}
 	err = run.Manifest.setProvenance(r.used())
 	result.Corpus = run.origin()
+	if r.Public {
+		result.hideNames()
+	}
 	return result, err
+}
+
+func (r *Rounds) hideNames() {
+	r.Config.Fallback = publicReader(r.Config.Fallback)
+	r.Corpus.Provenance = publicProvenance(r.Corpus.Provenance)
+	for i := range r.Arms {
+		r.Arms[i].Label = r.Arms[i].public()
+	}
 }
 
 // compactor returns one with all that every replay shares.
@@ -164,7 +175,7 @@ type sessionReplays struct {
 
 func (r *Runner) replay(ctx context.Context, abort context.CancelCauseFunc, session corpus.Session, model *compactor) sessionReplays {
 	sessions := slices.DeleteFunc(corpus.Uncompacted(session.Transcript), func(messages []transcript.Message) bool { return len(messages) == 0 })
-	t := &Transcript{ID: corpus.HistoryOf(session.Transcript).ID, Name: session.Name, Synthetic: session.Synthetic}
+	t := r.newTranscript(session, corpus.HistoryOf(session.Transcript).ID, "")
 	out := sessionReplays{t, make([][]Replay, len(sessions)), make([][]error, len(sessions))}
 	r.share(len(sessions), func(s int) {
 		meter := &estimator.Meter{}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"runtime"
 	"slices"
 
@@ -29,6 +30,8 @@ type Runner struct {
 	Jobs int
 	// Shard, if set, is the part of the corpus to measure. All of it is still read, to find repeated history.
 	Shard Shard
+	// Public keeps the names that may be private out of what Rounds and Scores return, as [Run.Public] does for a run.
+	Public bool
 	// WithGrowths also samples the token counts that the logs have.
 	WithGrowths bool
 	// Progress, if set, is called after each source, from any goroutine.
@@ -53,6 +56,7 @@ type Runner struct {
 
 // NewRunner opens all that a configuration names. It starts no program and sends nothing yet.
 func NewRunner(config Config, access Access) (*Runner, error) {
+	access.used = locations{}
 	r := &Runner{Services: NewServices(access, config.Seed, config.Model), Config: config}
 	r.casesInHand = make(chan struct{}, 3*r.access.Concurrency)
 	w := &workshop{Services: r.Services}
@@ -91,16 +95,16 @@ func NewRunnerOfOne(config Config, access Access) (*Runner, error) {
 
 // Sources finds the configuration's corpus. The path "-" stands for stdin.
 func (r *Runner) Sources(stdin io.Reader) ([]corpus.Source, error) {
-	if !r.Config.pathsSaved {
-		return corpus.FindOrBuiltIn(r.Config.Paths, stdin)
-	}
-	var paths []string
-	for _, path := range r.Config.Paths {
-		paths = append(paths, r.access.nearSavedRun(path))
+	paths := slices.Clone(r.Config.Paths)
+	for i, path := range paths {
+		if r.Config.pathsSaved {
+			paths[i] = r.access.saved.find(path)
+		}
+		r.access.used.note(path, paths[i])
 	}
 	sources, err := corpus.FindOrBuiltIn(paths, stdin)
-	if err != nil {
-		err = fmt.Errorf("%w; name the run's transcripts with --corpus PATH, or if they are the public ones, get them with `jevbench corpus fetch --out %s`", err, r.Config.Paths[0])
+	if err != nil && r.Config.pathsSaved {
+		err = fmt.Errorf("%w; name the run's transcripts with --corpus PATH, or if they are the public ones, get them with `jevbench corpus fetch --out %s`", err, paths[0])
 	}
 	return sources, err
 }
@@ -109,7 +113,7 @@ func (r *Runner) Sources(stdin io.Reader) ([]corpus.Source, error) {
 // over; it is an error if that leaves no case.
 func (r *Runner) Run(ctx context.Context, sources []corpus.Source) (*Run, error) {
 	estimator.Preload()
-	run := &Run{Manifest: r.manifest(sources)}
+	run := &Run{Manifest: r.manifest(sources), locations: maps.Clone(r.access.used)}
 	if err := run.Manifest.checkArms(); err != nil {
 		return nil, err
 	}
@@ -133,6 +137,7 @@ func (r *Runner) Run(ctx context.Context, sources []corpus.Source) (*Run, error)
 	markSessions(readings)
 	intake.RepeatedCases = dropRepeats(readings)
 	run.collect(readings)
+	run.unused = r.unusedSources(sources, bySource)
 	r.checkQuestions(run)
 	if r.Shard.Count > 0 {
 		var ids []string

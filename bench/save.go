@@ -15,6 +15,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/atomicdir"
+	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/strategy"
 )
 
@@ -64,40 +66,67 @@ type timingLine struct {
 }
 
 // CheckFolder returns an error unless a run can be saved at dir without loss:
-// dir must be missing or empty.
+// dir must be missing or empty, and writable.
 func CheckFolder(dir string) error {
-	entries, err := os.ReadDir(dir)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil
-	case err == nil && len(entries) > 0:
+	entries, _ := os.ReadDir(dir) // A folder that cannot be listed cannot be written to either.
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !atomicdir.IsDraft(e.Name()) }) {
 		return fmt.Errorf("%s is not empty; name a new folder, or remove this one first", dir)
 	}
-	return err
+	return CheckWritable(dir)
 }
 
-// Save writes the run into dir, which [CheckFolder] must accept. The manifest
-// comes last, so a folder that has one is whole. After an error it is left empty.
+// CheckWritable returns an error if no run could be written to dir.
+func CheckWritable(dir string) error {
+	if err := atomicdir.Check(dir); err != nil {
+		return fmt.Errorf("a run cannot be saved in %w", textfile.PathError(dir, err))
+	}
+	return nil
+}
+
+// Save writes the run into dir, which [CheckFolder] must accept. Even after a kill, dir holds the whole run or none of it.
 func (r *Run) Save(dir string) error {
 	if err := CheckFolder(dir); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	return r.Public().write(dir, true)
+}
+
+// Replace puts the run in the place of the one saved in dir, and leaves other files there alone. Even after a kill, dir holds
+// one of the two whole. If the old one has no timings, none are saved. Packed files give way to plain ones.
+func (r *Run) Replace(dir string) error {
+	_, noTimings := os.Stat(storedPath(dir, timingsFile))
+	if err := r.Public().write(dir, noTimings == nil); err != nil {
 		return err
 	}
-	var group errgroup.Group
-	group.Go(func() error { return writeLines(filepath.Join(dir, transcriptsFile), slices.Values(r.Transcripts)) })
-	group.Go(func() error { return writeLines(filepath.Join(dir, casesFile), slices.Values(r.cases())) })
-	group.Go(func() error { return writeLines(filepath.Join(dir, recordsFile), r.recordLines()) })
-	group.Go(func() error { return writeLines(filepath.Join(dir, timingsFile), r.timingLines()) })
-	err := group.Wait()
-	if err == nil {
-		err = writeLines(filepath.Join(dir, manifestFile), slices.Values([]Manifest{r.Manifest}), jsontext.WithIndent("  "))
+	for _, name := range runFiles {
+		// A packed file is read only in the absence of a plain one.
+		if err := os.Remove(filepath.Join(dir, name+".gz")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 	}
-	for i := 0; err != nil && i < len(runFiles); i++ {
-		_ = os.Remove(filepath.Join(dir, runFiles[i])) // It may not have been made.
-	}
-	return err
+	return nil
+}
+
+func (r *Run) write(dir string, withTimings bool) error {
+	return atomicdir.Write(dir, func(draft string) error {
+		manifest := r.Manifest
+		var err error
+		manifest.Locations, err = r.locations.relativeTo(dir)
+		if err != nil {
+			return err
+		}
+		var group errgroup.Group
+		group.Go(func() error { return writeLines(filepath.Join(draft, transcriptsFile), slices.Values(r.Transcripts)) })
+		group.Go(func() error { return writeLines(filepath.Join(draft, casesFile), slices.Values(r.cases())) })
+		group.Go(func() error { return writeLines(filepath.Join(draft, recordsFile), r.recordLines()) })
+		group.Go(func() error {
+			return writeLines(filepath.Join(draft, manifestFile), slices.Values([]Manifest{manifest}), jsontext.WithIndent("  "))
+		})
+		if withTimings {
+			group.Go(func() error { return writeLines(filepath.Join(draft, timingsFile), r.timingLines()) })
+		}
+		return group.Wait()
+	})
 }
 
 func (r *Run) recordLines() iter.Seq[recordLine] {
@@ -123,28 +152,6 @@ func (r *Run) timingLines() iter.Seq[timingLine] {
 	}
 }
 
-// Replace puts the run in the place of the one saved in dir, and leaves other files
-// there alone. If that one has no timings, none are saved. Packed files give way to plain ones.
-func (r *Run) Replace(dir string) error {
-	fresh, err := os.MkdirTemp(dir, "new-")
-	if err != nil {
-		return err
-	}
-	err = r.Save(fresh)
-	for _, name := range runFiles {
-		old := storedPath(dir, name)
-		if _, missing := os.Stat(old); err != nil || missing != nil {
-			continue
-		}
-		path := filepath.Join(dir, name)
-		err = os.Rename(filepath.Join(fresh, name), path)
-		if err == nil && old != path {
-			err = os.Remove(old)
-		}
-	}
-	return errors.Join(err, os.RemoveAll(fresh))
-}
-
 func writeLines[T any](path string, values iter.Seq[T], opts ...json.Options) error {
 	file, err := os.Create(path)
 	if err != nil {
@@ -157,5 +164,5 @@ func writeLines[T any](path string, values iter.Seq[T], opts ...json.Options) er
 			break
 		}
 	}
-	return errors.Join(err, buffered.Flush(), file.Close())
+	return errors.Join(err, buffered.Flush(), file.Sync(), file.Close())
 }

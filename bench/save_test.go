@@ -16,6 +16,7 @@ import (
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/internal/privacy"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -77,7 +78,7 @@ func TestSavedRunHoldsNothingPrivate(t *testing.T) {
 		return file, err
 	}
 	_, files := save(t, measure(t, r, session))
-	assert.Contains(t, files["transcripts.jsonl"], `"folder":"~-app"`)
+	assert.Contains(t, files["transcripts.jsonl"], `"folder":"`+privacy.Name("~-app"), "the hash cannot confirm a guess at the user's name")
 	for name, content := range files {
 		assert.NotContains(t, content, "canary", name)
 	}

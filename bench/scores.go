@@ -33,6 +33,9 @@ func (r *Runner) Scores(ctx context.Context, sources []corpus.Source) (*calibrat
 	}
 	arm := &r.Arms[0]
 	set := &calibrate.Set{Options: options, Origin: calibrate.Origin{Answers: *arm.Asker}}
+	if r.Public {
+		set.Origin.Answers = publicAsker(set.Origin.Answers)
+	}
 	run, found, err := runStudy(ctx, r, sources, nil, func(ctx context.Context, t *Trial) (labels, error) {
 		if len(t.Case.Future) == 0 {
 			return labels{}, nil // Nothing could be labelled, so nothing is paid for.

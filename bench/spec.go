@@ -81,6 +81,19 @@ func ParseShare(value string) (float64, error) {
 	return share, nil
 }
 
+// ParsePoints reads a difference between shares. It needs its % sign, since 1 could mean one point or a hundred.
+func ParsePoints(value string) (float64, error) {
+	number, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
+	if err == nil && number != 0 {
+		return 0, fmt.Errorf("it could be points or a share of 1; write %g%% for points", number)
+	}
+	points, err := ParseShare(value)
+	if err != nil {
+		return 0, errors.New("want points with a % sign, from 0% to 100%")
+	}
+	return points, nil
+}
+
 // parseCount returns a reader of whole numbers no less than least.
 func parseCount(least int) func(string) (float64, error) {
 	return func(value string) (float64, error) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/jevbench/jevbench/corpus/synth"
 	"github.com/jevbench/jevbench/internal/logformat"
+	"github.com/jevbench/jevbench/internal/privacy"
 	"github.com/jevbench/jevbench/internal/textfile"
 )
 
@@ -42,11 +43,14 @@ func (s Source) Name() string {
 
 // IsNamed reports whether a user who writes given means the file with this name.
 // Its folders and any of its endings may be left out or in, and so may the # that names a session in it.
-// What follows the # is enough alone.
+// What follows the # is enough alone. So is the hash that a saved run has in place of the name.
 func IsNamed(name, given string) bool {
 	given = filepath.Base(given)
 	extends := func(long, short string) bool {
 		return strings.HasPrefix(long, short+".") || strings.HasPrefix(long, short+"#")
+	}
+	if privacy.HasHidden(given) {
+		name = privacy.Name(name)
 	}
 	return name == given || extends(name, given) || extends(given, name) || strings.HasSuffix(name, "#"+given)
 }

@@ -38,6 +38,9 @@ func gateSections(r *bench.GateResult) []section {
 		head.notes = append([]string{"Every record is identical."}, r.Notes...)
 	}
 	sections := []section{head}
+	if len(r.Corpus) > 0 {
+		sections = append(sections, section{title: "Transcripts that differ from the old baseline's", notes: mapped(r.Corpus, bench.CorpusChange.String)})
+	}
 	for _, arm := range failed {
 		s := section{title: arm.Key()}
 		for _, b := range r.Breaches {

@@ -71,7 +71,6 @@ func (f *corpusFlags) revisit(cmd *cobra.Command, paths, corpusPaths []string) (
 		}
 	}
 	saved, err = bench.Load(paths[0])
-	f.access.SavedRun = paths[0]
 	if err = cmp.Or(err, f.settle(corpusPaths)); err == nil {
 		runner, err = saved.Revisit(f.config, *f.access)
 	}

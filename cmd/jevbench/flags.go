@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -61,6 +62,16 @@ func (f shareFlag) Set(text string) (err error) {
 	return err
 }
 
+// pointsFlag is a difference between shares, which is always a percentage.
+type pointsFlag struct{ shareFlag }
+
+func (f pointsFlag) Type() string { return "points" }
+
+func (f pointsFlag) Set(text string) (err error) {
+	*f.value, err = bench.ParsePoints(text)
+	return err
+}
+
 // parseNames checks that each of texts is among known, and drops repeats.
 func parseNames[Name ~string](what string, texts []string, known []Name) (names []Name, err error) {
 	for _, text := range texts {
@@ -83,22 +94,33 @@ func addSeedFlag(cmd *cobra.Command, seed *uint64) {
 	cmd.Flags().Uint64Var(seed, "seed", 1, "the `number` that fixes every random choice")
 }
 
+func addKeepNamesFlag(cmd *cobra.Command, config *bench.Config) {
+	cmd.Flags().BoolVar(&config.KeepNames, "keep-names", false, "keep the names of transcripts and folders in a saved run or a page, though they may be private")
+}
+
 // commandLine returns the command as it was given, less anything private, if the format has a place for it.
 func commandLine(cmd *cobra.Command, format report.Format, args []string) string {
 	if format != report.HTML {
 		return ""
 	}
-	words := append(strings.Fields(cmd.CommandPath()), args...)
+	words := strings.Fields(cmd.CommandPath())
+	for _, path := range args {
+		words = append(words, bench.PublicArgument("", path))
+	}
 	cmd.Flags().Visit(func(f *pflag.Flag) {
 		values := []string{f.Value.String()}
 		if list, isList := f.Value.(pflag.SliceValue); isList {
 			values = list.GetSlice()
 		}
 		for _, value := range values {
+			// Every other flag takes only numbers or our own words.
+			if strings.HasPrefix(f.Value.Type(), "string") && f.Name != "cases" {
+				value = bench.PublicArgument(f.Name, value)
+			}
 			words = append(words, "--"+f.Name, value)
 		}
 	})
-	return bench.PublicCommand(words)
+	return shellescape.QuoteCommand(words)
 }
 
 // amountFlag is a finite number with a lower limit.

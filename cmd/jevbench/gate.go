@@ -39,11 +39,12 @@ func newGateCmd() *cobra.Command {
 	addQuizFlag(cmd, &f.config)
 	addReaderFlag(cmd, &f.config)
 	addJobsFlag(cmd, &f.jobs)
+	addKeepNamesFlag(cmd, &f.config)
 	flags.StringArrayVar(&f.config.Paths, "corpus", nil, "the `path` of the transcripts, in place of the baseline's own")
 	flags.StringSliceVar(&f.rules.Tolerances, "tolerance", nil, "how far a figure may move, as `METRIC=VALUE`; time=20% also checks time")
 	flags.StringSliceVar(&f.rules.Min, "min", nil, "the least that a strategy under test must have, as `METRIC=VALUE`")
 	flags.StringSliceVar(&f.rules.Max, "max", nil, "the most that a strategy under test may have, as `METRIC=VALUE`")
-	flags.Var(shareFlag{&f.rules.Ruin}, "transcript-tolerance", "how far a share may move in any one transcript")
+	flags.Var(pointsFlag{shareFlag{&f.rules.Ruin}}, "transcript-tolerance", "how far a share may move in any one transcript")
 	flags.BoolVar(&f.rules.Exact, "exact", false, "demand identical records")
 	flags.BoolVar(&f.update, "update", false, "accept the change: make the new run the baseline")
 
@@ -57,6 +58,11 @@ func newGateCmd() *cobra.Command {
 		if err = cmp.Or(err, settleAccess(f.access)); err != nil {
 			return err
 		}
+		if f.update {
+			if err := bench.CheckWritable(dirs[0]); err != nil {
+				return err
+			}
+		}
 		gate, err := f.gate(dirs[0], base)
 		if err != nil {
 			return err
@@ -69,7 +75,6 @@ func newGateCmd() *cobra.Command {
 			}
 			return judge(run)
 		}
-		f.access.SavedRun = dirs[0]
 		runner, err := base.Repeat(f.config, *f.access)
 		if err != nil {
 			return err
@@ -93,19 +98,35 @@ func (f *gateFlags) gate(dir string, base *bench.Run) (*bench.Gate, error) {
 }
 
 func (f *gateFlags) judge(cmd *cobra.Command, gate *bench.Gate, dir string, base, run *bench.Run) error {
-	result, err := gate.Check(base, run)
-	if f.update && (err == nil || errors.Is(err, bench.ErrIncomparable)) {
-		if slices.Contains(run.Manifest.Config.Paths, bench.PrivatePath) && len(base.Manifest.Config.Paths) > 0 {
-			run.Manifest.Config.Paths = base.Manifest.Config.Paths
-		}
-		return f.accept(cmd, gate, dir, run, result, err)
+	if f.update {
+		return f.accept(cmd, gate, dir, base, run)
 	}
+	result, err := gate.Check(base, run)
 	if errors.Is(err, bench.ErrIncomparable) {
-		return fmt.Errorf("%w; if that is meant, accept it with --update", err)
-	} else if err != nil {
+		return f.explainIncomparable(cmd, err, base, run)
+	}
+	if err != nil {
 		return err
 	}
 	return f.show(cmd, result)
+}
+
+// explainIncomparable lists the transcripts that differ, and adds a remedy to err.
+// Whoever gives --exact is checking someone's run, and must not be led to overwrite it.
+func (f *gateFlags) explainIncomparable(cmd *cobra.Command, err error, base, run *bench.Run) error {
+	if errors.Is(err, bench.ErrOtherMethod) {
+		if f.rules.Exact {
+			return fmt.Errorf("%w; to check the run, use jevbench %s, which made it, and only if it is your own baseline renew it with --update", err, base.Manifest.Version)
+		}
+		return fmt.Errorf("%w; make a new baseline with --update", err)
+	}
+	for _, change := range bench.CorpusChanges(base, run) {
+		warn(cmd, errors.New(change.String()))
+	}
+	if f.rules.Exact {
+		return fmt.Errorf("%w; checking a run takes just the files and settings that it was made with", err)
+	}
+	return fmt.Errorf("%w; if that is meant, accept it with --update", err)
 }
 
 func (f *gateFlags) show(cmd *cobra.Command, result *bench.GateResult) error {
@@ -115,22 +136,18 @@ func (f *gateFlags) show(cmd *cobra.Command, result *bench.GateResult) error {
 	return errGateFailed
 }
 
-// accept makes run the baseline, unless it is beyond a limit. change and incomparable are what comparing it gave.
-func (f *gateFlags) accept(cmd *cobra.Command, gate *bench.Gate, dir string, run *bench.Run, change *bench.GateResult, incomparable error) error {
-	alone, err := gate.Check(run, run)
+// accept makes run the baseline, unless it is beyond a limit.
+func (f *gateFlags) accept(cmd *cobra.Command, gate *bench.Gate, dir string, base, run *bench.Run) error {
+	result, err := gate.Accept(base, run)
 	if err != nil {
 		return fmt.Errorf("%w; %s is left as it was", err, dir)
-	} else if !alone.Passed {
-		return fmt.Errorf("%w, so %s is left as it was", f.show(cmd, alone), dir)
 	}
+	if !result.Updated {
+		return fmt.Errorf("%w, so %s is left as it was", f.show(cmd, result), dir)
+	}
+	run.KeepCorpusOf(base)
 	if err := uninterrupted(func() error { return run.Replace(dir) }); err != nil {
 		return err
 	}
-	if incomparable != nil {
-		change = alone
-		change.Incomparable = true
-		change.Notes = []string{"Accepted, though " + incomparable.Error() + "."}
-	}
-	change.Updated = true
-	return report.Gate(cmd.OutOrStdout(), f.format.Format, change)
+	return report.Gate(cmd.OutOrStdout(), f.format.Format, result)
 }

@@ -106,6 +106,7 @@ func withRunner[T any](
 		return err
 	}
 	runner.Jobs, runner.Shard, runner.WithGrowths = f.jobs, f.shard, f.growths
+	runner.Public = format == report.HTML
 	runner.Progress, runner.Warn = progress(cmd, len(sources)), warnings(cmd)
 	result, err := work(runner, sources)
 	if err != nil {

@@ -72,6 +72,9 @@ func (v *viewFlags) show(cmd *cobra.Command, run *bench.Run) (err error) {
 }
 
 func (v *viewFlags) print(cmd *cobra.Command, run *bench.Run) error {
+	if v.format.Format == report.HTML {
+		run = run.Public()
+	}
 	summary := bench.Summarise(run, v.details...)
 	if err := report.Run(cmd.OutOrStdout(), v.format.Format, summary); err != nil {
 		return err

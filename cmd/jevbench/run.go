@@ -29,6 +29,7 @@ func newRunCmd() *cobra.Command {
 	addQuizFlag(cmd, &flags.config)
 	flags.access = addArmFlags(cmd, &flags.config, ", repeatable")
 	addReaderFlag(cmd, &flags.config)
+	addKeepNamesFlag(cmd, &flags.config)
 	cmd.Flags().Var(shardFlag{&flags.shard}, "shard", "measure only part `I/N` of the corpus, for report to join")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {

@@ -1,0 +1,96 @@
+// Package atomicdir writes several files of a folder as one change, which a kill cannot leave half made.
+//
+// The files are written into a draft folder inside it. One rename turns the draft into the pending
+// folder, and from that moment they count. They are then moved up one by one. A reader that goes through
+// [Path] sees all of the old files or all of the new, and the next writer finishes or removes what a kill left.
+package atomicdir
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const (
+	draftPrefix = ".jevbench-draft-"
+	pendingName = ".jevbench-pending"
+)
+
+// Path returns where the named file of dir is.
+func Path(dir, name string) string {
+	pending := filepath.Join(dir, pendingName, name)
+	if _, err := os.Stat(pending); err == nil {
+		return pending
+	}
+	return filepath.Join(dir, name)
+}
+
+// IsDraft reports whether an entry of a folder is what a writer left before its files counted.
+func IsDraft(name string) bool { return strings.HasPrefix(name, draftPrefix) }
+
+// Check returns the error that [Write] would meet for want of a place to write. It leaves nothing behind.
+func Check(dir string) error {
+	for {
+		probe, err := os.MkdirTemp(dir, draftPrefix)
+		if err == nil {
+			return os.Remove(probe)
+		}
+		if _, statErr := os.Lstat(dir); !errors.Is(statErr, fs.ErrNotExist) || dir == filepath.Dir(dir) {
+			return err
+		}
+		dir = filepath.Dir(dir)
+	}
+}
+
+// Write has fill write files into an empty folder, and puts them all into dir, which it makes if need be.
+// Files of other names stay. If fill fails, dir is as it was.
+func Write(dir string, fill func(draft string) error) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	if err := tidy(dir); err != nil {
+		return err
+	}
+	draft, err := os.MkdirTemp(dir, draftPrefix)
+	if err != nil {
+		return err
+	}
+	err = fill(draft)
+	if err == nil {
+		err = os.Rename(draft, filepath.Join(dir, pendingName))
+	}
+	if err != nil {
+		return errors.Join(err, os.RemoveAll(draft))
+	}
+	return movePending(dir)
+}
+
+// tidy deals with what an earlier writer left.
+func tidy(dir string) error {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		switch {
+		case IsDraft(entry.Name()):
+			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
+		case entry.Name() == pendingName:
+			err = errors.Join(err, movePending(dir))
+		}
+	}
+	return err
+}
+
+func movePending(dir string) error {
+	pending := filepath.Join(dir, pendingName)
+	entries, err := os.ReadDir(pending)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if err := os.Rename(filepath.Join(pending, entry.Name()), filepath.Join(dir, entry.Name())); err != nil {
+			return err
+		}
+	}
+	return os.Remove(pending)
+}

@@ -1,0 +1,80 @@
+// Package privacy keeps the names of people, clients and projects out of what is meant to be shared.
+//
+// No rule can tell such a name from another word. So a name stays only if it is made of common
+// words, numbers and ids, and any other gives way to a hash: logs/acme-1.jsonl becomes
+// logs/private-1b6c0e3a.jsonl. Whoever has the file can find it again, and can also test a guess.
+// Hiding what is hidden already changes nothing.
+package privacy
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+var (
+	hidden = regexp.MustCompile(`private-[0-9a-f]{8}`)
+	uuid   = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	// word is a run of letters, which ends where another starts in camel case.
+	word = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\pL+`)
+	// nameInText is what lies between the spaces and the punctuation of a command.
+	nameInText = regexp.MustCompile(`[^\s/\\=,:'"]+`)
+)
+
+// Name returns a file's name, or a hash in its place. Common endings stay, and so does the number of a session after #.
+func Name(name string) string {
+	if isCommon(name) {
+		return name
+	}
+	if at := strings.LastIndexByte(name, '#'); at > 0 {
+		return Name(name[:at]) + "#" + Name(name[at+1:])
+	}
+	stem := len(name)
+	for {
+		dot := strings.LastIndexByte(name[:stem], '.')
+		if dot <= 0 || !isCommon(name[dot:stem]) {
+			break
+		}
+		stem = dot
+	}
+	sum := sha256.Sum256([]byte(name[:stem]))
+	return fmt.Sprintf("private-%x%s", sum[:4], name[stem:])
+}
+
+// Path applies [Name] to each part of a path with forward slashes.
+func Path(path string) string {
+	parts := strings.Split(path, "/")
+	for i, part := range parts {
+		parts[i] = Name(part)
+	}
+	return strings.Join(parts, "/")
+}
+
+// Text applies [Name] to each word of a command or an option's value, and to each part of a path in it.
+func Text(text string) string { return nameInText.ReplaceAllStringFunc(text, Name) }
+
+// HasHidden reports whether text has a hash in place of a name.
+func HasHidden(text string) bool { return hidden.MatchString(text) }
+
+func isCommon(name string) bool {
+	name = uuid.ReplaceAllString(hidden.ReplaceAllString(name, "-"), "-")
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for token := range strings.FieldsFuncSeq(name, isSeparator) {
+		if isHexID(token) {
+			continue
+		}
+		for _, letters := range word.FindAllString(token, -1) {
+			// Two bytes are too few for a name: they are a unit, a version's mark or a short ending.
+			if len(letters) > 2 && !commonWords[strings.ToLower(letters)] {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func isHexID(token string) bool {
+	return strings.ContainsAny(token, "0123456789") && strings.Trim(token, "0123456789abcdef") == ""
+}
