@@ -162,3 +162,20 @@ func TestQuotedFiguresAreThoseOfTheResults(t *testing.T) {
 func TestThePublishedCalibrationIsThatOfTheRealScores(t *testing.T) {
 	assert.Equal(t, readProjectFile(t, "results/jev-scores.txt"), output(t, "calibrate", "--scores", reference.Path(t, "vectors/jev/real-calls.csv")))
 }
+
+func TestEveryExampleRunsClaudeBlind(t *testing.T) {
+	pages, err := filepath.Glob("../../docs/*.md")
+	require.NoError(t, err)
+	text := readProjectFile(t, "README.md")
+	for _, page := range pages {
+		text += readProjectFile(t, strings.TrimPrefix(page, "../../"))
+	}
+	for _, cmd := range newRootCmd().Commands() {
+		text += cmd.Long + cmd.UsageString()
+	}
+	examples := regexp.MustCompile(`cmd=claude[^'\n]*`).FindAllString(text, -1)
+	require.NotEmpty(t, examples)
+	for _, example := range examples {
+		assert.Equal(t, `cmd=claude -p --safe-mode --tools "" --no-session-persistence`, example)
+	}
+}

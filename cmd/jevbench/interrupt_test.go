@@ -76,7 +76,7 @@ func TestCtrlCLeavesNoPartOfACorpus(t *testing.T) {
 }
 
 func TestCtrlCAwaitsAndRecordsAModelsReply(t *testing.T) {
-	c := startIn(t, t.TempDir(), "run", "--record", "r.jsonl", "--strategy", "summary:cmd=sh -c 'touch asked; sleep 1; echo Paid for.'")
+	c := startIn(t, t.TempDir(), "run", "--record", "r.jsonl", "--strategy", `summary:cmd=sh -c 'touch "$0"; sleep 1; echo Paid for.' ./asked`)
 	c.files(t, "asked")
 	c.ctrlC(t)
 	c.endsCleanly(t)
@@ -89,7 +89,8 @@ func TestCtrlCLeavesNoProgramRunning(t *testing.T) {
 	for strategy, again := range map[string]bool{"exec": false, "summary": true} {
 		folder := t.TempDir()
 		require.NoError(t, syscall.Mkfifo(filepath.Join(folder, "held"), 0o600))
-		c := startIn(t, folder, "run", "--concurrency", "1", "--strategy", strategy+":cmd=sh -c 'sleep 999 >held'")
+		t.Setenv("TMPDIR", t.TempDir())
+		c := startIn(t, folder, "run", "--concurrency", "1", "--strategy", strategy+`:cmd=sh -c 'sleep 999 >"$0"' ./held`)
 		held, err := os.Open(filepath.Join(folder, "held"))
 		require.NoError(t, err)
 		c.ctrlC(t)
@@ -103,5 +104,8 @@ func TestCtrlCLeavesNoProgramRunning(t *testing.T) {
 		// The pipe ends only when the program has.
 		_, err = io.ReadAll(held)
 		assert.NoError(t, errors.Join(err, held.Close()))
+		left, err := filepath.Glob(filepath.Join(os.TempDir(), "jevbench-model-*"))
+		require.NoError(t, err)
+		assert.Empty(t, left)
 	}
 }

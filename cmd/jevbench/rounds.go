@@ -17,7 +17,8 @@ func newRoundsCmd() *cobra.Command {
 		Short: "Compact whole transcripts again and again, and count the cost",
 		Long: "Rounds replays each transcript through a context window, and feeds each compaction's output into the next.\n" +
 			"It shows how pruning wears out as prose piles up, and what the input costs under prompt caching.",
-		Example: "  jevbench rounds ~/.claude/projects --window 100000\n  jevbench rounds logs --strategy fast-jev --strategy plus --fallback 'cmd=claude -p'",
+		Example: "  jevbench rounds ~/.claude/projects --window 100000\n" +
+			`  jevbench rounds logs --strategy plus --fallback 'cmd=claude -p --safe-mode --tools "" --no-session-persistence'`,
 	}
 	config := bench.RoundsConfig{Options: rounds.Options{Window: 200_000, Prices: rounds.Prices{Read: 0.30, Write: 3.75}}, Trigger: 0.6}
 	flags, format := addReplayFlags(cmd, ", repeatable", &config.Adviser), addFormatFlag(cmd, report.Table)

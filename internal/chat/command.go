@@ -13,7 +13,8 @@ import (
 	"github.com/jevbench/jevbench/internal/remote"
 )
 
-// A Command is a program that reads a prompt and prints its reply, such as `claude -p`.
+// A Command is a program that reads a prompt and prints its reply.
+// It runs in an empty folder, so that an agent finds no project to read.
 type Command struct {
 	Words   []string
 	Timeout time.Duration
@@ -38,7 +39,7 @@ func (c *Command) Send(ctx context.Context, text string) (*Reply, error) {
 	p, output := child.New(c.Words, c.Hidden), &strings.Builder{}
 	p.Stdin, p.Stdout = strings.NewReader(text), output
 	start := time.Now()
-	if err := p.Start(); err != nil {
+	if err := p.StartInEmptyFolder(); err != nil {
 		return nil, remote.Fatal(err)
 	}
 	defer p.Kill()

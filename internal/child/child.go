@@ -41,11 +41,13 @@ type Process struct {
 	*exec.Cmd
 	// Stderr holds the end of what it wrote there.
 	Stderr *Tail
+	// folder is removed when the process is killed. It is empty unless one was made for the process.
+	folder string
 }
 
 // New prepares a program. No variable of its environment holds any of hidden.
 func New(words, hidden []string, env ...string) *Process {
-	p := &Process{exec.Command(words[0], words[1:]...), &Tail{}}
+	p := &Process{Cmd: exec.Command(words[0], words[1:]...), Stderr: &Tail{}}
 	p.Env = append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return slices.ContainsFunc(hidden, func(secret string) bool { return secret != "" && strings.Contains(variable, secret) })
 	}), env...)
@@ -65,6 +67,11 @@ var started = struct {
 func (p *Process) Start() error {
 	started.Lock()
 	defer started.Unlock()
+	return p.start()
+}
+
+// start needs the lock of started.
+func (p *Process) start() error {
 	err := p.Cmd.Start()
 	if err == nil {
 		started.processes[p] = true
@@ -77,6 +84,7 @@ func (p *Process) Kill() {
 	killGroup(p.Process)
 	started.Lock()
 	defer started.Unlock()
+	p.removeFolder()
 	delete(started.processes, p)
 }
 
@@ -85,5 +93,6 @@ func KillAll() {
 	started.Lock()
 	for p := range started.processes {
 		killGroup(p.Process)
+		p.removeFolder()
 	}
 }
