@@ -72,7 +72,14 @@ func (h *codexHeader) parent() string {
 }
 
 type codexEnvelope struct {
-	Type string `json:"type"`
+	Type    string      `json:"type"`
+	Payload jstext.JSON `json:"payload"`
+}
+
+// isRead reports whether the record holds history, so that one of the wrong shape is a fault.
+func (e *codexEnvelope) isRead() bool {
+	isRollback := e.Type == "event_msg" && fieldsOf([]byte(e.Payload))["type"] == "thread_rolled_back"
+	return isRollback || e.Type == "response_item" || e.Type == "compacted" || e.Type == "session_meta"
 }
 
 var (
@@ -102,13 +109,10 @@ func isCodexText(text string) bool {
 
 // eachCodexRecord calls visit with each record of r, which is good only during the call.
 func (f *File) eachCodexRecord(r *bufio.Reader, visit func(*codexRecord)) {
-	isRead := func(e *codexEnvelope) bool {
-		return e.Type == "response_item" || e.Type == "compacted" || e.Type == "session_meta"
-	}
 	var record codexRecord
 	f.eachRecord(r, codexShape, func(in *recordReader) error {
 		record = codexRecord{}
-		other, err := decodeIf(in, &record, isRead)
+		other, err := decodeIf(in, &record, (*codexEnvelope).isRead)
 		if other != nil {
 			record = codexRecord{responseItem: responseItem{Type: other.Type}}
 		}

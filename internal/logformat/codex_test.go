@@ -49,6 +49,9 @@ func TestARollbackUndoesACompaction(t *testing.T) {
 	assert.Equal(t, 7, file.ToolCalls())
 	assert.NotContains(t, outline(file), "ROLLEDBACK")
 
+	unreadable := read(t, rolloutHeader("a", ""), rolloutTurn("one", "1"), rolloutLine("event_msg", `"type":"thread_rolled_back","num_turns":"1"`))
+	assert.Equal(t, 1, unreadable.BadLines)
+
 	start := rolloutLine("event_msg", `"type":"task_started"`)
 	first := rolloutHeader("a", "") + start + rolloutText("user", "<environment_context>") + rolloutTurn("one", "1")
 	for log, want := range map[string]string{
