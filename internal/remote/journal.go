@@ -11,7 +11,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/gofrs/flock"
 
 	"github.com/jevbench/jevbench/internal/textfile"
 )
@@ -65,7 +64,6 @@ func (f JournalFormat[Entry]) header() []byte {
 // A Journal is such a file, open for appending. It is safe for concurrent use.
 type Journal[Entry any] struct {
 	file *os.File
-	lock *flock.Flock
 }
 
 // Open reads the file at path, which it creates if need be, and keeps other programs from appending to it.
@@ -77,9 +75,7 @@ func (f JournalFormat[Entry]) Open(path string, visit func(*Entry) error) (*Jour
 	if err != nil {
 		return nil, err
 	}
-	// The lock is a file of its own, since on Windows a lock also keeps readers out.
-	whole, _ := filepath.Abs(path)
-	j := &Journal[Entry]{file, flock.New(filepath.Join(os.TempDir(), "jevbench-"+Hash(whole)+".lock"))}
+	j := &Journal[Entry]{file}
 	if err := f.resume(j, path, visit); err != nil {
 		return nil, errors.Join(err, j.Close())
 	}
@@ -87,9 +83,11 @@ func (f JournalFormat[Entry]) Open(path string, visit func(*Entry) error) (*Jour
 }
 
 func (f JournalFormat[Entry]) resume(j *Journal[Entry], path string, visit func(*Entry) error) error {
-	if locked, err := j.lock.TryLock(); err != nil {
-		return err
-	} else if !locked {
+	locked, err := tryLock(j.file)
+	if err != nil {
+		return fmt.Errorf("cannot lock %s: %w", path, err)
+	}
+	if !locked {
 		return fmt.Errorf("%s is being written by another run; wait for it, or name another file with --record", path)
 	}
 	if err := f.Read(path, visit); err != nil {
@@ -128,5 +126,5 @@ func (j *Journal[Entry]) Append(entry *Entry) error {
 	return nil
 }
 
-// Close releases the file.
-func (j *Journal[Entry]) Close() error { return errors.Join(j.file.Close(), j.lock.Close()) }
+// Close releases the file and its lock.
+func (j *Journal[Entry]) Close() error { return j.file.Close() }
