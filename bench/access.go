@@ -4,6 +4,8 @@ import (
 	"os"
 	"strings"
 	"time"
+
+	"github.com/jevbench/jevbench/price"
 )
 
 // Access says how services are reached, if the configuration names any. It is not saved with a run.
@@ -12,6 +14,10 @@ type Access struct {
 	BaseURL string
 	// Record is the file of Jev's answers. What models say goes into [Access.PrivateRecord].
 	Record string
+	// Reuse lets a live run take recorded answers that are not known to be from the same service, such as a command's.
+	Reuse bool
+	// Prices are for estimates, and for requests whose cost is not reported. If it is nil, the built-in ones are used.
+	Prices *price.Table
 	// MaxCost is in dollars, for this run alone.
 	MaxCost     float64
 	Concurrency int

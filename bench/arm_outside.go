@@ -51,6 +51,6 @@ func buildModelSummary(s spec, w *workshop) ([]Arm, error) {
 	}
 	arm := NewArm(s.name, strategy.Summarise(model))
 	arm.Label, arm.once = s.label(Summarising), true
-	arm.Evidence = &evidence
+	arm.Evidence = evidence
 	return []Arm{arm}, nil
 }

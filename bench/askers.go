@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -27,6 +28,8 @@ type asker struct {
 	name      string
 	evidence  jev.Evidence
 	recording *jev.Recording
+	// supersedes is set if it is live, and its recording has answers of another service.
+	supersedes bool
 }
 
 func (a *asker) in(t *Trial) jev.Asker {
@@ -91,6 +94,7 @@ func (s *Services) openLive(a *asker) error {
 		return err
 	}
 	a.Asker, a.evidence, a.recording = recorder, jev.Live, recorder.Recording
+	a.supersedes = recorder.Supersedes
 	s.closers, s.live = append(s.closers, recorder), true
 	return nil
 }
@@ -125,5 +129,6 @@ func (s *Services) Server(askerName string) (*stub.Server, error) {
 	case a.Asker == nil:
 		return nil, errors.New("the oracle needs a transcript's future, which a server does not have")
 	}
-	return &stub.Server{Asker: a.Asker, Name: a.name, Proxy: a.recording != nil, Seed: s.seed}, nil
+	self := jev.Server{Instance: rand.Text(), Free: a.name != liveAsker}
+	return &stub.Server{Asker: a.Asker, Name: a.name, Proxy: a.recording != nil, Self: self, Seed: s.seed}, nil
 }

@@ -29,6 +29,7 @@ type compactor struct {
 	arm, fallback *Arm
 	meter         *estimator.Meter
 	warn          func(error)
+	jevCost       func(tokens int) float64
 
 	// adviser is nil if the trigger is a percentage.
 	adviser *adviser.Adviser
@@ -62,7 +63,8 @@ func (c *compactor) Due(ctx context.Context, at *rounds.Moment) (bool, error) {
 }
 
 func (c *compactor) askForAdviser(ctx context.Context, request *jev.Request) (*jev.Reply, error) {
-	c.adviserRequests, c.adviserPrice = c.adviserRequests+1, c.adviserPrice+jev.Price(request.Tokens)
+	c.adviserRequests++
+	c.adviserPrice += c.jevCost(request.Tokens)
 	return c.asker.Ask(ctx, request)
 }
 
@@ -119,7 +121,8 @@ func (c *compactor) try(ctx context.Context, trial *Trial, arm *Arm, round *roun
 	}
 	if round.Outcome = result.Outcome; result.Engine != nil {
 		for _, request := range result.Engine.Plan.Requests {
-			round.Requests, round.JevPrice = round.Requests+1, round.JevPrice+jev.Price(request.Tokens)
+			round.Requests++
+			round.JevPrice += c.jevCost(request.Tokens)
 		}
 	}
 	return result, nil

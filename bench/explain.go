@@ -76,6 +76,7 @@ type Fault struct {
 // Explain runs the first arm on the cases of some sessions of one source. If ids is not nil, only those cases count.
 func (r *Runner) Explain(ctx context.Context, sessions []corpus.Session, ids []string) (*Explanation, error) {
 	arm := &r.Arms[0]
+	defer r.labelReuse()
 	x := &Explanation{Label: arm.Label, Path: sessions[0].Path}
 	var decided []*engine.Stats
 	var whole transcript.Transcript

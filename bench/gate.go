@@ -62,6 +62,8 @@ type GateResult struct {
 	Cases       int        `json:"cases"`
 	// Provenance says who gave the new run's recorded answers.
 	Provenance []Provenance `json:"provenance"`
+	// Models says which replies of models it used.
+	Models []ModelUse `json:"models,omitempty"`
 	// Notes tell of changes that are no breach.
 	Notes []string `json:"notes"`
 }
@@ -104,6 +106,7 @@ func (g *Gate) Check(base, run *Run) (*GateResult, error) {
 	pairs = append(pairs, pairedWithThemselves(added, now, run.byID())...)
 	intake := run.Manifest.Intake
 	result := &GateResult{Exact: g.rules.Exact, Transcripts: intake.Transcripts, Cases: intake.Cases, Notes: notes, Provenance: run.Manifest.briefProvenance()}
+	result.Models = run.Manifest.Models
 	hasPruner := slices.ContainsFunc(pairs, func(p *pair) bool { return p.now.Role == Pruner })
 	result.Arms = make([]GatedArm, len(pairs))
 	breaches, errs := make([][]Breach, len(pairs)), make([]error, len(pairs))

@@ -41,7 +41,7 @@ func (t *timings) latency(label *Label) Latency {
 	figures := Latency{Local: percentiles(t.local), Asker: percentiles(t.asker)}
 	switch {
 	case len(t.asker) == 0:
-	case label.Strategy == hostSummary || orZero(label.Evidence) == jev.Replayed:
+	case label.Strategy == hostSummary || orZero(label.Evidence) == jev.Replayed || orZero(label.Evidence) == jev.Reused:
 		figures.AskerBasis = "recorded"
 	case orZero(label.Evidence) == jev.Simulated:
 		figures.AskerBasis = "modelled"

@@ -12,53 +12,88 @@ import (
 	"github.com/jevbench/jevbench/internal/child"
 	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/jev"
+	"github.com/jevbench/jevbench/price"
 )
 
-// hostedPrice is assumed of a model that is not on this machine, in dollars for a million tokens of input.
-const hostedPrice = 3
+// A liveModel is a model that is asked, with the evidence that the labels of its arms point to.
+type liveModel struct {
+	recorder *chat.Recorder
+	evidence *jev.Evidence
+}
 
 // modelOptions are those of the summary strategy and of --reader.
 type modelOptions struct {
 	name, url, replay string
 	words             []string
 	timeout           time.Duration
-	price             *float64
+	rate              *price.Rate
+}
+
+// setPrice reads INPUT or INPUT/OUTPUT. Output costs five times as much as input unless it is given.
+func (o *modelOptions) setPrice(value string) error {
+	inputText, outputText, hasOutput := strings.Cut(value, "/")
+	input, err := strconv.ParseFloat(inputText, 64)
+	output := 5 * input
+	if hasOutput && err == nil {
+		output, err = strconv.ParseFloat(outputText, 64)
+	}
+	if err != nil || !price.IsAmount(input) || !price.IsAmount(output) {
+		return errors.New("want dollars for a million tokens of input, or of input and output as in 3/15")
+	}
+	o.rate = &price.Rate{Input: input, Output: output}
+	return nil
 }
 
 // openModel opens the model that a spec's options name, and says where its replies come from.
-func (s *Services) openModel(sp spec) (chat.Model, jev.Evidence, error) {
+// That changes from live to reused once a run has reused a reply.
+func (s *Services) openModel(sp spec) (chat.Model, *jev.Evidence, error) {
 	o, line := modelOptions{timeout: 5 * time.Minute}, ""
 	err := setters{
-		"model": setText(&o.name), "url": setText(&o.url), "replay": setText(&o.replay), "cmd": setText(&line), "timeout": setDuration(&o.timeout),
-		"price": func(value string) error {
-			price, err := strconv.ParseFloat(value, 64)
-			if o.price = &price; err != nil || !(price >= 0) {
-				return errors.New("want dollars for a million tokens of input")
-			}
-			return nil
-		},
+		"model": setText(&o.name), "url": setText(&o.url), "replay": setText(&o.replay), "cmd": setText(&line),
+		"timeout": setDuration(&o.timeout), "price": o.setPrice,
 	}.apply(sp)
 	switch {
 	case err != nil:
 	case o.name != "" && line != "" || o.name+line+o.replay == "":
 		err = errors.New("give one of model=NAME and cmd=COMMAND, or replay=FILE")
 	case o.replay != "":
-		// The program need not be installed to replay it.
-		o.words, err = child.Split(line)
-		recording, openErr := s.chat(s.access.locate(o.replay), false)
-		return chat.Replayer{Recording: recording, Name: cmp.Or(o.name, strings.Join(o.words, " "))}, jev.Replayed, cmp.Or(err, openErr)
+		replayer, err := s.replayer(&o, line)
+		return replayer, new(jev.Replayed), err
 	case line != "":
 		o.words, err = child.Parse(line)
 	}
 	if err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
-	model, err := s.liveModel(&o)
-	return model, jev.Live, err
+	recorder, err := s.recorder(&o)
+	if err != nil {
+		return nil, nil, err
+	}
+	model := liveModel{recorder, new(jev.Live)}
+	s.models = append(s.models, model)
+	return recorder, model.evidence, nil
 }
 
-func (s *Services) liveModel(o *modelOptions) (chat.Model, error) {
-	recorder := chat.Recorder{Outlet: s.outlet}
+func (s *Services) replayer(o *modelOptions, line string) (chat.Model, error) {
+	// The program need not be installed to replay it.
+	words, err := child.Split(line)
+	if err != nil {
+		return nil, err
+	}
+	replayer := chat.Replayer{Name: cmp.Or(o.name, strings.Join(words, " "))}
+	if o.url != "" {
+		noVariables := func(string) string { return "" }
+		replayer.Endpoint, err = chat.NewEndpoint(o.name, o.url, o.timeout, s.access.Rate, noVariables)
+		if err != nil {
+			return nil, err
+		}
+	}
+	replayer.Recording, err = s.chat(s.access.locate(o.replay), false)
+	return replayer, err
+}
+
+func (s *Services) recorder(o *modelOptions) (*chat.Recorder, error) {
+	recorder := &chat.Recorder{Outlet: s.outlet}
 	if o.words != nil {
 		recorder.Service = &chat.Command{Words: o.words, Timeout: o.timeout, Hidden: jev.Keys(s.access.Getenv)}
 	} else {
@@ -66,12 +101,16 @@ func (s *Services) liveModel(o *modelOptions) (chat.Model, error) {
 		if err != nil {
 			return nil, err
 		}
-		if recorder.Service = endpoint; !remote.IsLoopback(endpoint.URL.Hostname()) {
-			recorder.Price = hostedPrice
+		recorder.Service = endpoint
+		recorder.Rate = s.outlet.Prices.Hosted(o.name)
+		if remote.IsLoopback(endpoint.URL.Hostname()) {
+			recorder.Rate = s.outlet.Prices.Local(o.name)
 		}
 	}
+	if o.rate != nil {
+		recorder.Rate = *o.rate
+	}
 	var err error
-	recorder.Price = *cmp.Or(o.price, &recorder.Price)
 	recorder.Recording, err = s.chat(s.access.PrivateRecord(), true)
 	s.live, s.writesPrivately = true, true
 	return recorder, err

@@ -9,7 +9,7 @@ import (
 	"github.com/jevbench/jevbench/jev"
 )
 
-// A Provenance says which recorded answers a run used. It is the same for a live run and for its replay.
+// A Provenance says which recorded answers a run used. Apart from Reused, it is the same for a live run and for its replay.
 type Provenance struct {
 	Asker string `json:"asker"`
 	// Version is the model that answered, and IsJev whether that is Jev at all.
@@ -33,6 +33,17 @@ type Use struct {
 	Hash     string `json:"hash"`
 	Requests int    `json:"requests"`
 	Secrets  int    `json:"secrets_masked"`
+	// Reused counts the requests that a live run did not make, because an earlier run had recorded their answers.
+	Reused int `json:"reused,omitzero"`
+}
+
+func (u *Use) add(request *usedRequest) {
+	u.Hash = remote.ShortHash(u.Hash + request.Hash)
+	u.Requests++
+	u.Secrets += request.Secrets
+	if request.Reused {
+		u.Reused++
+	}
 }
 
 // A usedRequest is a recorded request whose answer a run used. Asker is empty if it went to a language model.
@@ -43,32 +54,48 @@ type usedRequest struct {
 	Hash    string `json:"hash"`
 	Secrets int    `json:"secrets,omitzero"`
 	Usage   [4]int `json:"usage,omitzero"`
+	Reused  bool   `json:"reused,omitzero"`
 }
 
+// used returns the requests whose answers have been given, and brings the labels up to date with them.
 func (s *Services) used() (all []usedRequest) {
+	s.labelReuse()
 	for _, a := range s.askers {
 		if a.recording == nil {
 			continue
 		}
 		for _, e := range a.recording.Used() {
 			usage := [4]int{e.Sent.Heuristic, e.Sent.Bytes, e.Sent.O200k, orZero(e.Usage.InputTokens)}
-			all = append(all, usedRequest{a.name, e.Version, e.Route, e.Hash, e.Sent.Secrets, usage})
+			all = append(all, usedRequest{a.name, e.Version, e.Route, e.Hash, e.Sent.Secrets, usage, e.Reused && a.name == liveAsker})
 		}
 	}
 	for _, recording := range s.chats {
 		for _, use := range recording.Used() {
-			all = append(all, usedRequest{Version: use.Version, Hash: use.Hash, Secrets: use.Secrets})
+			all = append(all, usedRequest{Version: use.Version, Hash: use.Hash, Secrets: use.Secrets, Reused: use.Reused})
 		}
 	}
 	return inOrder(all)
 }
 
-// inOrder sorts requests, and drops repeats.
+// inOrder sorts requests, and drops repeats. A request counts as reused if any of its repeats does.
 func inOrder(used []usedRequest) []usedRequest {
 	slices.SortFunc(used, func(a, b usedRequest) int {
 		return cmp.Or(cmp.Compare(a.Asker, b.Asker), cmp.Compare(a.Version, b.Version), cmp.Compare(a.Hash, b.Hash))
 	})
-	return slices.Compact(used)
+	var distinct []usedRequest
+	for _, u := range used {
+		if n := len(distinct); n > 0 && distinct[n-1].repeats(u) {
+			distinct[n-1].Reused = distinct[n-1].Reused || u.Reused
+		} else {
+			distinct = append(distinct, u)
+		}
+	}
+	return distinct
+}
+
+func (u usedRequest) repeats(other usedRequest) bool {
+	other.Reused = u.Reused
+	return u == other
 }
 
 func (m *Manifest) setProvenance(used []usedRequest) error {
@@ -78,7 +105,7 @@ func (m *Manifest) setProvenance(used []usedRequest) error {
 		first := used[start]
 		p := Provenance{Asker: first.Asker, Version: first.Version, IsJev: jev.IsJev(first.Version), Route: first.Route}
 		for ; end < len(used) && used[end].Asker == p.Asker && used[end].Version == p.Version; end++ {
-			p.Use = Use{remote.ShortHash(p.Hash + used[end].Hash), p.Requests + 1, p.Secrets + used[end].Secrets}
+			p.add(&used[end])
 			if usage := used[end].Usage; usage[3] > 0 {
 				p.Usage = append(p.Usage, usage)
 			}

@@ -115,7 +115,7 @@ func (r *Rounds) hideNames() {
 
 // compactor returns one with all that every replay shares.
 func (r *Runner) compactor(config *RoundsConfig) (*compactor, error) {
-	c := &compactor{config: config}
+	c := &compactor{config: config, jevCost: r.jevCost}
 	if config.Prefix >= config.Window {
 		return nil, errors.New("the prefix leaves no room in the window")
 	}

@@ -43,7 +43,7 @@ func (s *Sending) add(other *Sending) {
 	s.Cases, s.TooLarge, s.Requests = s.Cases+other.Cases, s.TooLarge+other.TooLarge, s.Requests+other.Requests
 	s.Bytes, s.Tokens, s.MostAtOnce = s.Bytes+other.Bytes, s.Tokens+other.Tokens, max(s.MostAtOnce, other.MostAtOnce)
 	s.MessageBytes, s.InputBytes, s.ResultBytes = s.MessageBytes+other.MessageBytes, s.InputBytes+other.InputBytes, s.ResultBytes+other.ResultBytes
-	s.System, s.Price, s.Secrets, s.Leaks = other.System, jev.Price(s.Tokens), s.Secrets+other.Secrets, s.Leaks+other.Leaks
+	s.System, s.Secrets, s.Leaks = other.System, s.Secrets+other.Secrets, s.Leaks+other.Leaks
 }
 
 // Sends builds every system's requests for each case. The adviser is taken to pass its gates.
@@ -72,6 +72,9 @@ func (r *Runner) Sends(ctx context.Context, sources []corpus.Source) (*Sends, er
 		for i := range found[c] {
 			sends.Systems[i].add(&found[c][i])
 		}
+	}
+	for i := range sends.Systems {
+		sends.Systems[i].Price = r.jevCost(sends.Systems[i].Tokens)
 	}
 	return sends, nil
 }

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -8,9 +9,11 @@ import (
 	"strings"
 
 	"github.com/jevbench/jevbench/internal/chat"
+	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/redact"
 	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/jev"
+	"github.com/jevbench/jevbench/price"
 )
 
 // Services opens askers and models as they are named, and holds them until Close.
@@ -22,6 +25,7 @@ type Services struct {
 
 	askers  map[string]*asker
 	chats   map[string]*chat.Recording
+	models  []liveModel
 	closers []io.Closer
 	// live is set once anything is open that sends requests.
 	live, writesPrivately bool
@@ -34,6 +38,7 @@ func NewServices(access Access, seed uint64, model string) *Services {
 	keys = slices.DeleteFunc(keys, func(key string) bool { return len(key) < 8 })
 	outlet := &remote.Outlet{
 		Gate: remote.NewGate(access.Concurrency, access.MaxCost), Secrets: &redact.Finder{Known: keys}, Timeout: access.Timeout, Rate: access.Rate,
+		Prices: cmp.Or(access.Prices, price.BuiltIn()), ReuseAny: access.Reuse,
 	}
 	if outlet.Gate.OnEnter = access.OnSend; access.DryRun {
 		outlet.DryRun = &remote.DryRun{KeepPayloads: access.ShowPayloads}
@@ -50,14 +55,23 @@ func (s *Services) Close() (err error) {
 	return err
 }
 
-// Receipt tells what was spent and where the answers are, or is empty if nothing could be sent.
+// jevCost returns the dollars that Jev charges for so many tokens of input.
+func (s *Services) jevCost(tokens int) float64 { return s.outlet.Prices.Jev().Cost(tokens, 0) }
+
+// Receipt tells what was spent, what was reused and where the answers are, or is empty if nothing could be sent.
 func (s *Services) Receipt() string {
 	if !s.live || s.access.DryRun {
 		return ""
 	}
 	receipt := fmt.Sprintf("spent about $%.4f", s.outlet.Gate.Spent())
-	if s.askers[liveAsker] != nil {
+	if reused := s.countReused(); reused > 0 {
+		receipt += "; reused the recorded answers to " + prose.Plural(reused, "request") + " (to ask afresh, name a new file with --record)"
+	}
+	if a := s.askers[liveAsker]; a != nil {
 		receipt += fmt.Sprintf("; the answers are in %s, which holds no transcript text (--asker replay:%[1]s)", s.access.Record)
+		if a.supersedes {
+			receipt += "; its answers from another server were not reused, and a replay now prefers this run's"
+		}
 	}
 	if s.writesPrivately {
 		receipt += fmt.Sprintf("; what models said is in %s, which QUOTES TRANSCRIPTS, so keep it private", s.access.PrivateRecord())

@@ -41,10 +41,11 @@ type CorpusOrigin struct {
 	Intake
 	Synthetic  int          `json:"synthetic_transcripts"`
 	Provenance []Provenance `json:"provenance"`
+	Models     []ModelUse   `json:"models,omitempty"`
 }
 
 func (r *Run) origin() CorpusOrigin {
-	origin := CorpusOrigin{Intake: r.Manifest.Intake, Provenance: r.Manifest.briefProvenance()}
+	origin := CorpusOrigin{Intake: r.Manifest.Intake, Provenance: r.Manifest.briefProvenance(), Models: r.Manifest.Models}
 	for _, t := range r.Transcripts {
 		if t.Synthetic {
 			origin.Synthetic++

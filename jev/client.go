@@ -9,16 +9,24 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jevbench/jevbench/internal/remote"
 )
+
+// unnamedModel stands for the version of a reply that gives none.
+const unnamedModel = "unnamed"
 
 // A Client sends requests exactly as they are, with the official retry policy.
 // A [Recorder] adds what makes that safe: masking, limits and a recording.
 type Client struct {
 	endpoint *Endpoint
 	http     *http.Client
+	// server is what the server said of itself in its last response, or nil before the first.
+	server atomic.Pointer[Server]
+	asking sync.Once
 }
 
 // NewClient returns a client that gives each attempt timeout, and makes at most perSecond of them a second.
@@ -26,7 +34,7 @@ func NewClient(endpoint *Endpoint, timeout time.Duration, perSecond float64) (*C
 	if endpoint.missingKey != "" {
 		return nil, fmt.Errorf("asking %s needs a key in %s; --dry-run needs none", endpoint.URL.Hostname(), endpoint.missingKey)
 	}
-	return &Client{endpoint, remote.NewClient(timeout, perSecond)}, nil
+	return &Client{endpoint: endpoint, http: remote.NewClient(timeout, perSecond)}, nil
 }
 
 // Ask returns an answer to every question, or an error that has an [*Error] or the context's in its chain.
@@ -46,6 +54,7 @@ func (c *Client) Ask(ctx context.Context, request *Request) (*Reply, error) {
 	if err != nil {
 		return nil, transportError(ctx, err, key)
 	}
+	c.server.Store(readServer(response.Header))
 	body, err := io.ReadAll(response.Body)
 	if err = errors.Join(err, response.Body.Close()); err != nil {
 		return nil, transportError(ctx, err, key)
@@ -58,7 +67,8 @@ func (c *Client) Ask(ctx context.Context, request *Request) (*Reply, error) {
 		bad.Detail = remote.Scrub(bad.Detail, key)
 		return nil, bad
 	}
-	reply.Model, reply.Latency = remote.Scrub(cmp.Or(reply.Model, "unnamed"), key), latency
+	reply.Model, reply.Latency = cmp.Or(remote.ScrubModel(reply.Model, key), unnamedModel), latency
+	reply.Reused = response.Header.Get(ReusedHeader) != ""
 	return reply, nil
 }
 

@@ -18,6 +18,9 @@ const (
 
 const officialURL = "https://api.typesafe.ai"
 
+// localRoute is that of any server on this machine.
+const localRoute = "local"
+
 // A route is a known way to Jev.
 type route struct{ name, root, keyVariable, model string }
 
@@ -72,11 +75,29 @@ func NewEndpoint(baseURL, model string, getenv func(string) string) (*Endpoint, 
 			e.missingKey = r.keyVariable
 		}
 	case remote.IsLoopback(u.Hostname()):
-		e.Route = "local"
+		e.Route = localRoute
 	default:
 		e.Route = "host-" + remote.Hash(u.Hostname())[:8]
 	}
 	return e, remote.CheckKey(u, e.key)
+}
+
+// service identifies the endpoint in a recording, and gives away no host or path.
+func (e *Endpoint) service() string {
+	if isKnownRoute(e.Route) {
+		return e.Route
+	}
+	return remote.Hash(e.String())
+}
+
+// isKnownRoute reports whether a route's name says which service answered.
+func isKnownRoute(name string) bool {
+	for _, r := range routes {
+		if r.name == name {
+			return true
+		}
+	}
+	return false
 }
 
 // String is the URL. It keeps the key out of anything that prints an endpoint.

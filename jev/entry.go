@@ -16,17 +16,37 @@ var recordingFormat = remote.JournalFormat[Entry]{Name: "jevbench_recording", Ve
 // An Entry is one request of a recording. It holds hashes and numbers, and no text of the request.
 type Entry struct {
 	// Model and State are hashes. The state's is taken before masking.
-	Model string `json:"model"`
-	State string `json:"state"`
+	Model string `json:"model,omitzero"`
+	State string `json:"state,omitzero"`
 	Route string `json:"route"`
+	Origin
 	// Version is the model that answered. It is empty if the request failed.
 	Version string   `json:"version,omitzero"`
 	Failure Failure  `json:"failure,omitzero"`
-	Answers []Answer `json:"answers"`
+	Answers []Answer `json:"answers,omitzero"`
 
 	Usage     Usage   `json:"usage,omitzero"`
 	LatencyMs float64 `json:"latency_ms,omitzero"`
-	Sent      Sent    `json:"sent"`
+	Sent      Sent    `json:"sent,omitzero"`
+
+	// Resumed marks an entry that is no request. It says that a run went back to this origin after another had answered.
+	Resumed bool `json:"resumed,omitzero"`
+}
+
+// An Origin says which service answered.
+type Origin struct {
+	// Service is the name of a known route, or else a hash of the URL. The first release did not record it.
+	Service string `json:"service,omitzero"`
+	// Instance tells apart the processes of `jevbench serve` that have listened at one URL.
+	Instance string `json:"instance,omitzero"`
+}
+
+// origin has no Service if the entry does not say who answered.
+func (e *Entry) origin() Origin {
+	if e.Service == "" && isKnownRoute(e.Route) {
+		return Origin{Service: e.Route}
+	}
+	return e.Origin
 }
 
 // Sent describes a request as it went out.
@@ -57,6 +77,7 @@ func (e *Entry) check() error {
 		return !isProbability(a.Noul)
 	}
 	switch {
+	case e.Resumed:
 	case e.Model == "" || e.State == "" || len(e.Answers) == 0:
 		return errors.New(`an entry needs "model", "state" and "answers"`)
 	case e.Failure != "" && failureWords[e.Failure] == "":
@@ -74,10 +95,14 @@ type Receipt struct {
 	Version, Route string
 	Usage          Usage
 	Sent           Sent
+	// Reused is set if the answers were not asked for in this run.
+	Reused bool
 
+	origin  Origin
 	failure Failure
 	latency time.Duration
-	used    bool
+	// loaded is set if it was in the file before this run.
+	loaded, used bool
 }
 
 func (e *Entry) receipt() Receipt {
@@ -87,8 +112,13 @@ func (e *Entry) receipt() Receipt {
 	}
 	return Receipt{
 		Hash: remote.ShortHash(string(text)), Version: e.Version, Route: e.Route, Usage: e.Usage, Sent: e.Sent,
-		failure: e.Failure, latency: time.Duration(e.LatencyMs * float64(time.Millisecond)),
+		origin: e.origin(), failure: e.Failure, latency: time.Duration(e.LatencyMs * float64(time.Millisecond)),
 	}
+}
+
+// givesWayTo reports whether a request failed, and a later one tried it again.
+func (r *Receipt) givesWayTo(later *Receipt) bool {
+	return r.failure != "" && (r.origin == later.origin || !later.loaded)
 }
 
 // blankEntry returns the entry of a request that has no answers yet.

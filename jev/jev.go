@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/price"
 )
 
 // An Asker answers requests. It must be safe for concurrent use, and must not change a request.
@@ -73,6 +74,8 @@ type Reply struct {
 	Usage   Usage
 	// Latency, if set, is how long the request is taken to have lasted, in place of the time that Ask took.
 	Latency time.Duration
+	// Reused is set if any answer comes from a recording, and was not asked for now.
+	Reused bool
 }
 
 // A Choice has a probability for each option of its question, in order.
@@ -89,8 +92,8 @@ type Usage struct {
 	Cost *float64 `json:"cost,omitzero"`
 }
 
-// Price returns what so many input tokens cost, in dollars. Output is free.
-func Price(inputTokens int) float64 { return 0.042 * float64(inputTokens) / 1e6 }
+// Price returns what so many input tokens cost, in dollars, by the built-in table.
+func Price(inputTokens int) float64 { return price.BuiltIn().Jev().Cost(inputTokens, 0) }
 
 // Evidence says where answers came from, and so what they can show about Jev.
 type Evidence string
@@ -103,9 +106,11 @@ const (
 	// Foreseen answers come from an oracle that has seen the future.
 	Foreseen Evidence = "oracle"
 	// Replayed answers come from a recording, and Live ones from a service.
+	// Reused marks a live run that took some or all of its answers from an earlier run.
 	// Only these can be evidence about Jev, and only if [IsJev] holds of their model.
 	Replayed Evidence = "replayed"
 	Live     Evidence = "live"
+	Reused   Evidence = "reused"
 )
 
 var jevName = regexp.MustCompile(`(^|/)jev(-(\d|latest|preview)|$)`)

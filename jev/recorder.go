@@ -14,16 +14,23 @@ import (
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/redact"
 	"github.com/jevbench/jevbench/internal/remote"
+	"github.com/jevbench/jevbench/price"
 )
 
-// A Recorder is the live asker. It answers from its recording where it can, and
-// otherwise masks secrets, asks within the limits, and records before it returns.
+// A Recorder is the live asker. It answers from its recording where the same service has answered
+// before, and otherwise masks secrets, asks within the limits, and records before it returns.
 type Recorder struct {
 	*Recording
+	// Supersedes is set if the file has answers of another service that are not used. A replay prefers this one's from now on.
+	Supersedes bool
+
 	endpoint *Endpoint
-	client   Asker
+	client   *Client
 	outlet   *remote.Outlet
+	rate     price.Rate
 	journal  *remote.Journal[Entry]
+	// borrowed is the origin that the user takes the endpoint for, if the recording has nothing of the endpoint's own.
+	borrowed *Origin
 
 	inFlight sync.Map // the hash of a request → *sync.Mutex
 }
@@ -32,25 +39,70 @@ type Recorder struct {
 // a dry run it writes and sends nothing, and every missing answer is 0.
 // Outside this module, name the asker "live" in a bench.Config, which supplies the outlet.
 func NewRecorder(path string, endpoint *Endpoint, outlet *remote.Outlet) (*Recorder, error) {
-	r := &Recorder{Recording: newRecording(path), endpoint: endpoint, outlet: outlet}
+	r := &Recorder{endpoint: endpoint, outlet: outlet, rate: cmp.Or(outlet.Prices, price.BuiltIn()).Jev()}
+	file := newRecordingFile(path)
 	var err error
 	if outlet.DryRun != nil {
-		if err = recordingFormat.Read(path, r.load); errors.Is(err, fs.ErrNotExist) {
+		if err = recordingFormat.Read(path, file.load); errors.Is(err, fs.ErrNotExist) {
 			err = nil
 		}
 	} else if r.client, err = NewClient(endpoint, outlet.Timeout, outlet.Rate); err == nil {
-		r.journal, err = recordingFormat.Open(path, r.load)
+		r.journal, err = recordingFormat.Open(path, file.load)
 	}
 	if err != nil {
 		return nil, err
 	}
-	for route := range r.routes {
-		if route != endpoint.Route {
-			err := fmt.Errorf("%s was recorded from another service (%s, not %s); name a new file with --record", path, route, endpoint.Route)
-			return nil, errors.Join(err, r.Close())
-		}
+	if err := r.resume(file); err != nil {
+		return nil, errors.Join(err, r.Close())
 	}
 	return r, nil
+}
+
+// resume takes from a file the answers that may be reused.
+func (r *Recorder) resume(file *recordingFile) error {
+	// A stub's answers must not supersede those that were paid for.
+	for route := range file.routes {
+		if route != r.endpoint.Route {
+			return fmt.Errorf("%s was recorded from another service (%s, not %s); name a new file with --record", file.path, route, r.endpoint.Route)
+		}
+	}
+	own := r.originAmong(file.origins)
+	reusable := []Origin{own}
+	others := slices.DeleteFunc(slices.Clone(file.origins), func(o Origin) bool { return o == own })
+	isNew := len(others) == len(file.origins)
+	switch {
+	case r.outlet.ReuseAny:
+		reusable = append(reusable, others...)
+		if isNew && len(others) > 0 {
+			r.borrowed = &others[0]
+		}
+	case isNew && slices.Contains(others, Origin{}):
+		return fmt.Errorf("%s is from an older jevbench, which did not record which server answered; "+
+			"replay it with --asker replay:%[1]s, go on with it with --reuse, or name a new file with --record", file.path)
+	default:
+		r.Supersedes = len(others) > 0
+	}
+	var err error
+	r.Recording, err = file.answersOf(reusable)
+	if err != nil || r.journal == nil || isNew || file.origins[0] == own {
+		return err
+	}
+	return r.journal.Append(&Entry{Route: r.endpoint.Route, Origin: own, Resumed: true})
+}
+
+// originAmong returns the endpoint's origin, as far as that matters for telling it from those of a recording.
+func (r *Recorder) originAmong(recorded []Origin) Origin {
+	own := Origin{Service: r.endpoint.service()}
+	at := slices.IndexFunc(recorded, func(o Origin) bool { return o.Service == own.Service && o.Instance != "" })
+	switch {
+	case at < 0:
+	case r.client == nil:
+		// A dry run asks nothing, so it takes the server to be the one that answered last.
+		own = recorded[at]
+	default:
+		own.Instance = r.client.describeServer(context.Background()).Instance
+	}
+	return own
 }
 
 // Close releases the recording.
@@ -72,6 +124,8 @@ func (r *Recorder) Ask(ctx context.Context, request *Request) (*Reply, error) {
 
 	reply, missing, _ := r.lookUp(request, wanted)
 	if len(missing) == 0 {
+		reply.Reused = true
+		reply.Usage.Cost = new(0.0)
 		return reply, nil
 	}
 	entry, outgoing := *wanted, &Request{Model: model, State: request.State, Uncut: request.Uncut}
@@ -81,9 +135,7 @@ func (r *Recorder) Ask(ctx context.Context, request *Request) (*Reply, error) {
 	}
 	entry.Sent = mask(outgoing, r.outlet.Secrets)
 	if r.outlet.DryRun != nil {
-		r.outlet.DryRun.Add(remote.Planned{
-			To: r.endpoint.String(), Payload: outgoing.Body(), Tokens: entry.Sent.Heuristic, Cost: Price(entry.Sent.Heuristic), Secrets: entry.Sent.Secrets,
-		})
+		r.outlet.DryRun.Add(r.plan(outgoing, entry.Sent))
 		return pretend(reply, outgoing.Questions), nil
 	}
 	if err := r.askAndRecord(ctx, outgoing, &entry); err != nil {
@@ -106,21 +158,12 @@ func pretend(reply *Reply, questions []Question) *Reply {
 }
 
 func (r *Recorder) askAndRecord(ctx context.Context, request *Request, entry *Entry) error {
-	// No token is shorter than a byte, and the framing of a request is under 300.
-	mostTokens := entry.Sent.Bytes + 300
 	var reply *Reply
 	var askErr error
-	err := r.outlet.Gate.Do(ctx, Price(mostTokens), func() (float64, error) {
+	err := r.outlet.Gate.Do(ctx, r.mostCost(ctx, entry.Sent), func() (float64, error) {
 		timeOuts := 0
 		reply, askErr = r.client.Ask(remote.CountingTimeOuts(ctx, &timeOuts), request)
-		cost := Price(timeOuts * entry.Sent.Heuristic)
-		switch failed, ok := errors.AsType[*Error](askErr); {
-		case reply != nil && reply.Usage.InputTokens != nil:
-			cost += max(Price(*reply.Usage.InputTokens), *cmp.Or(reply.Usage.Cost, new(0.0)), 0)
-		case askErr == nil || ok && failed.Failure == BadReply:
-			cost += Price(mostTokens)
-		}
-		return cost, askErr
+		return r.cost(ctx, entry.Sent, timeOuts, reply, askErr), askErr
 	})
 	failed, isFailure := errors.AsType[*Error](askErr)
 	switch {
@@ -133,10 +176,17 @@ func (r *Recorder) askAndRecord(ctx context.Context, request *Request, entry *En
 	default:
 		entry.fill(reply, request.Questions)
 	}
+	entry.Origin = Origin{r.endpoint.service(), r.client.lastServer().Instance}
+	if r.borrowed != nil && r.isOfAnotherVersion(entry) {
+		// Under an origin of its own, this one answer would hide all the others from a replay.
+		entry.Origin = *r.borrowed
+	}
 	if err := r.journal.Append(entry); err != nil {
 		return err
 	}
-	if version := r.add(entry); askErr == nil && version != entry.Version {
+	receipt := entry.receipt()
+	receipt.Reused = reply != nil && reply.Reused
+	if version := r.add(entry, receipt); askErr == nil && version != entry.Version {
 		return remote.Fatalf("%s has answers from %s, but %s has now answered, and versions are never pooled; "+
 			"name a new file with --record, or pin the old version with --model", r.path, version, entry.Version)
 	}

@@ -9,7 +9,7 @@ import (
 
 // A Recording holds the answers of a file. Each is found by its model, state
 // and question, so any threshold, budget or batching replays from one recording.
-// For each model only the version that answered first counts. It is safe for concurrent use.
+// For each model only one version counts. It is safe for concurrent use.
 type Recording struct {
 	path string
 
@@ -18,7 +18,6 @@ type Recording struct {
 	receipts []Receipt
 	choices  []*Choice
 	versions map[string]string // by the hash of a model
-	routes   map[string]bool
 	// otherVersions names a version whose answers about a state were left out.
 	otherVersions map[string]string
 }
@@ -48,33 +47,18 @@ var subjects = []string{"other", "call", "result"}
 
 func newRecording(path string) *Recording {
 	return &Recording{
-		path: path, answers: map[stateKey]map[questionKey]heldAnswer{}, versions: map[string]string{}, routes: map[string]bool{}, otherVersions: map[string]string{},
+		path: path, answers: map[stateKey]map[questionKey]heldAnswer{}, versions: map[string]string{}, otherVersions: map[string]string{},
 	}
-}
-
-// ReadRecording reads a recording for replay.
-func ReadRecording(path string) (*Recording, error) {
-	r := newRecording(path)
-	return r, recordingFormat.Read(path, r.load)
-}
-
-func (r *Recording) load(e *Entry) error {
-	err := e.check()
-	if err == nil {
-		r.add(e)
-	}
-	return err
 }
 
 // add files an entry, and returns the version that its model is held to. The first answer to a question stands.
-func (r *Recording) add(e *Entry) (version string) {
-	receipt := e.receipt()
+func (r *Recording) add(e *Entry, receipt Receipt) (version string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	version = cmp.Or(r.versions[e.Model], e.Version)
 	r.versions[e.Model] = version
 	if e.Failure == "" {
-		if r.routes[e.Route] = true; e.Version != version {
+		if e.Version != version {
 			r.otherVersions[e.State] = e.Version
 			return version
 		}
@@ -87,11 +71,18 @@ func (r *Recording) add(e *Entry) (version string) {
 	answers := r.answers[state]
 	for i := range e.Answers {
 		key := keyOf(&e.Answers[i])
-		if earlier, known := answers[key]; !known || r.receipts[earlier.receipt].failure != "" {
+		if earlier, known := answers[key]; !known || r.receipts[earlier.receipt].givesWayTo(&receipt) {
 			answers[key] = r.hold(&e.Answers[i])
 		}
 	}
 	return version
+}
+
+// isOfAnotherVersion reports whether an entry has answers, and its model is held to a different version.
+func (r *Recording) isOfAnotherVersion(e *Entry) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return e.Failure == "" && cmp.Or(r.versions[e.Model], e.Version) != e.Version
 }
 
 // hold takes an answer of the newest receipt.
@@ -128,7 +119,9 @@ func (r *Recording) lookUp(request *Request, wanted *Entry) (reply *Reply, missi
 		default:
 			reply.Answers[q.Key] = found.noul
 		}
-		if receipt.used = true; receipt.latency >= reply.Latency {
+		receipt.used = true
+		reply.Reused = reply.Reused || receipt.Reused
+		if receipt.latency >= reply.Latency {
 			reply.Latency, reply.Usage = receipt.latency, receipt.Usage
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -27,6 +28,8 @@ type service struct {
 	shift   float64
 	err     error
 	asked   []string
+	// endpoint is where it listens, once it has been asked.
+	endpoint *jev.Endpoint
 }
 
 func (s *service) Ask(_ context.Context, request *jev.Request) (*jev.Reply, error) {
@@ -54,7 +57,10 @@ func request(state string, keys ...string) *jev.Request {
 func record(t *testing.T, path string, s *service) *jev.Recorder {
 	t.Helper()
 	outlet := &remote.Outlet{Gate: remote.NewGate(4, 1), Secrets: &redact.Finder{}, Timeout: time.Minute, Rate: 1000}
-	recorder, err := jev.NewRecorder(path, serve(t, &stub.Server{Asker: s, Proxy: true}), outlet)
+	if s.endpoint == nil {
+		s.endpoint = serve(t, &stub.Server{Asker: s, Proxy: true})
+	}
+	recorder, err := jev.NewRecorder(path, s.endpoint, outlet)
 	require.NoError(t, err)
 	return recorder
 }
@@ -122,11 +128,13 @@ func TestAMissingAnswerNamesItsLikelyCause(t *testing.T) {
 }
 
 func TestAFailureReplaysUntilItIsAnswered(t *testing.T) {
-	path := recorded(t, &service{err: &jev.Error{Failure: jev.Blocked}}, request("s", "a"))
+	s := &service{version: "jev-1.14.0", err: &jev.Error{Failure: jev.Blocked}}
+	path := recorded(t, s, request("s", "a"))
 	_, err := replay(t, path, "", request("s", "a"))
 	assert.Equal(t, jev.Blocked, failure(err))
 
-	recorder := record(t, path, &service{version: "jev-1.14.0"})
+	s.err = nil
+	recorder := record(t, path, s)
 	_, err = recorder.Ask(t.Context(), request("s", "a"))
 	require.NoError(t, errors.Join(err, recorder.Close()))
 	_, err = replay(t, path, "", request("s", "a"))
@@ -134,8 +142,10 @@ func TestAFailureReplaysUntilItIsAnswered(t *testing.T) {
 }
 
 func TestVersionsAreNeverPooled(t *testing.T) {
-	path := recorded(t, &service{version: "jev-1.13.0"}, request("s", "a"))
-	recorder := record(t, path, &service{version: "jev-1.14.0"})
+	s := &service{version: "jev-1.13.0"}
+	path := recorded(t, s, request("s", "a"))
+	s.version = "jev-1.14.0"
+	recorder := record(t, path, s)
 	_, err := recorder.Ask(t.Context(), request("t", "a"))
 	assert.True(t, remote.IsFatal(err))
 	require.NoError(t, recorder.Close())
@@ -147,9 +157,11 @@ func TestVersionsAreNeverPooled(t *testing.T) {
 
 func TestARecordingCutAnywhereResumes(t *testing.T) {
 	requests := []*jev.Request{request("s", "a"), request("t", "bb")}
-	whole := content(t, recorded(t, &service{version: "jev-1.14.0"}, requests...))
+	s := &service{version: "jev-1.14.0"}
+	whole := content(t, recorded(t, s, requests...))
 	for length := 0; length < len(whole); length += 3 {
-		path, s := filepath.Join(t.TempDir(), "cut.jsonl"), &service{version: "jev-1.14.0"}
+		path := filepath.Join(t.TempDir(), "cut.jsonl")
+		s.asked = nil
 		require.NoError(t, os.WriteFile(path, []byte(whole[:length]), 0o600))
 		recorder := record(t, path, s)
 		for _, r := range requests {
@@ -161,6 +173,48 @@ func TestARecordingCutAnywhereResumes(t *testing.T) {
 		require.NoError(t, recorder.Close())
 		assert.Len(t, s.asked, 2-max(0, strings.Count(whole[:length+1], "\n")-1), length)
 	}
+}
+
+func TestAReplayGivesWhatTheLastServiceGave(t *testing.T) {
+	first := &service{version: "jev-1.14.0"}
+	second := &service{version: "jev-1.14.0", shift: 0.5}
+	blocking := &service{err: &jev.Error{Failure: jev.Blocked}}
+	path := filepath.Join(t.TempDir(), "r.jsonl")
+	for i, s := range []*service{first, second, first, blocking, second} {
+		recorder := record(t, path, s)
+		live, liveErr := recorder.Ask(t.Context(), request("s", "a"))
+		require.NoError(t, recorder.Close())
+		assert.Len(t, s.asked, 1, i)
+		replayed, err := replay(t, path, "", request("s", "a"))
+		if s == blocking {
+			assert.Equal(t, []jev.Failure{jev.Blocked, jev.Blocked}, []jev.Failure{failure(liveErr), failure(err)})
+			continue
+		}
+		require.NoError(t, errors.Join(liveErr, err))
+		assert.InDelta(t, 0.01+s.shift, live.Answers["a"], 1e-9, i)
+		assert.Equal(t, live.Answers, replayed.Answers, i)
+		assert.Equal(t, i > 1, live.Reused, i)
+	}
+}
+
+func TestAReleasedRecordingOfAKnownRouteIsReused(t *testing.T) {
+	path := recorded(t, &service{version: "jev-1.14.0"}, request("s", "a"))
+	released := regexp.MustCompile(`"local","service":"\w+"`).ReplaceAllString(content(t, path), `"typesafe"`)
+	require.NotContains(t, released, "service")
+	require.NoError(t, os.WriteFile(path, []byte(released), 0o600))
+	official, err := jev.NewEndpoint("", "", env())
+	require.NoError(t, err)
+
+	// A dry run has no client, so nothing can reach the official address.
+	outlet := &remote.Outlet{Secrets: &redact.Finder{}, DryRun: &remote.DryRun{}}
+	recorder, err := jev.NewRecorder(path, official, outlet)
+	require.NoError(t, err)
+	_, err = recorder.Ask(t.Context(), request("s", "a"))
+	require.NoError(t, err)
+	assert.Empty(t, outlet.DryRun.Planned())
+	_, err = recorder.Ask(t.Context(), request("t", "a"))
+	require.NoError(t, err)
+	assert.Positive(t, outlet.DryRun.Planned()[0].Cost)
 }
 
 func TestOnlyARecordingIsAddedTo(t *testing.T) {

@@ -19,23 +19,32 @@ func originNotes(o *bench.CorpusOrigin, asks bool) (notes []string) {
 	if asks && !slices.ContainsFunc(o.Provenance, func(p bench.Provenance) bool { return p.IsJev }) {
 		notes = append(notes, "These answers are not Jev's, and are no evidence about it.")
 	}
-	return append(notes, provenanceNotes(o.Provenance, nil)...)
+	return append(notes, provenanceNotes(o.Provenance, o.Models)...)
 }
 
 // provenanceNotes name the models behind recorded answers.
 func provenanceNotes(answers []bench.Provenance, models []bench.ModelUse) (notes []string) {
 	for _, p := range answers {
 		note := fmt.Sprintf("Answers of %s: %s, in %s; secrets masked in them: %s.", p.Asker, p.Version, plural(p.Requests, "request"), count(p.Secrets))
+		note += reuseNote(p.Use)
 		if !p.IsJev {
 			note += " That is not Jev, and is no evidence about it."
 		}
 		notes = append(notes, note)
 	}
 	for _, m := range models {
-		notes = append(notes, fmt.Sprintf("Replies of %s: %s; secrets masked in them: %s. Their recording quotes transcripts, so keep it private.",
-			m.Version, plural(m.Requests, "request"), count(m.Secrets)))
+		notes = append(notes, fmt.Sprintf("Replies of %s: %s; secrets masked in them: %s.%s Their recording quotes transcripts, so keep it private.",
+			m.Version, plural(m.Requests, "request"), count(m.Secrets), reuseNote(m.Use)))
 	}
 	return notes
+}
+
+// reuseNote is a sentence to append, or empty if nothing was reused.
+func reuseNote(use bench.Use) string {
+	if use.Reused == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" Reused from an earlier run, and not asked again: %s of %s.", count(use.Reused), count(use.Requests))
 }
 
 // A tally is a number of things with their name.

@@ -18,13 +18,18 @@ func Plan(w io.Writer, format Format, plan *bench.Plan) error {
 		}
 	}
 	return write(w, format, plan, func(plan *bench.Plan) []section {
-		s := section{title: "Dry run: nothing was sent", header: []string{"to", "requests", "tokens", "price", "secrets masked"}, labels: 1}
+		s := section{title: "Dry run: nothing was sent", header: []string{"to", "requests", "tokens", "output", "price", "secrets masked"}, labels: 1}
+		s.notes = []string{"Tokens, output and price are estimates, by " + plan.Prices + ". Recorded answers that can be reused are left out."}
+		if len(plan.Services) == 0 {
+			s.notes = []string{"There is nothing to send: no live asker or model is named, or every answer is recorded already."}
+		}
 		cost := 0.0
 		for _, p := range plan.Services {
-			s.rows, cost = append(s.rows, []string{p.To, count(p.Requests), count(p.Tokens), fmt.Sprintf("$%.4f", p.Cost), count(p.Secrets)}), cost+p.Cost
-		}
-		if s.notes = []string{"Tokens and price are estimates, for input. What is recorded already is left out."}; len(s.rows) == 0 {
-			s.notes = []string{"There is nothing to send: no live asker or model is named, or every answer is recorded already."}
+			s.rows = append(s.rows, []string{p.To, count(p.Requests), count(p.Tokens), count(p.OutputTokens), fmt.Sprintf("$%.4f", p.Cost), count(p.Secrets)})
+			cost += p.Cost
+			if p.ProxiedCost > 0 {
+				s.notes = append(s.notes, fmt.Sprintf("A server on this machine is taken to be free. If it passes requests on to Jev, they cost $%.4f.", p.ProxiedCost))
+			}
 		}
 		if cost > plan.MaxCost {
 			s.notes = append(s.notes, fmt.Sprintf("That is over the limit of $%g; see --max-cost.", plan.MaxCost))
@@ -36,9 +41,11 @@ func Plan(w io.Writer, format Format, plan *bench.Plan) error {
 		}
 		return []section{s}
 	}, func(plan *bench.Plan) [][]string {
-		out := [][]string{{"to", "requests", "tokens", "cost", "secrets_masked"}}
+		out := [][]string{{"to", "requests", "tokens", "cost", "secrets_masked", "output_tokens"}}
 		for _, p := range plan.Services {
-			out = append(out, []string{csvText(p.To), strconv.Itoa(p.Requests), strconv.Itoa(p.Tokens), csvNumber(&p.Cost), strconv.Itoa(p.Secrets)})
+			out = append(out, []string{
+				csvText(p.To), strconv.Itoa(p.Requests), strconv.Itoa(p.Tokens), csvNumber(&p.Cost), strconv.Itoa(p.Secrets), strconv.Itoa(p.OutputTokens),
+			})
 		}
 		return out
 	})

@@ -33,6 +33,11 @@ func roundsScope(r *bench.Rounds) section {
 	if !slices.ContainsFunc(r.Arms, func(arm bench.ArmRounds) bool { return len(arm.ByRound) > 0 }) {
 		notes = append(notes, "Nothing was ever compacted; try a smaller --window.")
 	}
+	prices := fmt.Sprintf("A million tokens cost $%g to read from the cache and $%g to write to it", c.Prices.Read, c.Prices.Write)
+	if c.Prices.Source != "" {
+		prices += " (" + c.Prices.Source + ")"
+	}
+	notes = append(notes, prices+".")
 	asks := c.ByAdviser || slices.ContainsFunc(r.Arms, func(arm bench.ArmRounds) bool { return arm.Asker != nil })
 	return section{notes: append(notes, originNotes(&r.Corpus, asks)...)}
 }

@@ -28,6 +28,8 @@ type Server struct {
 	Name string
 	// Proxy is set if a real service lies behind, and so judges the model and the size itself.
 	Proxy bool
+	// Self, if it has an Instance, is sent with every response.
+	Self jev.Server
 	// Key, if set, is the only one accepted.
 	Key string
 	// Delay is added to every request. Faults strike at random, by Seed and the number of requests so far.
@@ -68,8 +70,12 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	s.Self.Describe(w.Header())
+	if r.Method == http.MethodHead {
+		return
+	}
 	number := strconv.FormatInt(s.requests.Add(1), 10)
-	reply := s.reply(r, number)
+	reply := s.reply(w.Header(), r, number)
 	if w.Header().Set("Content-Type", "application/json"); strings.HasPrefix(reply.body, "<") {
 		w.Header().Set("Content-Type", "text/html")
 	}
@@ -83,7 +89,8 @@ var knownModel = regexp.MustCompile(`^(~?typesafe(-ai)?/)?jev(-(latest|preview|1
 const modelList = `{"models":[{"name":"jev-latest","description":"Answered by jevbench","release_date":"2026-10-14"},` +
 	`{"name":"jev-preview","description":"Answered by jevbench","release_date":"2026-10-14"}]}`
 
-func (s *Server) reply(r *http.Request, number string) *response {
+// reply may add to the header of the response.
+func (s *Server) reply(header http.Header, r *http.Request, number string) *response {
 	host, _, _ := net.SplitHostPort(r.Host)
 	key := strings.TrimSpace(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer"))
 	switch {
@@ -118,15 +125,18 @@ func (s *Server) reply(r *http.Request, number string) *response {
 		return refusals[jev.TooManyTokens]
 	}
 	request.Tokens = *usage.InputTokens
-	return s.answer(r.Context(), request, usage)
+	return s.answer(r.Context(), header, request, usage)
 }
 
-func (s *Server) answer(ctx context.Context, request *jev.Request, usage jev.Usage) *response {
+func (s *Server) answer(ctx context.Context, header http.Header, request *jev.Request, usage jev.Usage) *response {
 	reply, err := s.Asker.Ask(ctx, request)
 	var body []byte
 	if err == nil {
 		if reply.Model == "" {
 			reply.Model, reply.Usage = s.Name, usage
+		}
+		if reply.Reused {
+			header.Set(jev.ReusedHeader, "true")
 		}
 		body, err = reply.Body(request.Questions)
 	}

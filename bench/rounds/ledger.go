@@ -4,6 +4,8 @@ package rounds
 type Prices struct {
 	Read  float64 `json:"cache_read"`
 	Write float64 `json:"cache_write"`
+	// Source says whose prices they are, for a report.
+	Source string `json:"source,omitzero"`
 }
 
 // A Cost is the dollars paid for input. Warm assumes a cache that never expires,

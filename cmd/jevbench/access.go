@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/price"
 	"github.com/jevbench/jevbench/report"
 )
 
@@ -16,11 +17,32 @@ func addAccessFlags(cmd *cobra.Command, model *string) *bench.Access {
 	flags.StringVar(&access.BaseURL, "base-url", "", "Jev's `URL`, as a root or in full (default: TYPESAFE_BASE_URL, or the official one)")
 	flags.StringVar(model, "model", "", "the `version` of Jev to ask (default: TYPESAFE_DEFAULT_MODEL, or jev-latest)")
 	flags.StringVar(&access.Record, "record", access.Record, "the `file` that keeps live answers, and from which a run resumes")
+	flags.BoolVar(&access.Reuse, "reuse", false, "also reuse recorded answers of a command, or of another server")
+	addPricesFlag(cmd, &access)
 	flags.Var(amountFlag{&access.MaxCost, 0}, "max-cost", "stop before this many `dollars` are spent")
 	flags.Var(countFlag{&access.Concurrency, 1}, "concurrency", "most requests in flight")
 	flags.Var(amountFlag{&access.Rate, 0.001}, "rate", "most `requests` a second")
 	flags.DurationVar(&access.Timeout, "timeout", access.Timeout, "`time` allowed for one attempt to ask Jev")
 	return &access
+}
+
+func addPricesFlag(cmd *cobra.Command, access *bench.Access) {
+	cmd.Flags().Var(&pricesFlag{access: access}, "prices", "a TOML `file` of prices to use in place of jevbench's own")
+}
+
+// pricesFlag is the value of --prices.
+type pricesFlag struct {
+	access *bench.Access
+	path   string
+}
+
+func (f *pricesFlag) String() string { return f.path }
+func (f *pricesFlag) Type() string   { return "file" }
+
+func (f *pricesFlag) Set(path string) (err error) {
+	f.path = path
+	f.access.Prices, err = price.Read(path)
+	return err
 }
 
 // settleAccess checks the flags against each other.

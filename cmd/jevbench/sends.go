@@ -15,6 +15,7 @@ func newSendsCmd() *cobra.Command {
 		Example: "  jevbench sends ~/.claude/projects",
 	}
 	flags, format := addCorpusFlags(cmd), addFormatFlag(cmd, report.Table)
+	addPricesFlag(cmd, flags.access)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		return study(cmd, flags, paths, bench.NewRunnerOfOne, format.Format, report.Sends, func(runner *bench.Runner, sources []corpus.Source) (*bench.Sends, error) {
 			return runner.Sends(cmd.Context(), sources)

@@ -25,6 +25,8 @@ type Reply struct {
 	// The counts of tokens are 0 if the model gave none.
 	InputTokens  int `json:"input_tokens"`
 	OutputTokens int `json:"output_tokens"`
+	// Cost is in dollars, or nil if the service reported none.
+	Cost *float64 `json:"cost,omitzero"`
 }
 
 // A Model completes prompts. It is safe for concurrent use.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/sashabaranov/go-openai"
 
+	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/remote"
 )
 
@@ -39,7 +40,7 @@ func NewEndpoint(model, baseURL string, timeout time.Duration, perSecond float64
 	u.Path = cmp.Or(strings.TrimSuffix(u.Path, "/chat/completions"), "/v1")
 	key := strings.TrimSpace(getenv(KeyVariable))
 	config := openai.DefaultConfig(key)
-	config.BaseURL, config.HTTPClient = u.String(), remote.NewClient(timeout, perSecond)
+	config.BaseURL, config.HTTPClient = u.String(), usageReader{remote.NewClient(timeout, perSecond)}
 	return &Endpoint{u, model, key, openai.NewClientWithConfig(config)}, remote.CheckKey(u, key)
 }
 
@@ -48,6 +49,8 @@ func (e *Endpoint) Name() string { return e.model }
 
 // Address is the URL that is posted to.
 func (e *Endpoint) Address() string { return e.URL.String() + "/chat/completions" }
+
+func (e *Endpoint) serviceID() string { return remote.Hash(e.Address()) }
 
 func (e *Endpoint) request(text string) openai.ChatCompletionRequest {
 	return openai.ChatCompletionRequest{Model: e.model, Messages: []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleUser, Content: text}}}
@@ -62,21 +65,55 @@ func (e *Endpoint) Payload(text string) string {
 // Send asks for one completion.
 func (e *Endpoint) Send(ctx context.Context, text string) (*Reply, error) {
 	var latency time.Duration
-	response, err := e.client.CreateChatCompletion(remote.Timed(ctx, &latency), e.request(text))
+	var extra gatewayUsage
+	response, err := e.client.CreateChatCompletion(withGatewayUsage(remote.Timed(ctx, &latency), &extra), e.request(text))
 	if err != nil {
 		return nil, e.explain(ctx, err)
 	}
-	reply := &Reply{
-		Version: remote.Scrub(cmp.Or(response.Model, e.model), e.key), LatencyMs: latency.Milliseconds(),
-		InputTokens: response.Usage.PromptTokens, OutputTokens: response.Usage.CompletionTokens,
-	}
+	reply := &Reply{Version: remote.ScrubModel(cmp.Or(response.Model, e.model), e.key), LatencyMs: latency.Milliseconds(), Cost: extra.Cost}
+	reply.InputTokens, reply.OutputTokens = countTokens(response.Usage, extra)
 	if len(response.Choices) == 0 {
-		return reply, errors.New("the model's reply has no choice")
+		return reply, errors.New("its reply has no choice")
 	}
-	if reply.Text = response.Choices[0].Message.Content; response.Choices[0].FinishReason == openai.FinishReasonLength {
-		return reply, errors.New("the model's reply was cut off at its limit on output")
+	choice := &response.Choices[0]
+	reply.Text = choice.Message.Content
+	if reply.OutputTokens == 0 && choice.Message.ReasoningContent != "" {
+		reply.OutputTokens = estimator.O200k(choice.Message.ReasoningContent + reply.Text)
 	}
-	return reply, nil
+	return reply, checkFinished(choice)
+}
+
+// countTokens returns all the tokens of a prompt and of its reply. Some servers leave
+// cached tokens out of the first count, and some leave reasoning out of the second.
+func countTokens(usage openai.Usage, extra gatewayUsage) (input, output int) {
+	input = max(usage.PromptTokens, 0)
+	cached := extra.CacheRead + extra.CacheWrite
+	if details := usage.PromptTokensDetails; details != nil {
+		cached = max(cached, details.CachedTokens)
+	}
+	if cached > input {
+		input += cached
+	}
+	output = max(usage.CompletionTokens, 0)
+	if input > 0 {
+		output = max(output, usage.TotalTokens-input)
+	}
+	return input, output
+}
+
+// checkFinished returns an error unless the model wrote its whole answer.
+func checkFinished(choice *openai.ChatCompletionChoice) error {
+	switch reason := strings.ToLower(string(choice.FinishReason)); {
+	case reason == "length", reason == "model_length", reason == "max_tokens":
+		return errors.New("its reply was cut off at its limit on output")
+	case strings.HasPrefix(reason, "content_filter"):
+		return errors.New("its reply was stopped by a content filter")
+	case reason == "error", reason == "abort", reason == "tool_calls", reason == "function_call":
+		return fmt.Errorf("its reply is unfinished, and ended in %q", reason)
+	case choice.Message.Refusal != "":
+		return errors.New("it refused to answer")
+	}
+	return nil
 }
 
 func (e *Endpoint) explain(ctx context.Context, err error) error {

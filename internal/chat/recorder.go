@@ -5,9 +5,19 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/remote"
+	"github.com/jevbench/jevbench/price"
+)
+
+// The length of a reply is unknown until it comes. These are in tokens.
+const (
+	// UsualReply is assumed in a dry run, and of an attempt that timed out.
+	UsualReply = 2000
+	// longestReply must be affordable before a prompt is sent.
+	longestReply = 8000
 )
 
 // A Recorder masks secrets, asks a service within the limits, and records before it returns.
@@ -15,57 +25,86 @@ type Recorder struct {
 	Recording *Recording
 	Service   Service
 	Outlet    *remote.Outlet
-	// Price is in dollars for a million tokens of input. Output is taken to cost five times as much.
-	Price float64
+	// Rate is charged unless the service reports a cost.
+	Rate price.Rate
+
+	reused atomic.Bool
 }
 
-func (r Recorder) cost(input, output int) float64 { return r.Price * float64(input+5*output) / 1e6 }
+// HasReused reports whether any reply that it gave was recorded by an earlier run.
+func (r *Recorder) HasReused() bool { return r.reused.Load() }
 
-// Complete pays only for a prompt that the recording has no reply to.
-func (r Recorder) Complete(ctx context.Context, prompt Prompt) (*Reply, error) {
-	e := &entry{Model: remote.Hash(r.Service.Name()), Prompt: remote.Hash(prompt.Text)}
-	lock, _ := r.Recording.inFlight.LoadOrStore(e.Model+e.Prompt, &sync.Mutex{})
+// serviceID is the same in two runs only if they ask at the same URL. Nothing can show that a command
+// is still what it was, since any file or variable may change what it does, so it has a new id in each run.
+func (r *Recorder) serviceID() string {
+	if endpoint, ok := r.Service.(*Endpoint); ok {
+		return endpoint.serviceID()
+	}
+	return r.Recording.runID
+}
+
+// Complete pays only for a prompt that the recording has no reply to from the same service.
+func (r *Recorder) Complete(ctx context.Context, prompt Prompt) (*Reply, error) {
+	e := &entry{Service: r.serviceID(), Model: remote.Hash(r.Service.Name()), Prompt: remote.Hash(prompt.Text)}
+	lock, _ := r.Recording.inFlight.LoadOrStore(e.Service+e.Model+e.Prompt, &sync.Mutex{})
 	lock.(*sync.Mutex).Lock()
 	defer lock.(*sync.Mutex).Unlock()
-	if known, err := r.Recording.find(e.Model, e.Prompt); err != nil {
-		return nil, err
-	} else if known != nil && known.Reply != nil {
-		return known.Reply, nil
+	if known := r.Recording.reusable(e, r.Outlet.ReuseAny); known != nil {
+		if reply, err := known.answer(prompt); err == nil {
+			if known.earlier {
+				r.reused.Store(true)
+			}
+			return reply, r.Recording.reuse(known)
+		}
 	}
 
 	found := map[int]bool{}
 	text := r.Outlet.Secrets.For(prompt.Uncut).Mask(prompt.Text, found)
-	tokens := estimator.O200k(text)
-	if e.Secrets = len(found); r.Outlet.DryRun != nil {
-		r.Outlet.DryRun.Add(remote.Planned{To: r.Service.Address(), Payload: r.Service.Payload(text), Tokens: tokens, Cost: r.cost(tokens, 0), Secrets: e.Secrets})
+	e.Secrets = len(found)
+	if r.Outlet.DryRun != nil {
+		tokens := estimator.O200k(text)
+		r.Outlet.DryRun.Add(remote.Planned{
+			To: r.Service.Address(), Payload: r.Service.Payload(text), Secrets: e.Secrets,
+			Tokens: tokens, OutputTokens: UsualReply, Cost: r.Rate.Cost(tokens, UsualReply),
+		})
 		return &Reply{Text: "1: UNKNOWN"}, nil
 	}
-	// Other tokenizers count up to half as many again, and the longest summaries have 8,000 tokens.
+	return r.sendAndRecord(ctx, prompt, text, e)
+}
+
+// sendAndRecord sends text, which is the prompt with its secrets masked, and completes e.
+func (r *Recorder) sendAndRecord(ctx context.Context, prompt Prompt, text string, e *entry) (*Reply, error) {
+	tokens := estimator.O200k(text)
 	var sendErr error
-	err := r.Outlet.Gate.Do(ctx, r.cost(tokens*3/2, 8000), func() (float64, error) {
+	// Other tokenizers count up to half as many again.
+	err := r.Outlet.Gate.Do(ctx, r.Rate.Cost(tokens*3/2, longestReply), func() (float64, error) {
 		timeOuts := 0
-		e.Reply, sendErr = r.Service.Send(remote.CountingTimeOuts(ctx, &timeOuts), text)
-		cost := r.cost(timeOuts*tokens, 0)
-		if reply := e.Reply; reply != nil {
-			cost += r.cost(cmp.Or(reply.InputTokens, tokens), cmp.Or(reply.OutputTokens, estimator.O200k(reply.Text)))
-			if sendErr = cmp.Or(sendErr, prompt.Check(reply.Text)); sendErr != nil {
-				e.Reply = nil
-			}
+		var reply *Reply
+		reply, sendErr = r.Service.Send(remote.CountingTimeOuts(ctx, &timeOuts), text)
+		if sendErr == nil {
+			e.Reply, sendErr = accept(prompt, tokens, reply)
 		}
-		return cost, sendErr
+		return float64(timeOuts)*r.Rate.Cost(tokens, UsualReply) + r.cost(reply, tokens), sendErr
 	})
 	if err != nil || sendErr != nil && ctx.Err() != nil {
 		return nil, cmp.Or(err, sendErr)
 	}
-	if err := r.Recording.journal.Append(e); err != nil {
+	if err := r.Recording.record(e, r.Outlet.ReuseAny); err != nil {
 		return nil, err
 	}
-	if version := r.Recording.add(e); sendErr == nil && version != e.Reply.Version {
-		return nil, remote.Fatalf("%s has replies from %s, but %s has now answered, and versions are never pooled; name a new file with --record",
-			r.Recording.Path, version, e.Reply.Version)
-	}
-	if _, err := r.Recording.find(e.Model, e.Prompt); err != nil || sendErr != nil {
-		return nil, cmp.Or(err, fmt.Errorf("the model failed: %w", sendErr))
+	if sendErr != nil {
+		return nil, fmt.Errorf("the model failed: %w", sendErr)
 	}
 	return e.Reply, nil
+}
+
+// cost returns the dollars paid for a reply, which may be nil, to a prompt of so many tokens.
+func (r *Recorder) cost(reply *Reply, tokens int) float64 {
+	switch {
+	case reply == nil:
+		return 0
+	case reply.Cost != nil:
+		return *reply.Cost
+	}
+	return r.Rate.Cost(cmp.Or(reply.InputTokens, tokens), cmp.Or(reply.OutputTokens, estimator.O200k(reply.Text)))
 }

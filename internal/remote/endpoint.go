@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -36,6 +37,14 @@ func CheckKey(u *url.URL, key string) error {
 		return fmt.Errorf("refusing to send a key to %s over plain HTTP; use https, or unset the key", u.Hostname())
 	}
 	return nil
+}
+
+// folders matches a path up to the name of its file. It does not match a name such as vendor/model.
+var folders = regexp.MustCompile(`^(.*\\|(~|\.\.?|[A-Za-z]:)?/(.*/)?)`)
+
+// ScrubModel makes the name that a service gives its model fit to store. Some local servers give the path of a file.
+func ScrubModel(name, key string) string {
+	return Scrub(folders.ReplaceAllString(name, ""), key)
 }
 
 // Scrub makes a service's own words fit to show: short, and without the key.

@@ -69,7 +69,7 @@ func (g *Gate) enter(ctx context.Context, mostCost float64) (reserved float64, e
 			return 0, g.shut
 		case g.spent+reserved > g.maxCost:
 			return 0, Fatal(fmt.Errorf("%w: $%.4f is spent, and the next request could pass $%g; "+
-				"all answers are recorded, so run again, with a higher --max-cost if need be, to go on", ErrCost, g.spent, g.maxCost))
+				"all answers are recorded, so run again to go on, with a higher --max-cost if need be, and with --reuse if a command gave them", ErrCost, g.spent, g.maxCost))
 		case g.inFlight == 0 || g.inFlight < g.concurrency && g.spent+g.reserved+reserved <= g.maxCost:
 			g.inFlight, g.reserved = g.inFlight+1, g.reserved+reserved
 			return reserved, nil
@@ -77,6 +77,13 @@ func (g *Gate) enter(ctx context.Context, mostCost float64) (reserved float64, e
 		g.left.Wait()
 	}
 	return 0, ctx.Err()
+}
+
+// Affords reports whether a request that can cost so much is within the limit.
+func (g *Gate) Affords(mostCost float64) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.spent+mostCost+g.surprise <= g.maxCost
 }
 
 // Spent returns the dollars spent so far.

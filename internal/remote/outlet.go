@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jevbench/jevbench/internal/redact"
+	"github.com/jevbench/jevbench/price"
 )
 
 // An Outlet is the way by which anything leaves the machine. One serves every service of a run.
@@ -17,6 +18,10 @@ type Outlet struct {
 	// Timeout is for one attempt to ask Jev. Rate is the most attempts a second, to each service.
 	Timeout time.Duration
 	Rate    float64
+	// Prices are for requests whose cost the service does not report. If it is nil, the built-in ones are used.
+	Prices *price.Table
+	// ReuseAny lets recorded answers stand in for a service that is not known to have given them.
+	ReuseAny bool
 	// DryRun, if set, takes the requests in place of any service.
 	DryRun *DryRun
 }
@@ -26,9 +31,12 @@ type Planned struct {
 	To string
 	// Payload is exactly what would be sent.
 	Payload string
-	Tokens  int
-	Cost    float64
-	Secrets int
+	// Tokens are those of the input. OutputTokens and Cost are estimates.
+	Tokens, OutputTokens int
+	Cost                 float64
+	// ProxiedCost is what the request costs if a server that is taken to be free passes it on to Jev.
+	ProxiedCost float64
+	Secrets     int
 }
 
 // A DryRun collects distinct planned requests. It is safe for concurrent use.

@@ -32,6 +32,13 @@ func TestWait(t *testing.T) {
 	}
 }
 
+func TestAModelsNameLosesItsFolders(t *testing.T) {
+	for _, path := range []string{"/home/alice/m.gguf", `C:\Users\alice\m.gguf`, "C:/alice/m.gguf", "~/alice/m.gguf", "../alice/m.gguf"} {
+		assert.Equal(t, "m.gguf", remote.ScrubModel(path, ""))
+	}
+	assert.Equal(t, "~typesafe/jev-latest", remote.ScrubModel("~typesafe/jev-latest", ""))
+}
+
 func TestGateBoundsConcurrencyAndCost(t *testing.T) {
 	gate := remote.NewGate(3, 1)
 	var inFlight, done, refused atomic.Int32
