@@ -20,6 +20,8 @@ type Arm struct {
 	once bool
 	// options are set if the arm is the engine.
 	options *engine.Options
+	// program is set if the arm is an outside program, or takes its size from one.
+	program *strategy.Program
 }
 
 // A Role is the part that an arm plays in a comparison.
@@ -47,6 +49,8 @@ type Label struct {
 	// Asker is nil for an arm that depends on no answers of Jev's, and Evidence for one that depends on none of any model's.
 	Asker    *string       `json:"asker"`
 	Evidence *jev.Evidence `json:"evidence"`
+	// UnusedAsker stands in for Asker if a program was offered one and asked it nothing. It keeps the arm's key the same.
+	UnusedAsker string `json:"unused_asker,omitzero"`
 	// Budget is the share of removable tokens that may stay, or nil for a strategy as shipped.
 	Budget *float64 `json:"budget"`
 	// SizeOf is the key of the arm whose size this one takes, case by case.
@@ -80,11 +84,19 @@ func (l *Label) Key() string {
 		key += " at the size of " + l.SizeOf
 	} else if l.Asker != nil {
 		key += " " + *l.Asker
+	} else if l.UnusedAsker != "" {
+		key += " " + l.UnusedAsker
 	}
 	if l.Copy > 0 {
 		key += fmt.Sprint(" #", l.Copy+1)
 	}
 	return key
+}
+
+// Name is the key without an asker that was never asked, for people to read.
+func (l Label) Name() string {
+	l.UnusedAsker = ""
+	return l.Key()
 }
 
 // NewArm returns the arm that tests s on every case. If s asks or has a budget, say so in the arm's [Label].

@@ -28,7 +28,7 @@ func buildExec(s spec, w *workshop) ([]Arm, error) {
 	for _, a := range w.askers {
 		program := &strategy.Program{Words: words, Timeout: timeout, Hidden: append(jev.Keys(w.access.Getenv), w.outlet.Secrets.Known...), AskerName: a.name, Real: a.recording != nil}
 		w.closers, w.inOrder = append(w.closers, program), true
-		arms = append(arms, Arm{Label: s.askingLabel(a), once: true, For: func(_ context.Context, t *Trial) strategy.Strategy {
+		arms = append(arms, Arm{Label: s.askingLabel(a), once: true, program: program, For: func(_ context.Context, t *Trial) strategy.Strategy {
 			return program.Asking(a.in(t))
 		}})
 	}

@@ -62,7 +62,7 @@ func buildTopUp(s spec, w *workshop) ([]Arm, error) {
 		var pruners []Arm
 		pruners, err = w.first(fastJev, sizeSetters()...)
 		for _, pruner := range pruners {
-			arm := Arm{Label: s.label(Summarising)}
+			arm := Arm{Label: s.label(Summarising), program: pruner.program}
 			arm.SizeOf, arm.Asker, arm.Evidence, arm.Budget = pruner.Key(), pruner.Asker, pruner.Evidence, pruner.Budget
 			arm.For = func(ctx context.Context, t *Trial) strategy.Strategy {
 				return topUp(ctx, t, func() (int, strategy.Strategy) {

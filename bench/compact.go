@@ -57,8 +57,11 @@ func (r *Runner) Compact(ctx context.Context, t *transcript.Transcript) (*Compac
 	if !result.Outcome.HasOutput() {
 		return nil, errors.New("infeasible: the markers alone exceed the budget; give a larger one")
 	}
-	out := &Compaction{Label: arm.Label, Outcome: result.Outcome, Messages: result.Messages}
+	out := &Compaction{Label: arm.finalLabel(), Outcome: result.Outcome, Messages: result.Messages}
 	out.Stats.Ms = float64(time.Since(start).Microseconds()) / 1000
+	if err := r.finishPrograms(ctx); err != nil {
+		return nil, err
+	}
 
 	comparison := trial.Past.Compare(result.Kept())
 	out.Decisions, out.Stats.Stats = decisions(comparison, result.Engine)

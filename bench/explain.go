@@ -77,7 +77,7 @@ type Fault struct {
 func (r *Runner) Explain(ctx context.Context, sessions []corpus.Session, ids []string) (*Explanation, error) {
 	arm := &r.Arms[0]
 	defer r.labelReuse()
-	x := &Explanation{Label: arm.Label, Path: sessions[0].Path}
+	x := &Explanation{Path: sessions[0].Path}
 	var decided []*engine.Stats
 	var whole transcript.Transcript
 	for _, session := range sessions {
@@ -88,6 +88,10 @@ func (r *Runner) Explain(ctx context.Context, sessions []corpus.Session, ids []s
 		decided = append(decided, more...)
 		whole.Stretches = append(whole.Stretches, session.Stretches...)
 	}
+	if err := r.finishPrograms(ctx); err != nil {
+		return nil, err
+	}
+	x.Label = arm.finalLabel()
 	if len(x.Cases) == 0 && slices.ContainsFunc(whole.Stretches, func(s transcript.Stretch) bool { return len(s.Doubts) > 0 }) {
 		return nil, fmt.Errorf("%s has no case for %s that can be scored", x.Path, arm.Key())
 	}

@@ -188,8 +188,7 @@ func (g *Gate) explain(label *Label, transcript string) string {
 		}
 	}
 	words := slices.Concat(g.rules.Explain, []string{"--transcript", transcript, "--strategy", spec})
-	if label.Asker != nil {
-		asker := *label.Asker
+	if asker := cmp.Or(orZero(label.Asker), label.UnusedAsker); asker != "" {
 		if at := slices.IndexFunc(g.rules.Askers, func(name string) bool { return publicAsker(name) == asker }); at >= 0 {
 			asker = g.rules.Askers[at]
 		}

@@ -77,6 +77,7 @@ func (l Label) public() Label {
 	if l.Asker != nil {
 		l.Asker = new(publicAsker(*l.Asker))
 	}
+	l.UnusedAsker = publicAsker(l.UnusedAsker)
 	return l
 }
 

@@ -68,6 +68,9 @@ func (r *Runner) Rounds(ctx context.Context, sources []corpus.Source, config Rou
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
+	if err := r.finishPrograms(ctx); err != nil {
+		return nil, err
+	}
 	run, seen := &Run{}, map[string]bool{}
 	var readings []*reading
 	var distinct []sessionReplays
@@ -95,7 +98,7 @@ func (r *Runner) Rounds(ctx context.Context, sources []corpus.Source, config Rou
 				arm.Replays = append(arm.Replays, replay)
 			}
 		}
-		arm.Label, arm.ByRound = r.Arms[i].Label, meansByRound(arm.Replays)
+		arm.Label, arm.ByRound = r.Arms[i].finalLabel(), meansByRound(arm.Replays)
 	}
 	err = run.Manifest.setProvenance(r.used())
 	result.Corpus = run.origin()

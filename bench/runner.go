@@ -124,6 +124,12 @@ func (r *Runner) Run(ctx context.Context, sources []corpus.Source) (*Run, error)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
+	if err := r.finishPrograms(ctx); err != nil {
+		return nil, err
+	}
+	for i := range r.Arms {
+		run.Manifest.Arms[i] = r.Arms[i].finalLabel()
+	}
 
 	intake := &run.Manifest.Intake
 	r.takeIn(intake, bySource)

@@ -53,6 +53,7 @@ func LoadWhole(dirs ...string) (*Run, error) {
 		case shards[shard.Index] != "":
 			return nil, fmt.Errorf("shard %d/%d is repeated: %s and %s", shard.Index, shard.Count, shards[shard.Index], dir)
 		default:
+			whole.Manifest.addAsking(run.Manifest.Arms)
 			whole.Manifest.addReuse(run.Manifest.Arms)
 			whole.Transcripts = append(whole.Transcripts, run.Transcripts...)
 			whole.Manifest.Intake.RepeatedCases += run.Manifest.Intake.RepeatedCases
@@ -79,6 +80,7 @@ func LoadWhole(dirs ...string) (*Run, error) {
 // identity is what the shards of one run have in common. Each machine may keep the corpus where it likes.
 func (m Manifest) identity() []byte {
 	m.Config.Paths = nil
+	m.Arms = allUnasked(m.Arms)
 	data, _ := json.Marshal(Manifest{
 		Version: m.Version, Method: m.Method, Config: m.Config, Arms: withoutReuse(m.Arms), QuizHash: m.QuizHash, Shard: Shard{Count: m.Shard.Count, Corpus: m.Shard.Corpus},
 	}, storeOptions) // A manifest that was read can be written.

@@ -122,7 +122,7 @@ func (l *Label) inWords() string {
 	case l.Strategy == summaryRecent:
 		return whose + " topped up with recent calls"
 	case l.Asker == nil:
-		return l.Key()
+		return l.Name()
 	case *l.Evidence == jev.Stubbed || *l.Evidence == jev.Replayed:
 		return l.FullSpec() + " on " + *l.Asker + " answers"
 	}

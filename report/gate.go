@@ -42,7 +42,7 @@ func gateSections(r *bench.GateResult) []section {
 		sections = append(sections, section{title: "Transcripts that differ from the old baseline's", notes: mapped(r.Corpus, bench.CorpusChange.String)})
 	}
 	for _, arm := range failed {
-		s := section{title: arm.Key()}
+		s := section{title: arm.Name()}
 		for _, b := range r.Breaches {
 			if b.Arm != arm.Key() {
 				continue

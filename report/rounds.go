@@ -44,7 +44,7 @@ func roundsScope(r *bench.Rounds) section {
 
 func byRound(arm *bench.ArmRounds) section {
 	s := section{
-		title: arm.Key() + ": each round, as a mean over the sessions that reach it",
+		title: arm.Name() + ": each round, as a mean over the sessions that reach it",
 		header: []string{
 			"round", "sessions", "refused", "tokens\nbefore", "freed", "ceiling", "floor:\nuser", "\nassistant", "\nhost", "recall", "drawer", "high\nflags", "Jev\nreqs",
 		},
@@ -74,7 +74,7 @@ var endWords = map[rounds.End]string{rounds.NoSummary: "no summary", rounds.Over
 
 func bySession(arm *bench.ArmRounds, hasFallback bool) section {
 	s := section{
-		title:  arm.Key() + ": the cost of input in dollars, and as a share of that with no limit on the window",
+		title:  arm.Name() + ": the cost of input in dollars, and as a share of that with no limit on the window",
 		header: []string{"transcript", "stopped", "rounds", "stuck\nat", "refused\nat", "warm\ncache", "cold\ncache", "Jev", "turns to\nbreak even"}, labels: 2,
 	}
 	number := func(round int) string {

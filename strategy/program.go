@@ -31,6 +31,9 @@ var (
 // it reads {"messages": [...]} as a line, and prints a line with "messages",
 // "summary" or "error". After a crash, a hang or garbage it is started afresh.
 //
+// A line too many would put every later reply against the wrong past, and may show only
+// afterwards. It is a fatal error, so results can be trusted only once [Program.Finish] has succeeded.
+//
 // It finds an endpoint of its own in TYPESAFE_BASE_URL, with a key that is good for nothing else.
 type Program struct {
 	Words   []string
@@ -46,6 +49,8 @@ type Program struct {
 	process  *process
 	// hangs counts time-outs until the first reply, after which it is -1.
 	hangs int
+	// outOfStep is the fatal error, once the program has printed a line too many.
+	outOfStep error
 }
 
 // maxHangs is how often a program that has never replied is waited for.
@@ -62,7 +67,7 @@ func (p *Program) Asking(asker jev.Asker) Strategy {
 		}
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		if err := p.start(ctx); err != nil {
+		if err := p.prepare(ctx); err != nil {
 			return nil, err
 		}
 		visit := p.endpoint.admit(ctx, past, asker)
@@ -71,17 +76,20 @@ func (p *Program) Asking(asker jev.Asker) Strategy {
 		took := time.Since(start)
 		waited, latency, askErr := visit.end()
 		// What a program makes of a failed request says nothing about pruning by Jev's answers.
-		if err = cmp.Or(askErr, err); err != nil {
+		if err = cmp.Or(p.outOfStep, askErr, err); err != nil {
 			return nil, err
 		}
 		return &Result{Messages: restore(past, messages), Timing: &Timing{Local: max(took-waited, 1), Asker: latency}}, nil
 	})
 }
 
-func (p *Program) start(ctx context.Context) (err error) {
+// prepare opens the endpoint, unless the program is not to be tried again.
+func (p *Program) prepare(ctx context.Context) (err error) {
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case p.outOfStep != nil:
+		return p.outOfStep
 	case p.hangs >= maxHangs:
 		return fmt.Errorf("%w %d times, and was not tried again; it must print one line for each that it reads, and flush it", ErrTimedOut, maxHangs)
 	case p.endpoint == nil:
@@ -89,15 +97,22 @@ func (p *Program) start(ctx context.Context) (err error) {
 			return remote.Fatal(err)
 		}
 	}
-	if p.process != nil && p.process.hasEndedOrSpoken() {
-		p.stop()
-	}
-	if p.process == nil {
-		if p.process, err = startProcess(child.New(p.Words, p.Hidden, p.endpoint.variables...)); err != nil {
-			return remote.Fatal(err)
+	return nil
+}
+
+// send returns the line that answers a request. It starts the program if that is not running, or has ended since its last reply.
+func (p *Program) send(ctx context.Context, request []byte) (line []byte, err error) {
+	if p.process != nil {
+		line, err = p.process.exchange(ctx, request)
+		if !errors.Is(err, errEnded) {
+			return line, err
 		}
 	}
-	return nil
+	p.process, err = startProcess(child.New(p.Words, p.Hidden, p.endpoint.variables...))
+	if err != nil {
+		return nil, remote.Fatal(err)
+	}
+	return p.process.exchange(ctx, request)
 }
 
 // exchange sends one request and reads its reply.
@@ -114,19 +129,29 @@ func (p *Program) exchange(ctx context.Context, request []byte, past *Past) ([]t
 		Messages []transcript.Message `json:"messages"`
 		Summary  jstext.String        `json:"summary"`
 		Error    jstext.String        `json:"error"`
+		// ReplyTo is optional. It counts the lines that the process has read.
+		ReplyTo *int `json:"reply_to"`
 	}
-	line, err := p.process.exchange(ctx, request)
+	line, err := p.send(ctx, request)
+	if p.process == nil {
+		return nil, err
+	}
 	if err == nil {
 		if err = json.Unmarshal(line, &reply, transcript.JSONOptions); err != nil {
 			err = fmt.Errorf("%w: %s; logs belong on stderr", ErrBadOutput, quote(textfile.Describe(err).Error()))
 		}
 	}
 	switch {
+	case errors.Is(err, errExtraLine):
+		err = p.extraLine()
 	case errors.Is(err, ErrTimedOut) && p.hangs >= 0:
 		p.hangs++
 	case err != nil:
+	case reply.ReplyTo != nil && *reply.ReplyTo != p.process.replies+1:
+		err = fmt.Errorf(`%w: "reply_to" is %d, but this is past %d of the process`, ErrBadOutput, *reply.ReplyTo, p.process.replies+1)
 	case reply.Error != "":
 		p.hangs = -1
+		p.process.replies++
 		return nil, errors.New("the program says: " + quote(string(reply.Error)))
 	case (reply.Messages == nil) == jstext.IsBlank(string(reply.Summary)):
 		err = fmt.Errorf(`%w: it needs one of "messages", "summary" and "error"`, ErrBadOutput)
@@ -135,6 +160,7 @@ func (p *Program) exchange(ctx context.Context, request []byte, past *Past) ([]t
 	}
 	if err == nil {
 		p.hangs = -1
+		p.process.replies++
 		return reply.Messages, nil
 	}
 	stderr := p.process.Stderr
@@ -156,6 +182,13 @@ func restore(past *Past, messages []transcript.Message) []transcript.Message {
 	return messages
 }
 
+// HasAsked reports whether the program has put any request to an asker.
+func (p *Program) HasAsked() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.endpoint != nil && p.endpoint.asked.Load()
+}
+
 func (p *Program) stop() {
 	if p.process != nil {
 		p.process.stop()
@@ -163,15 +196,55 @@ func (p *Program) stop() {
 	}
 }
 
-// Close ends the program and all that it has started.
-func (p *Program) Close() error {
+// extraLine returns the error for a line that answers no request. It is fatal if the
+// process has given replies, since there is no telling which of them were for another past.
+func (p *Program) extraLine() error {
+	if p.process.replies == 0 {
+		return fmt.Errorf("%w: it printed a line before it had read a past; logs belong on stderr", ErrBadOutput)
+	}
+	p.outOfStep = remote.Fatalf("%s printed a line that answers no past, so its replies cannot be matched to their pasts and none is scored; "+
+		"it must print exactly one line for each that it reads, and logs belong on stderr", p.Words[0])
+	return p.outOfStep
+}
+
+// Finish ends the program, and returns an error if it has printed more lines than it was sent.
+// It is started afresh if it is used again.
+func (p *Program) Finish(ctx context.Context) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.process == nil {
+		return p.outOfStep
+	}
+	// A program that is one reply behind is still at work, and might drop that work if its input ended now.
+	work := 2 * p.process.slowest
+	select {
+	case <-time.After(min(work, time.Second)):
+	case <-ctx.Done():
+	}
+	const leastWait = 5 * time.Second
+	return cmp.Or(p.finish(ctx, min(leastWait+work, p.Timeout)), context.Cause(ctx))
+}
+
+// finish waits no longer than limit for a running program to exit.
+func (p *Program) finish(ctx context.Context, limit time.Duration) error {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	defer p.stop()
+	if p.process.finish(ctx) != nil {
+		return p.extraLine()
+	}
+	return nil
+}
+
+// Close ends the program and all that it has started. It reports an extra line as [Program.Finish] does, but waits only a second for one.
+func (p *Program) Close() (err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.process != nil {
-		p.process.finish()
+		err = p.finish(context.Background(), time.Second)
 	}
-	if p.stop(); p.endpoint == nil {
-		return nil
+	if p.endpoint == nil {
+		return err
 	}
-	return p.endpoint.close()
+	return errors.Join(err, p.endpoint.close())
 }

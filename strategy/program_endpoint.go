@@ -23,6 +23,7 @@ import (
 type privateEndpoint struct {
 	variables []string
 	current   atomic.Pointer[visit]
+	asked     atomic.Bool
 	close     func() error
 }
 
@@ -67,6 +68,7 @@ func (e *privateEndpoint) admit(ctx context.Context, past *Past, asker jev.Asker
 }
 
 func (v *visit) ask(request *jev.Request) (*jev.Reply, error) {
+	v.endpoint.asked.Store(true)
 	v.describe(request)
 	start := time.Now()
 	reply, err := v.asker.Ask(v.ctx, request)

@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -160,5 +161,84 @@ func TestNoChildIsLeftBehind(t *testing.T) {
 		require.NoError(t, grandchild.SetReadDeadline(time.Now().Add(time.Minute)))
 		_, err = grandchild.Read(make([]byte, 1))
 		assert.NotErrorIs(t, err, os.ErrDeadlineExceeded, ending)
+	}
+}
+
+// script returns a program that is a shell script. Its function `reply` prints a summary.
+func script(t *testing.T, text string) *strategy.Program {
+	if runtime.GOOS == "windows" {
+		t.Skip("there is no shell")
+	}
+	p := program(t)
+	p.Words = []string{"sh", "-c", `reply() { printf '{"summary":"%s"}\n' "$1"; }; ` + text}
+	return p
+}
+
+// serve sends a program some pasts and finishes it. It returns each summary or outcome, and the first fatal error.
+func serve(t *testing.T, p *strategy.Program, pasts int) (got []string, fatal error) {
+	for range pasts {
+		summary, err := order(p, "work")
+		if remote.IsFatal(err) {
+			return got, err
+		}
+		if err != nil {
+			summary = string(strategy.OutcomeOf(err))
+		}
+		got = append(got, summary)
+	}
+	return got, p.Finish(t.Context())
+}
+
+func TestALineTooManyIsFatal(t *testing.T) {
+	for name, text := range map[string]string{
+		"twice at once":          `while read -r l; do reply a; reply a; done`,
+		"late":                   `while read -r l; do reply a; sleep 0.2; reply a; done`,
+		"late, and then a crash": `read -r l; reply a; sleep 0.2; reply a; read -r l; exit 1`,
+		"late, and then an exit": `read -r l; reply a; sleep 0.2; reply a`,
+		"a log line":             `while read -r l; do reply a; echo done; done`,
+		"longer than a pipe":     `while read -r l; do reply a; reply "$(printf %0300000d 0)"; done`,
+		"after the next past":    `read -r l; reply a; read -r l; reply a; sleep 0.2; reply b; while read -r l; do reply c; done`,
+		"after the last past":    `while read -r l; do reply a; done; sleep 1.2; reply a`,
+		"with no line feed":      `while read -r l; do reply a; done; printf bye`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := script(t, text)
+			_, err := serve(t, p, 3)
+			require.ErrorContains(t, err, "answers no past")
+			assert.True(t, remote.IsFatal(err))
+			_, err = order(p, "work")
+			assert.True(t, remote.IsFatal(err), "it is not started afresh")
+		})
+	}
+}
+
+func TestALineBeforeAnyPastIsNoReply(t *testing.T) {
+	for _, text := range []string{
+		`reply early; while read -r l; do reply a; done`,
+		`sleep 0.2; reply early; while read -r l; do reply a; done`,
+		`echo starting; while read -r l; do reply a; done`,
+		`reply early`,
+	} {
+		got, err := serve(t, script(t, text), 2)
+		require.NoError(t, err, text)
+		assert.Equal(t, []string{"bad_output", "bad_output"}, got, text)
+	}
+}
+
+func TestAProgramThatKeepsInStepIsScored(t *testing.T) {
+	for text, want := range map[string][]string{
+		`while read -r l; do reply $((n += 1)); echo; done`:                      {"1", "2", "3"},
+		`read -r l; reply once; sleep 0.1`:                                       {"once", "once", "once"},
+		`read -r l; printf '{"summary":"no line feed"}'`:                         {"no line feed", "no line feed", "no line feed"},
+		`while read -r l; do reply a; done; sleep 999`:                           {"a", "a", "a"},
+		`while read -r l; do echo '{"summary":"a","reply_to":1}'; done`:          {"a", "bad_output", "a"},
+		`while read -r l; do echo '{"error":"no","reply_to":'$((n += 1))}; done`: {"error", "error", "error"},
+	} {
+		p := script(t, text)
+		p.Timeout = 2 * time.Second
+		got, err := serve(t, p, 3)
+		require.NoError(t, err, text)
+		assert.Equal(t, want, got, text)
 	}
 }

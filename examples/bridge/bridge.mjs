@@ -40,10 +40,12 @@ const asker = {
 
 // Only a line feed ends a request; some versions of readline also split at U+2028.
 let pending = "";
+let linesRead = 0;
 for await (const chunk of process.stdin.setEncoding("utf8")) {
   const lines = (pending + chunk).split("\n");
   pending = lines.pop() ?? "";
   for (const line of lines) {
+    linesRead++;
     let reply;
     try {
       const result = await compact(JSON.parse(line).messages, asker, options);
@@ -51,6 +53,6 @@ for await (const chunk of process.stdin.setEncoding("utf8")) {
     } catch (error) {
       reply = { error: String(error) };
     }
-    process.stdout.write(JSON.stringify(reply) + "\n");
+    process.stdout.write(JSON.stringify({ ...reply, reply_to: linesRead }) + "\n");
   }
 }
