@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/jevbench/jevbench/internal/stats"
 	"github.com/jevbench/jevbench/recall"
 )
 
@@ -128,10 +129,7 @@ func (v view) group(name string, chosen factFilter, rows []Row, withReduction bo
 	for _, row := range rows {
 		arm := row.Key()
 		scored := v.scoredBy(arm).records(arm)
-		cell := Cell{Arm: arm, Recall: scored.mean(recallOf(chosen))}
-		if scored.keepsFloor() {
-			cell.RecallAtRisk = scored.mean(recallOf(chosen.atRisk()))
-		}
+		cell := Cell{Arm: arm, Recall: scored.mean(recallOf(chosen)), RecallAtRisk: stats.Mean(scored.atRiskRecalls(chosen))}
 		if withReduction {
 			cell.ReductionTokens = scored.mean(tokensRemoved)
 		}

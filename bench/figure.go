@@ -1,8 +1,6 @@
 package bench
 
 import (
-	"slices"
-
 	"github.com/jevbench/jevbench/internal/stats"
 	"github.com/jevbench/jevbench/recall"
 )
@@ -40,13 +38,27 @@ func removableKept(e entry) (int, int) {
 	return e.output.Tokens - e.Floor.Tokens, e.Past.Tokens - e.Floor.Tokens
 }
 
-func (col column) keepsFloor() bool {
+// floorChanges counts the outputs in which prose or a pinned call was removed or changed.
+func (col column) floorChanges() (n int) {
 	for _, entries := range col {
-		if slices.ContainsFunc(entries, func(e entry) bool { return !e.keepsFloor }) {
-			return false
+		for _, e := range entries {
+			if !e.keepsFloor {
+				n++
+			}
 		}
 	}
-	return true
+	return n
+}
+
+func (col column) keepsFloor() bool { return col.floorChanges() == 0 }
+
+// atRiskRecalls returns each session's recall of the chosen facts that are at risk. It returns none
+// if any output changed the floor, since the room gained there could be spent on these facts.
+func (col column) atRiskRecalls(chosen factFilter) []float64 {
+	if !col.keepsFloor() {
+		return nil
+	}
+	return col.ratios(recallOf(chosen.atRisk()))
 }
 
 // recallOf measures the share of the chosen facts that was kept. With a further condition, that takes records.

@@ -102,7 +102,7 @@ func (g *Gate) checkLimits(p *pair, s sides) (breaches []Breach, err error) {
 			if now == nil && limit.ofGroup && m.optional {
 				continue
 			} else if now == nil {
-				return nil, fmt.Errorf("--%s %s cannot be checked: %s has no such figure on this corpus", side.rule, m.name, p.now.Key())
+				return nil, fmt.Errorf("--%s %s cannot be checked: %s %s", side.rule, m.name, p.now.Key(), m.whyMissing(v.now))
 			}
 			if side.sign*(*now-limit.value) > slack {
 				_, name := p.worst(v, func(v sides) (float64, bool) {

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jevbench/jevbench/internal/prose"
+	"github.com/jevbench/jevbench/internal/stats"
 	"github.com/jevbench/jevbench/internal/suggest"
 	"github.com/jevbench/jevbench/recall"
 	"github.com/jevbench/jevbench/risk"
@@ -27,13 +29,19 @@ type metric struct {
 	isCount          bool
 	// ofOutcomes is set if cases with no output count too.
 	ofOutcomes bool
-	// optional is set if a corpus may well have no such figure.
+	// optional is set if a corpus or an arm may well have no such figure.
 	optional  bool
 	tolerance float64
 }
 
 // timeMetric is checked apart from the others, and only if it is given a tolerance.
 const timeMetric = "time"
+
+// ChangedFloor is the gate's name for [Row.ChangedFloor]. An arm that starts to change the
+// floor has no at-risk recall left to check, so this metric fails in its place.
+const ChangedFloor = "changed_floor"
+
+const atRiskMetric = "recall_at_risk"
 
 func metrics() []metric {
 	mean := func(m measure) func(column, *Label) *float64 {
@@ -43,13 +51,16 @@ func metrics() []metric {
 		return func(col column, _ *Label) *float64 { return new(float64(col.count(counts))) }
 	}
 	declined := func(r *Record) bool { return r.Outcome != strategy.Compacted && !r.Outcome.IsError() }
+	atRisk := func(col column, _ *Label) *float64 { return stats.Mean(col.atRiskRecalls(needed)) }
+	floorChanges := func(col column, _ *Label) *float64 { return new(float64(col.floorChanges())) }
 	all := []metric{
 		{name: "failures", of: outcomes((*Record).failed), mayFall: true, isCount: true, ofOutcomes: true},
 		{name: "declines", of: outcomes(declined), mayFall: true, isCount: true, ofOutcomes: true},
 		{name: "reduction_tokens", group: "reduction", of: mean(tokensRemoved), tolerance: 0.002},
 		{name: "reduction_chars", group: "reduction", of: mean(charsRemoved), tolerance: 0.002},
 		{name: "recall", group: "recalls", of: mean(recallOf(needed)), mayRise: true},
-		{name: "recall_at_risk", group: "recalls", of: mean(recallOf(needed.atRisk())), mayRise: true},
+		{name: atRiskMetric, group: "recalls", of: atRisk, mayRise: true, optional: true},
+		{name: ChangedFloor, of: floorChanges, mayFall: true, isCount: true},
 		{name: "recall_planted", group: "recalls", of: mean(recallOf(from(recall.Planted))), mayRise: true, optional: true},
 		{name: "recall_user", group: "recalls", of: mean(recallOf(from(recall.User))), mayRise: true, optional: true},
 		{name: "reader_right", group: "reader", of: mean(readAs(recall.Right)), mayRise: true},
@@ -61,6 +72,14 @@ func metrics() []metric {
 		}})
 	}
 	return all
+}
+
+// whyMissing says why a column has no figure for the metric.
+func (m *metric) whyMissing(col column) string {
+	if m.name == atRiskMetric && !col.keepsFloor() {
+		return "has no such figure, because it changed prose or a pinned call in " + prose.Plural(col.floorChanges(), "case")
+	}
+	return "has no such figure on this corpus"
 }
 
 func readAs(letter byte) measure {

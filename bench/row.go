@@ -40,7 +40,9 @@ type Row struct {
 	RecallCarried  *float64    `json:"recall_carried"`
 	// Recoverable is the further share that is only in a drawer.
 	Recoverable *float64 `json:"recoverable"`
-	// RecallAtRisk covers the facts outside the floor. It is nil if the arm removed part of the floor.
+	// ChangedFloor counts the cases in which prose or a pinned call was removed or changed.
+	ChangedFloor int `json:"changed_floor"`
+	// RecallAtRisk covers the facts outside the floor. Like RemovableKept, it is nil unless ChangedFloor is 0.
 	RecallAtRisk         *float64    `json:"recall_at_risk"`
 	RecallAtRiskInterval *[2]float64 `json:"recall_at_risk_interval"`
 	RecallPlanted        *float64    `json:"recall_planted"`
@@ -83,10 +85,11 @@ func (v view) row(label Label) Row {
 	}
 	row.RecallCarried = col.mean(recallOf(needed.carried()))
 	row.RecallPlanted, row.RecallUser = col.mean(recallOf(from(recall.Planted))), col.mean(recallOf(from(recall.User)))
-	if col.keepsFloor() {
+	atRisk := col.atRiskRecalls(needed)
+	row.RecallAtRisk, row.RecallAtRiskInterval = stats.Mean(atRisk), shareInterval(atRisk)
+	row.ChangedFloor = col.floorChanges()
+	if row.ChangedFloor == 0 {
 		row.RemovableKept = col.mean(removableKept)
-		recalls := col.ratios(recallOf(needed.atRisk()))
-		row.RecallAtRisk, row.RecallAtRiskInterval = stats.Mean(recalls), shareInterval(recalls)
 	}
 	row.addRecords(v.eachRecords(arm), v.checkedFlags())
 	return row

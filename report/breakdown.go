@@ -24,6 +24,7 @@ func detailSections(s *bench.Summary, l legend) (sections []section) {
 			table = groupsAsColumns(s, &b, l)
 		}
 		table.title = fmt.Sprintf("Recall of %s facts by %s, in percent: all/at risk", b.Source, b.By)
+		table.notes = append(table.notes, floorNotes(where(s.Rows, func(row *bench.Row) bool { return inBreakdowns(s, row) }), l)...)
 		sections = append(sections, table)
 	}
 	return sections

@@ -17,9 +17,11 @@ func frontierSection(s *bench.Summary, l legend) section {
 		header: []string{"strategy", "answers"}, labels: 2,
 	}
 	compared := s.Frontier[max(0, slices.IndexFunc(s.Frontier, func(p *bench.Panel) bool { return *p.Budget == bench.PrimaryBudget }))]
+	var shown []bench.Row
 	lines, leftOut := map[[2]string]int{}, 0
 	for column, panel := range s.Frontier {
 		grid.header, leftOut = append(grid.header, bench.Percent(*panel.Budget)), max(leftOut, panel.LeftOut)
+		shown = append(shown, panel.Rows...)
 		for _, row := range panel.Rows {
 			name := [2]string{l.family(&row.Label), l.answers(&row.Label)}
 			if _, known := lines[name]; !known {
@@ -43,6 +45,7 @@ func frontierSection(s *bench.Summary, l legend) section {
 	if note != "" {
 		grid.notes = []string{note}
 	}
+	grid.notes = append(grid.notes, frontierFloorNotes(shown, l)...)
 	return grid
 }
 
@@ -63,10 +66,11 @@ func budgetSections(s *bench.Summary, l legend) (sections []section) {
 		header := []string{"tokens", "recall", "at risk [95% CI]", "planted", baselineOf(panel.Rows, l)}
 		table := l.armTable(title, panel.Rows, header, func(row *bench.Row) []string {
 			return []string{
-				rounded(row.TokensKept), percent(row.Recall), percentWithInterval(row.RecallAtRisk, row.RecallAtRiskInterval),
+				rounded(tokensKept(row)), percent(row.Recall), percentWithInterval(row.RecallAtRisk, row.RecallAtRiskInterval),
 				percent(row.RecallPlanted), versus(row.Versus),
 			}
 		})
+		table.notes = frontierFloorNotes(panel.Rows, l)
 		sections = append(sections, table)
 	}
 	return sections

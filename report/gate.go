@@ -109,6 +109,6 @@ func gateTable(r *bench.GateResult) section {
 		}
 		s.rows = append(s.rows, row)
 	}
-	s.notes = append(l.notes(), provenanceNotes(r.Provenance, r.Models)...)
+	s.notes = slices.Concat(gateFloorNotes(r.Arms, l), l.notes(), provenanceNotes(r.Provenance, r.Models))
 	return s
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +19,9 @@ func versusKey(rows []bench.Row) string {
 	}
 	return key
 }
+
+// tokensKept is the size that tables and CSV show. It covers the same cases as the recall beside it, or all if none has a quiz.
+func tokensKept(row *bench.Row) *float64 { return cmp.Or(row.TokensKeptQuizzed, row.TokensKept) }
 
 func recallSection(s *bench.Summary, l legend) section {
 	facts := s.Corpus.Facts
@@ -41,7 +45,7 @@ func recallSection(s *bench.Summary, l legend) section {
 		cell  func(*bench.Row) string
 	}{
 		{"cases", slices.ContainsFunc(rows, func(row bench.Row) bool { return row.Cases < s.Corpus.Cases }), func(row *bench.Row) string { return count(row.Cases) }},
-		{"tokens", true, func(row *bench.Row) string { return rounded(row.TokensKeptQuizzed) }},
+		{"tokens", true, func(row *bench.Row) string { return rounded(tokensKept(row)) }},
 		{"recall", compared, func(row *bench.Row) string { return percent(row.Recall) }},
 		{"recall [95% CI]", !compared, func(row *bench.Row) string { return percentWithInterval(row.Recall, row.RecallInterval) }},
 		{"drawer", drawers, func(row *bench.Row) string { return percent(row.Recoverable) }},
@@ -69,7 +73,7 @@ func recallSection(s *bench.Summary, l legend) section {
 	if others := listTallies(tally{facts.Planted, "planted fact"}, tally{facts.User, "quiz question"}); others != "" {
 		note += " Also " + others + "."
 	}
-	table.notes = []string{note + versusKey(rows)}
+	table.notes = append([]string{note + versusKey(rows)}, floorNotes(rows, l)...)
 	return table
 }
 
@@ -83,7 +87,7 @@ func summarySection(at *bench.AtSummaries, l legend) section {
 		header = append(header, "yours")
 	}
 	table := l.armTable(title, at.Rows, append(slices.Clip(header), "against the pruner"), func(row *bench.Row) []string {
-		cells := []string{rounded(row.TokensKeptQuizzed), percentWithInterval(row.Recall, row.RecallInterval), percent(row.RecallCarried), percent(row.RecallUser)}
+		cells := []string{rounded(tokensKept(row)), percentWithInterval(row.Recall, row.RecallInterval), percent(row.RecallCarried), percent(row.RecallUser)}
 		return append(cells[:len(header)], versus(row.Versus))
 	})
 	note := "carried: only the facts that the agent did not fetch again." + versusKey(at.Rows)

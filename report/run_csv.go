@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/recall"
 	"github.com/jevbench/jevbench/strategy"
 )
 
@@ -25,7 +26,7 @@ func runRecords(s *bench.Summary) [][]string {
 					line[len(line)-1].value = strconv.Itoa(row.Risks[flag.Name])
 				}
 			}
-			lines = append(lines, line)
+			lines = append(lines, append(line, scopeFields(&row)...))
 		}
 	}
 	add("all", s.Rows)
@@ -53,6 +54,24 @@ func breakdownRecords(s *bench.Summary) [][]string {
 	}
 	return records(lines)
 }
+
+// scopeFields say what a row's other figures cover. They come last, so that the older columns keep their places.
+func scopeFields(row *bench.Row) []field {
+	figure, sessions := "", ""
+	if c := row.Versus; c != nil {
+		figure = recallColumns[c.Source]
+		if c.AtRisk {
+			figure += "_at_risk"
+		}
+		sessions = strconv.Itoa(c.Difference.N)
+	}
+	return []field{
+		{"tokens_kept_all_cases", csvNumber(row.TokensKept)}, {bench.ChangedFloor, strconv.Itoa(row.ChangedFloor)},
+		{"difference_in", figure}, {"difference_sessions", sessions},
+	}
+}
+
+var recallColumns = map[recall.Source]string{recall.Hindsight: "recall", recall.Planted: "recall_planted", recall.User: "recall_user"}
 
 func comparisonFields(c *bench.Comparison) []field {
 	fields := []field{{name: "versus"}, {name: "equal_size"}, {name: "significant"}, {name: "difference"}}
@@ -83,7 +102,7 @@ func rowFields(row *bench.Row) []field {
 		{"cases", strconv.Itoa(row.Cases)}, {"transcripts", strconv.Itoa(row.Transcripts)},
 		{"errors", strconv.Itoa(row.Errors)}, {"fallbacks", strconv.Itoa(row.Outcomes[strategy.Fallback])},
 		{"reduction_messages", csvNumber(row.ReductionMessages)}, {"reduction_chars", csvNumber(row.ReductionChars)},
-		{"reduction_tokens", csvNumber(row.ReductionTokens)}, {"tokens_kept", csvNumber(row.TokensKept)},
+		{"reduction_tokens", csvNumber(row.ReductionTokens)}, {"tokens_kept", csvNumber(tokensKept(row))},
 		{"state_tokens", csvNumber(engine.StateTokens)}, {"requests", csvNumber(engine.Requests)},
 		{"calls_kept", csvNumber(engine.Kept)}, {"calls_truncated", csvNumber(engine.Truncated)}, {"calls_dropped", csvNumber(engine.Dropped)},
 		{"recall", csvNumber(row.Recall)}, {"recall_worst", csvNumber(row.RecallWorst)}, {"recall_carried", csvNumber(row.RecallCarried)},
