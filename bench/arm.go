@@ -80,11 +80,12 @@ func Percent(budget float64) string { return strconv.FormatFloat(100*budget, 'f'
 // Key identifies an arm within a run, and the same arm in another run.
 func (l *Label) Key() string {
 	key := l.FullSpec()
-	if l.SizeOf != "" {
+	switch {
+	case l.SizeOf != "":
 		key += " at the size of " + l.SizeOf
-	} else if l.Asker != nil {
+	case l.Asker != nil:
 		key += " " + *l.Asker
-	} else if l.UnusedAsker != "" {
+	case l.UnusedAsker != "":
 		key += " " + l.UnusedAsker
 	}
 	if l.Copy > 0 {
