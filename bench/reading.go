@@ -110,6 +110,7 @@ func (r *Runner) newTranscript(session corpus.Session, id, folder string) *Trans
 	t := &Transcript{ID: id, Format: session.Format, Synthetic: session.Synthetic, TrainedOn: slices.Contains(r.trainedOn, id), Project: projectID(session.Project)}
 	t.Name, t.shownName = r.names(session.Name)
 	t.Folder, t.shownFolder = r.names(folderWithoutHome(folder, session.Project))
+	t.path = session.Path
 	return t
 }
 

@@ -53,6 +53,8 @@ type Transcript struct {
 	shownName, shownFolder string
 	// sharesName is set if another transcript of the run has the same Name.
 	sharesName bool
+	// path is that of the file, in the run that read it. It is never saved.
+	path string
 }
 
 // distinctName adds @ and the start of the id to a name that is shared.
