@@ -16,7 +16,7 @@ type Finder struct {
 
 	mu sync.Mutex
 	// recent and older have the secrets of each text, by its hash. When recent is full it becomes older.
-	recent, older map[uint64][]string
+	recent, older map[uint64][]Secret
 	scans         singleflight.Group
 }
 
@@ -28,37 +28,37 @@ func (f *Finder) Finds(text string) bool { return len(f.find(text)) > 0 }
 // remembered is far more texts than the transcripts in hand have, and few enough that memory does not grow with a corpus.
 const remembered = 1 << 16
 
-func (f *Finder) find(text string) []string {
-	key := maphash.String(seed, text)
-	secrets, known := f.recall(key)
+func (f *Finder) find(text string) []Secret {
+	hash := maphash.String(seed, text)
+	secrets, known := f.recall(hash)
 	if !known {
-		scanned, _, _ := f.scans.Do(strconv.FormatUint(key, 16), func() (any, error) {
+		scanned, _, _ := f.scans.Do(strconv.FormatUint(hash, 16), func() (any, error) {
 			secrets := scan(text)
 			f.mu.Lock()
 			defer f.mu.Unlock()
-			f.remember(key, secrets)
+			f.remember(hash, secrets)
 			return secrets, nil
 		})
-		secrets = scanned.([]string)
+		secrets = scanned.([]Secret)
 	}
 	return secrets
 }
 
-func (f *Finder) recall(key uint64) (secrets []string, known bool) {
+func (f *Finder) recall(hash uint64) (secrets []Secret, known bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if secrets, known = f.recent[key]; !known {
-		if secrets, known = f.older[key]; known {
-			f.remember(key, secrets)
+	if secrets, known = f.recent[hash]; !known {
+		if secrets, known = f.older[hash]; known {
+			f.remember(hash, secrets)
 		}
 	}
 	return secrets, known
 }
 
 // remember needs the lock to be held.
-func (f *Finder) remember(key uint64, secrets []string) {
+func (f *Finder) remember(hash uint64, secrets []Secret) {
 	if f.recent == nil || len(f.recent) == remembered {
-		f.recent, f.older = map[uint64][]string{}, f.recent
+		f.recent, f.older = map[uint64][]Secret{}, f.recent
 	}
-	f.recent[key] = secrets
+	f.recent[hash] = secrets
 }

@@ -1,79 +1,125 @@
 package redact
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
-
-	"github.com/zricethezav/gitleaks/v8/detect"
 )
 
-// detector is slow to build, so it waits for its first use.
-var detector = sync.OnceValue(func() *detect.Detector {
-	d, err := detect.NewDetectorDefaultConfig()
-	if err != nil {
-		panic(err) // The rules are part of the program.
-	}
-	// A comment in a transcript is no permission to show what it is beside.
-	d.IgnoreGitleaksAllow = true
-	return d
-})
+// A Kind says what a secret is. It comes from a rule, never from the text: one of
+// the constants below, or the id of a rule of gitleaks, such as "github-pat".
+type Kind string
 
-// sessionRules catch what people type into a session, which gitleaks leaves out
-// to keep source code quiet. Each starts with a literal, which makes it fast.
-var sessionRules = sync.OnceValue(func() (rules []*regexp.Regexp) {
-	// A bare value ends where code or a shell would end it, and a quoted one at its quote.
-	const (
-		bare   = `[^\s"'\x60<>{}()\\,;]`
-		quoted = `(?:"([^\s"]+)"|'([^\s']+)')`
-		value  = `(?:` + quoted + `|["']?(` + bare + `+))`
-		phrase = `(?:"([^\n"]+)"|'([^\n']+)')`
-	)
-	patterns := []string{
-		`://[^\s/:@"']*:([^\s/"']+)@`, `Bearer ([\w.~+/=-]{16,})`, `sk-([\w-]{16,})`, `PRIVATE KEY-----\s+([\w+/=\s]{32,})`,
-		`--password[= ]` + value, `mysql[^\n]*? -p` + value, `sshpass -p ?` + value, `PASSWORD=` + phrase,
-	}
-	for _, name := range []string{"PASSWORD", "PASSWD", "SECRET", "TOKEN", "_KEY"} {
-		patterns = append(patterns, name+`(?:=`+value+`|["']?\s*[=:]\s*`+quoted+`|: +(`+bare+`+)(?m:\r?"?$))`)
-	}
-	for _, name := range []string{"assword", "assphrase"} {
-		patterns = append(patterns, name+`(?:["']?\s*[=:]\s*`+quoted+`|(?:=|(?: is|:) )(`+bare+`*\d`+bare+`*))`)
-	}
-	for _, pattern := range patterns {
-		rules = append(rules, regexp.MustCompile(pattern))
-	}
-	return rules
-})
+// The kinds of secret that are recognised by what introduces them.
+const (
+	password         Kind = "password"
+	token            Kind = "token"
+	key              Kind = "key"
+	genericSecret    Kind = "secret"
+	cookie           Kind = "cookie"
+	privateKey       Kind = "private-key"
+	kubernetesSecret Kind = "kubernetes-secret"
+)
 
-// scan returns copies, so that a finder does not hold on to the texts.
-func scan(text string) (secrets []string) {
-	for _, finding := range detector().DetectString(text) {
-		secrets = append(secrets, strings.Clone(finding.Secret))
-	}
-	for _, rule := range sessionRules() {
-		for _, match := range rule.FindAllStringSubmatchIndex(text, -1) {
-			// Of a rule's groups, one has matched.
-			group := 2 + slices.IndexFunc(match[2:], func(at int) bool { return at >= 0 })
-			secret := text[match[group]:match[group+1]]
-			// "sk-" also ends words such as task and disk.
-			isWords := strings.HasPrefix(text[match[0]:], "sk-") &&
-				(match[0] > 0 && unicode.IsLetter(rune(text[match[0]-1])) || !strings.ContainsFunc(secret, unicode.IsDigit))
-			if len(secret) >= 6 && !isWords && !isPlaceholder(secret) {
-				secrets = append(secrets, strings.Clone(secret))
-			}
+// A Secret is a value that must not be shown or sent.
+type Secret struct {
+	// Value is spelled as in the text, with any escapes.
+	Value string
+	Kind  Kind
+	// decoded is what Value stands for if it is in base64, or empty.
+	decoded string
+}
+
+// A span is the part of a text from start up to end, which is excluded.
+type span struct{ start, end int }
+
+// A finding is a secret with its place in a text.
+type finding struct {
+	span
+	Secret
+}
+
+// A scanner collects the secrets of one text.
+type scanner struct {
+	text string
+	// lower is text with ASCII letters in lower case, so offsets are the same in both.
+	lower string
+	found []finding
+	// keys are the private keys. Each is put together from its lines, so it has no one place.
+	keys []Secret
+}
+
+// maxDepth is how many layers of escapes or base64 are taken off a text.
+const maxDepth = 3
+
+// scan returns the distinct secrets of text. They are copies, so that a finder does not hold on to the texts.
+func scan(text string) []Secret {
+	var secrets []Secret
+	seen := map[string]bool{}
+	for _, secret := range scanLayers(text, maxDepth, true) {
+		if !seen[secret.Value] {
+			seen[secret.Value] = true
+			secret.Value = strings.Clone(secret.Value)
+			secret.decoded = strings.Clone(secret.decoded)
+			secrets = append(secrets, secret)
 		}
 	}
 	return secrets
 }
 
-// isPlaceholder recognises the values of examples, which would mask ordinary words wherever they occur.
-func isPlaceholder(value string) bool {
-	switch value = strings.ToLower(value); value {
-	case "password", "postgres", "secret", "string", "redacted", "changeme", "example":
-		return true
+// scanLayers searches text, and what up to depth decodings make of it. The search for
+// token shapes is the slow one, so it can be left out for text that has had it already.
+func scanLayers(text string, depth int, withShapes bool) []Secret {
+	s := &scanner{text: text, lower: lowerASCII(text)}
+	if withShapes {
+		s.findShapes()
 	}
-	starts := []string{"your", "process.env", "os.", "$", "<", "{"}
-	return strings.Trim(value, "x.*") == "" || slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(value, start) })
+	s.findPrivateKeys()
+	s.findNamed()
+	s.findInURLs()
+	s.findByPattern()
+	s.findInKubernetesSecrets()
+	s.findInTables()
+	if depth == 0 {
+		return s.merged()
+	}
+	s.findInBase64(depth - 1)
+	secrets := s.merged()
+	if unescaped := unescapedLines(text); unescaped != "" {
+		secrets = append(secrets, scanLayers(unescaped, depth-1, false)...)
+	}
+	return secrets
+}
+
+func (s *scanner) add(at span, kind Kind) {
+	value := s.text[at.start:at.end]
+	s.found = append(s.found, finding{at, Secret{Value: value, Kind: kind}})
+}
+
+// addIf adds a value whose ends are certain, if it can be a secret. It reports whether it did.
+func (s *scanner) addIf(at span, kind Kind, need evidence) bool {
+	isSecret := need.isMetBy(s.text[at.start:at.end])
+	if isSecret {
+		s.add(at, kind)
+	}
+	return isSecret
+}
+
+// merged returns the secrets in the order of the text. Those that overlap become one, of the kind that was found first.
+func (s *scanner) merged() []Secret {
+	slices.SortStableFunc(s.found, func(a, b finding) int { return cmp.Compare(a.start, b.start) })
+	var secrets []Secret
+	var last span
+	for _, f := range s.found {
+		if f.start >= last.end {
+			last = f.span
+			secrets = append(secrets, f.Secret)
+			continue
+		}
+		last.end = max(last.end, f.end)
+		secret := &secrets[len(secrets)-1]
+		secret.Value = s.text[last.start:last.end]
+		secret.decoded = cmp.Or(secret.decoded, f.decoded)
+	}
+	return append(secrets, s.keys...)
 }

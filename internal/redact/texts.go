@@ -23,12 +23,28 @@ func Texts(messages []transcript.Message) iter.Seq[string] {
 	}
 }
 
-// Fields returns the strings of a JSON text without their escapes. Each
-// stands behind its key, which may be all that shows it to be a secret.
+// phraseKeys name no secret themselves, but are needed to understand a value of several words.
+var phraseKeys = setOf("authorization proxy-authorization cookie element label name selector")
+
+// Fields returns the strings of a JSON text without their escapes. A word stands behind its key, which may be
+// all that shows it to be a secret, and the words of a list share a line, as those of a command do.
+// A longer string, such as a command or a file, starts a line of its own.
 func Fields(json string) string {
 	var text strings.Builder
+	isInList, listKey := false, ""
 	for value := range jstext.Strings(json) {
-		text.WriteString(value.Key + `: "` + value.Text + "\"\n")
+		isWord := !strings.ContainsAny(value.Text, " \t\n\"\\")
+		_, isLabelled := labelOf(value.Key)
+		isLabelled = isLabelled || phraseKeys[strings.ToLower(value.Key)]
+		switch {
+		case isWord && isInList && value.Key == listKey:
+			text.WriteString(` "` + value.Text + `"`)
+		case isWord || isLabelled && !strings.Contains(value.Text, "\n"):
+			text.WriteString("\n" + value.Key + ": " + string(jstext.AppendQuote(nil, value.Text)))
+		default:
+			text.WriteString("\n" + value.Key + ":\n" + value.Text)
+		}
+		isInList, listKey = isWord, value.Key
 	}
 	return text.String()
 }

@@ -1,0 +1,153 @@
+package redact
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// evidence is how much a value must look like a secret. The less its context proves, the more it must.
+type evidence int
+
+const (
+	// anyValue is for a place that holds nothing but secrets, such as the password of a URL.
+	anyValue evidence = iota
+	// notWords takes a value that mixes letters with digits or symbols, or that looks random.
+	notWords
+	// randomValue takes only what looks generated.
+	randomValue
+)
+
+// Values below these lengths would mask too much ordinary text, since they are masked wherever they occur.
+const (
+	minMixed  = 5
+	minWord   = 6
+	minRandom = 12
+)
+
+// judged is how many bytes of a value decide whether it is a secret.
+const judged = 256
+
+// isMetBy reports whether a value is a secret, in a place that needs this evidence.
+func (e evidence) isMetBy(value string) bool {
+	value = head(value, judged)
+	if len(value) < minMixed || isSpace(value[0]) || location.MatchString(value) || isElided(value) {
+		return false
+	}
+	// Where the context leaves doubt, several words are a sentence or a command.
+	if e != anyValue && strings.Contains(value, " ") && (strings.Count(value, " ") > 2 || strings.Contains(value, "/") || isSentence(value)) {
+		return false
+	}
+	if looksGenerated(value) {
+		return true
+	}
+	if isPlaceholder(value) || isSentence(value) || reference.MatchString(value) || quantity.MatchString(value) {
+		return false
+	}
+	switch e {
+	case anyValue:
+		return isMixed(value) || len(value) >= minWord && hasAny(value, isAlnum)
+	case notWords:
+		return isMixed(value) || isLongWord(value)
+	default:
+		isVaried := hasAny(value, isDigit) || !strings.ContainsAny(value, " _./:-")
+		return len(value) >= minRandom && (isVaried && looksRandom(value) && !isNameOfSecret(value) || isLongWord(value))
+	}
+}
+
+var (
+	// location matches a URL, a path, a file's name or a pointer into a vault, which only say where a secret is.
+	location = regexp.MustCompile(`^(?:[a-z][a-z0-9+]*://|arn:|(?:file|env|vault|ref|sha\d+):|(?:~|\.\.?|[A-Z]:)[/\\]|/\.?[A-Za-z][a-z_-]{2,}(?:/|$)|projects/|\$\{?[A-Z_]+\}?/)` +
+		`|^[\w./@-]+\.(?:json|ya?ml|toml|txt|pem|key|crt|env|md|[jt]sx?|py|go|rs|rb|sh|sql|html|css)(?:$|:\d)`)
+	// reference matches a variable, a template or a format verb anywhere in a value.
+	reference = regexp.MustCompile(`^\$\w+$|^\$[A-Za-z_]+\b[^\d]*$|\$[A-Z_]{3}|\$env:|[$#%]\{[\w ]|^\$\(|\$\([a-zA-Z]{2}|\{\{|<%|^%\w+%$|%\(\w+\)|%[sdvq]\b|` +
+		`\{!?[a-zA-Z_][a-zA-Z_.]+[}(\[]|_<[A-Z_]+>|^<[\pL\d _./|-]+(?:>|$)|^\[[\pL _:-]+\]$|^[:@?!*&][a-zA-Z_]+$|^__\w+__$|^--?[a-z-]+$|^[,;)\]}+.] `)
+	// quantity matches a date, a version, a colour, or a number with a unit.
+	quantity = regexp.MustCompile(`^(?:\d{4}-\d\d-\d\d.*|[v^~<>=]*\d+(?:[.,_/:-]\d+)+\S{0,8}|[~<>$+-]*[\d.]+-?[a-zA-Z%]{1,5}|#[\da-fA-F]{3,8})$`)
+	// elision matches a value that was already cut or blanked, as in sk-...wxyz.
+	elision = regexp.MustCompile(`\*\*\*|[xX]{5}|[_-]xxx+$|•|^\S{0,20}(?:\.\.\.|…)\w{0,6}$`)
+)
+
+func isElided(value string) bool { return elision.MatchString(value) && !looksGenerated(value) }
+
+// isMixed reports whether value has letters, and digits or the symbols that people put in passwords.
+func isMixed(value string) bool {
+	inner := strings.Trim(value, "*?")
+	return hasAny(value, isLetter) && (hasAny(value, isDigit) || strings.ContainsAny(inner, "!@#$%^&*?~"))
+}
+
+// isLongWord reports whether value is letters that look random. A long run of one case needs fewer odd pairs.
+func isLongWord(value string) bool {
+	if skip(value, 0, isLetter) < len(value) || isNameOfSecret(value) {
+		return false
+	}
+	if len(value) >= 14 && len(wordsOf(value)) == 1 {
+		oddness, _ := oddnessOf(value)
+		return oddness >= 4
+	}
+	return len(value) >= 10 && looksRandom(value)
+}
+
+var (
+	// exampleWords mark a value as an example, whatever else it has.
+	exampleWords = setOf("your example placeholder dummy fake mock sample redacted changeme replace todo here invalid wrong")
+	// plainWords make a value an example, a type or a keyword if it has no others.
+	plainWords = setOf(`password passwd passphrase pass pwd secret secrets token tokens key keys api access refresh auth bearer basic client
+		credential credentials user username admin root postgres postgresql mysql redis db database test testing my the a new old current
+		some change me this it in value default demo dev local foo bar baz abc xyz xxx none null nil undefined true false yes no not set unset
+		empty required optional hidden masked missing string str text bytes int uint varchar char number boolean bool object any unknown
+		input field hash hashed encrypted include omit same origin write read enabled disabled valid expired reset confirm prompt stdin env
+		name id jwt oauth session x sha utf base argon bcrypt md ask`)
+	// plainNumbers are parts of the names of types and algorithms.
+	plainNumbers = setOf("1 2 5 8 16 32 64 128 255 256 512")
+	// sentenceWords are those that a label or a message has, and a passphrase seldom does.
+	sentenceWords = setOf(`password passwords token secret key the a an is are was be must should not no your you to for of or and in
+		with from if please enter required invalid`)
+)
+
+// isPlaceholder recognises the values of examples, which would mask ordinary words wherever they occur.
+func isPlaceholder(value string) bool {
+	words := wordsOf(value)
+	if strings.HasPrefix(lowerASCII(value), "your") || slices.ContainsFunc(words, func(word string) bool { return exampleWords[word] }) {
+		return true
+	}
+	if strings.ContainsAny(value, "!@#$%^&") {
+		return false
+	}
+	isTest := slices.Contains(words, "test")
+	return !slices.ContainsFunc(words, func(word string) bool {
+		return !plainWords[word] && !plainNumbers[word] && (!isTest || !isDigit(word[0]))
+	})
+}
+
+// isSentence reports whether value is a label, a message or a command, such as "Enter a password".
+func isSentence(value string) bool {
+	if !strings.Contains(value, " ") {
+		return false
+	}
+	if isUpper(value[0]) && !hasAny(value, isDigit) && !looksGenerated(value) {
+		return true
+	}
+	return slices.ContainsFunc(strings.Fields(lowerASCII(value)), func(word string) bool {
+		isFlag := len(word) > 1 && word[0] == '-'
+		return isFlag || sentenceWords[word]
+	})
+}
+
+// expression matches the start of a member access, a call, an index or a generic type, or an operator.
+var expression = regexp.MustCompile(`^[*&!@(\[{.]*[A-Za-z_$][\w$]*(?:(?:[?!]?\.|->|::)[A-Za-z_$#]|!?[(\[<](?:$|[^\d]|\d+[\])>,])|[!?]?(?:\|\||&&|\?\?)|\|[a-z])|^[(\[{]+(?:$|["'\[{(\])}])|^\([a-z]|^/[\^\[(\\]`)
+
+// isCode reports whether a value without quotes is an expression, such as request.form["password"].
+func isCode(value string) bool {
+	if !expression.MatchString(value) {
+		return false
+	}
+	// What a call is given in quotes does not make the call a secret.
+	code, _, _ := strings.Cut(strings.ReplaceAll(value, `('`, `("`), `("`)
+	return !looksGenerated(code) && (!hasAny(code, isDigit) || !looksRandom(code))
+}
+
+// variable matches an identifier of several words, such as hashed_pw2 or DB_PASSWORD.
+var variable = regexp.MustCompile(`^_*(?:[a-z]+\d{0,2}(?:(?:_[a-z]+|[A-Z]+[a-z]*)\d{0,2})+|[A-Z]+\d?(?:_[A-Z\d]+)+)$`)
+
+func isVariable(value string) bool { return variable.MatchString(value) && !looksGenerated(value) }

@@ -1,0 +1,117 @@
+package redact
+
+import (
+	"iter"
+	"regexp"
+	"strings"
+)
+
+func isLower(b byte) bool  { return 'a' <= b && b <= 'z' }
+func isUpper(b byte) bool  { return 'A' <= b && b <= 'Z' }
+func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
+func isLetter(b byte) bool { return isLower(b) || isUpper(b) }
+func isAlnum(b byte) bool  { return isLetter(b) || isDigit(b) }
+func isQuote(b byte) bool  { return b == '"' || b == '\'' || b == '`' }
+func isSpace(b byte) bool  { return b == ' ' || b == '\t' || b == '\r' || b == '\n' }
+
+// byteAt returns text[i], or a line feed if i is outside the text.
+func byteAt(text string, i int) byte {
+	if i < 0 || i >= len(text) {
+		return '\n'
+	}
+	return text[i]
+}
+
+// skip returns the offset of the first byte, from i on, that is not in a class.
+func skip(text string, i int, inClass func(byte) bool) int {
+	for i < len(text) && inClass(text[i]) {
+		i++
+	}
+	return i
+}
+
+func hasAny(text string, inClass func(byte) bool) bool {
+	return skip(text, 0, func(b byte) bool { return !inClass(b) }) < len(text)
+}
+
+func lowerASCII(text string) string {
+	lower := []byte(text)
+	for i, b := range lower {
+		if isUpper(b) {
+			lower[i] = b - 'A' + 'a'
+		}
+	}
+	return string(lower)
+}
+
+// head returns at most n bytes of text.
+func head(text string, n int) string { return text[:min(len(text), n)] }
+
+// setOf returns the set of the words in a list.
+func setOf(list string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		set[word] = true
+	}
+	return set
+}
+
+// runs yields each longest run of the bytes of a class.
+func runs(text string, inClass func(byte) bool) iter.Seq[span] {
+	return func(yield func(span) bool) {
+		for i := 0; i < len(text); i++ {
+			end := skip(text, i, inClass)
+			if end > i && !yield(span{i, end}) {
+				return
+			}
+			i = end
+		}
+	}
+}
+
+// occurrences yields the offset of each occurrence of part in text.
+func occurrences(text, part string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for done := 0; ; done += len(part) {
+			at := strings.Index(text[done:], part)
+			done += at
+			if at < 0 || !yield(done) {
+				return
+			}
+		}
+	}
+}
+
+// lineAt returns the span from start to the end of its line, without the line break.
+func lineAt(text string, start int) span {
+	line, _, _ := strings.Cut(text[start:], "\n")
+	return span{start, start + len(line)}
+}
+
+// lines yields the lines of text, without their line breaks.
+func lines(text string) iter.Seq[span] {
+	return func(yield func(span) bool) {
+		for start := 0; start < len(text); {
+			line := lineAt(text, start)
+			if !yield(line) {
+				return
+			}
+			start = line.end + 1
+		}
+	}
+}
+
+// gutter matches what a tool puts before a line of a file: a viewer's line number, grep's path and
+// number, or the mark of a diff.
+var gutter = regexp.MustCompile(`^(?: *L?\d+(?:\t|→| ?[|│] ?|[:-])|[^\s:="']*[./][^\s:="']*?(?::\d+:|-\d+-|:))?\+?`)
+
+// content returns a line without its gutter and outer white space, and the width of its indentation.
+func (s *scanner) content(line span) (content span, indent int) {
+	text := s.text[line.start:line.end]
+	margin := len(gutter.FindString(head(text, 200)))
+	start := skip(text, margin, isSpace)
+	end := max(start, len(strings.TrimRight(text, " \t\r")))
+	return span{line.start + start, line.start + end}, start - margin
+}
+
+func (s *scanner) at(part span) string { return s.text[part.start:part.end] }
