@@ -30,7 +30,7 @@ type Runner struct {
 	Jobs int
 	// Shard, if set, is the part of the corpus to measure. All of it is still read, to find repeated history.
 	Shard Shard
-	// Public keeps the names that may be private out of what Rounds and Scores return, as [Run.Public] does for a run.
+	// Public keeps the names that may be private out of what Rounds, Scores and Sends return, as [Run.Public] does for a run.
 	Public bool
 	// WithGrowths also samples the token counts that the logs have.
 	WithGrowths bool

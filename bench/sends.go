@@ -9,12 +9,17 @@ import (
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/redact"
 	"github.com/jevbench/jevbench/jev"
+	"github.com/jevbench/jevbench/transcript"
 )
 
 // Sends says what each plugin, as shipped, would send to Jev. Nothing is sent to find out.
 type Sends struct {
 	Corpus  CorpusOrigin `json:"corpus"`
 	Systems []Sending    `json:"systems"`
+	// MaskedShare is the share of all the systems' bytes that a live run would mask, or nil if they send nothing.
+	MaskedShare *float64 `json:"masked_share"`
+	// Secrets has each secret in the pasts of the cases, once for each transcript that holds it.
+	Secrets []SecretPlace `json:"secrets"`
 }
 
 // A Sending totals one system's requests over the cases.
@@ -37,6 +42,8 @@ type Sending struct {
 	// Secrets sums the distinct secrets of each case that it would send, whole or in part. Leaks counts those cases.
 	Secrets int `json:"secrets"`
 	Leaks   int `json:"cases_with_secrets"`
+	// MaskedBytes is the part of Bytes that a live run would mask.
+	MaskedBytes int `json:"masked_bytes"`
 }
 
 func (s *Sending) add(other *Sending) {
@@ -44,49 +51,84 @@ func (s *Sending) add(other *Sending) {
 	s.Bytes, s.Tokens, s.MostAtOnce = s.Bytes+other.Bytes, s.Tokens+other.Tokens, max(s.MostAtOnce, other.MostAtOnce)
 	s.MessageBytes, s.InputBytes, s.ResultBytes = s.MessageBytes+other.MessageBytes, s.InputBytes+other.InputBytes, s.ResultBytes+other.ResultBytes
 	s.System, s.Secrets, s.Leaks = other.System, s.Secrets+other.Secrets, s.Leaks+other.Leaks
+	s.MaskedBytes += other.MaskedBytes
+}
+
+// caseSends is what the systems would send in one case.
+type caseSends struct {
+	systems []Sending
+	// secrets are those of the past, by their numbers in its redactor.
+	secrets []locatedSecret
 }
 
 // Sends builds every system's requests for each case. The adviser is taken to pass its gates.
 func (r *Runner) Sends(ctx context.Context, sources []corpus.Source) (*Sends, error) {
-	run, found, err := runStudy(ctx, r, sources, nil, func(_ context.Context, t *Trial) (all []Sending, _ error) {
-		messages, a := t.Past.Messages, adviser.New()
-		secrets := r.outlet.Secrets.For(redact.Texts(messages))
-		for _, variant := range engine.Variants {
-			sending := Sending{System: string(variant), TooLarge: 1}
-			if plan, err := engine.Prepare(messages, variant.Options().AskOptions); err == nil {
-				sending = describeRequests(string(variant), plan.Requests, secrets)
-				sending.ResultBytes += plan.PreviewBytes
-			}
-			all = append(all, sending)
-		}
-		if request, err := a.Request(a.Snapshot(adviser.WithMirrors(messages))); err == nil {
-			return append(all, describeRequests("adviser", []*jev.Request{request}, secrets)), nil
-		}
-		return append(all, Sending{System: "adviser", TooLarge: 1}), nil
+	run, found, err := runStudy(ctx, r, sources, nil, func(_ context.Context, t *Trial) (*caseSends, error) {
+		return sendsOfCase(t.Past.Messages, r.outlet.Secrets), nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	sends := &Sends{Corpus: run.origin(), Systems: make([]Sending, len(engine.Variants)+1)}
-	for _, c := range run.cases() {
-		for i := range found[c] {
-			sends.Systems[i].add(&found[c][i])
+	for _, t := range run.Transcripts {
+		var secrets []locatedSecret
+		for _, c := range t.Cases {
+			for i := range found[c].systems {
+				sends.Systems[i].add(&found[c].systems[i])
+			}
+			secrets = append(secrets, found[c].secrets...)
 		}
+		sends.Secrets = append(sends.Secrets, r.secretPlaces(t, secrets)...)
 	}
 	for i := range sends.Systems {
 		sends.Systems[i].Price = r.jevCost(sends.Systems[i].Tokens)
 	}
+	sends.MaskedShare = maskedShare(sends.Systems)
 	return sends, nil
 }
 
-func describeRequests(system string, requests []*jev.Request, secrets *redact.Redactor) Sending {
+func maskedShare(systems []Sending) *float64 {
+	masked, all := 0, 0
+	for _, s := range systems {
+		masked += s.MaskedBytes
+		all += s.Bytes
+	}
+	if all == 0 {
+		return nil
+	}
+	return new(float64(masked) / float64(all))
+}
+
+func sendsOfCase(messages []transcript.Message, finder *redact.Finder) *caseSends {
+	redactor := finder.For(redact.Texts(messages))
+	c := &caseSends{secrets: locateSecrets(messages, redactor)}
+	for _, variant := range engine.Variants {
+		sending := Sending{System: string(variant), TooLarge: 1}
+		if plan, err := engine.Prepare(messages, variant.Options().AskOptions); err == nil {
+			sending = c.describeRequests(string(variant), plan.Requests, redactor)
+			sending.ResultBytes += plan.PreviewBytes
+		}
+		c.systems = append(c.systems, sending)
+	}
+	a := adviser.New()
+	sending := Sending{System: "adviser", TooLarge: 1}
+	if request, err := a.Request(a.Snapshot(adviser.WithMirrors(messages))); err == nil {
+		sending = c.describeRequests("adviser", []*jev.Request{request}, redactor)
+	}
+	c.systems = append(c.systems, sending)
+	return c
+}
+
+// describeRequests totals a system's requests, and notes which of the case's secrets they hold.
+func (c *caseSends) describeRequests(system string, requests []*jev.Request, redactor *redact.Redactor) Sending {
 	s := Sending{System: system, Cases: min(len(requests), 1), Requests: len(requests), MostAtOnce: len(requests)}
 	found := map[int]bool{}
 	for _, request := range requests {
 		body := request.Body()
 		s.Bytes, s.Tokens = s.Bytes+len(body), s.Tokens+request.Tokens
 		for value := range jstext.Strings(body) {
-			switch secrets.Mask(value.Text, found); value.Key {
+			s.MaskedBytes += redactor.MaskedBytes(value.Text, found)
+			switch value.Key {
 			case "text", "goal", "previousSummary":
 				s.MessageBytes += len(value.Text)
 			case "input", "tool_calls", "savedArtifacts":
@@ -97,5 +139,10 @@ func describeRequests(system string, requests []*jev.Request, secrets *redact.Re
 		}
 	}
 	s.Secrets, s.Leaks = len(found), min(len(found), 1)
+	for number := range c.secrets {
+		if found[number] {
+			c.secrets[number].SentBy = append(c.secrets[number].SentBy, system)
+		}
+	}
 	return s
 }

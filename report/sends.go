@@ -28,7 +28,7 @@ func Sends(w io.Writer, format Format, sends *bench.Sends) error {
 				share(x.MessageBytes), share(x.InputBytes), share(x.ResultBytes), rounded(new(float64(x.Tokens) / cases)), fmt.Sprintf("$%.4f", x.Price/cases), count(x.Leaks),
 			})
 		}
-		return []section{s}
+		return []section{s, secretsSection(sends, format)}
 	}, func(sends *bench.Sends) [][]string {
 		var lines [][]field
 		n := strconv.Itoa
@@ -37,8 +37,9 @@ func Sends(w io.Writer, format Format, sends *bench.Sends) error {
 				{"system", x.System}, {"cases", n(x.Cases)}, {"too_large", n(x.TooLarge)}, {"requests", n(x.Requests)}, {"most_at_once", n(x.MostAtOnce)},
 				{"bytes", n(x.Bytes)}, {"message_bytes", n(x.MessageBytes)}, {"input_bytes", n(x.InputBytes)}, {"result_bytes", n(x.ResultBytes)},
 				{"tokens", n(x.Tokens)}, {"price", csvNumber(&x.Price)}, {"secrets", n(x.Secrets)}, {"cases_with_secrets", n(x.Leaks)},
+				{"masked_bytes", n(x.MaskedBytes)},
 			})
 		}
-		return records(lines)
+		return withSecretRecords(records(lines), sends.Secrets)
 	})
 }
