@@ -81,6 +81,7 @@ func TestAValueIsMaskedToItsRealEndAndNoFurther(t *testing.T) {
 		{"password: %s", "made7 up!Now9"},
 		{"<password>%s</password>", "made up&amp;7"},
 		{"curl -u me:%s host", "made:up7"},
+		{`{"token":"%s","next":1}`, strings.Repeat(random, 400) + "lastpart"},
 		{"API_TOKEN=%s next", strings.Repeat(random, 400) + "lastpart"},
 	} {
 		assert.Equal(t, fmt.Sprintf(c.form, redact.Mask), masked(fmt.Sprintf(c.form, c.value)))
@@ -143,12 +144,32 @@ func TestTimeGrowsInStepWithAHostileLine(t *testing.T) {
 	masked("The first search builds the rules.")
 	for _, unit := range []string{
 		"password=", "pass=$a,", `pwd="`, "<pwd>", "a://b:", "mysql -p", "curl -u ", "pwd is ", "cookie:a=", "bearer ", "PRIVATE KEY-----",
-		"insert into a(", "identified by '", "pwd:\n", "kind: Secret\ndata:\n", "pw=" + random + " ", `\\\"`, "name=pwd value=", "cHdk",
+		"insert into a(", "identified by '", "pwd:\n", "kind: Secret\ndata:\n", "pw=" + random + " ", "pw='" + random + " ", `\\\"`, "name=pwd value=", "cHdk",
 	} {
-		const size, factor = 8 << 10, 16
+		const size, factor = 4 << 10, 32
 		small := fastest(strings.Repeat(unit, size/len(unit)), 0)
-		// Time that grew with the square would be 256 times as long.
+		// Time that grew with the square would be 1,024 times as long.
 		limit := 4*factor*small + 50*time.Millisecond
 		assert.LessOrEqual(t, fastest(strings.Repeat(unit, factor*size/len(unit)), limit), limit, unit)
 	}
+}
+
+func TestEverySecretOfAGarbledTextIsMasked(t *testing.T) {
+	source := rand.New(rand.NewPCG(5, 6))
+	all := forms(t, "secrets.txt")
+	found := 0
+	for range 20000 {
+		var text string
+		for range 1 + source.IntN(3) {
+			part, _ := fixture.Plant(all[source.IntN(len(all))], random[:14])
+			start := source.IntN(len(part)) * source.IntN(2)
+			text += part[start : start+1+source.IntN(len(part)-start)]
+		}
+		r := redactor(text)
+		for _, secret := range r.Secrets {
+			found++
+			require.NotContains(t, r.Mask(text, nil), secret.Value, text)
+		}
+	}
+	assert.Greater(t, found, 1000)
 }

@@ -60,11 +60,12 @@ func (s *scanner) findInManifest(manifest span) {
 // addEntry adds a value of a Secret. Those under data are in base64, and those under stringData are plain.
 func (s *scanner) addEntry(section string, at span) {
 	text := s.at(at)
-	if section == "stringData" {
+	switch {
+	case section == "stringData":
 		s.addIf(at, kubernetesSecret, notWords)
-	} else if decodeBase64(text) != "" && len(text) >= fragment {
+	case decodeBase64(text) != "" && len(text) >= fragment:
 		s.add(at, kubernetesSecret)
-	} else {
+	default:
 		s.addIf(at, kubernetesSecret, randomValue)
 	}
 }

@@ -34,6 +34,10 @@ var quotePairs = [][2]string{
 	{"“", "”"}, {"‘", "’"}, {"«", "»"}, {"「", "」"}, {"<code>", "</code>"},
 }
 
+// maxQuoted is how far a closing quote is sought, so that a line of quotes that never close is not
+// read once for each. A longer value is read as one without quotes.
+const maxQuoted = 2048
+
 // valueAt returns the value that starts at an offset of text, which ends with its line at the latest.
 // enclosing is the quote that is open there, or 0.
 func valueAt(text string, start int, form syntax, enclosing byte) value {
@@ -42,11 +46,11 @@ func valueAt(text string, start int, form syntax, enclosing byte) value {
 			continue
 		}
 		inner := start + len(pair[0])
-		if end, closed := closingQuote(text, inner, pair[1]); closed {
+		if end, closed := closingQuote(head(text, inner+maxQuoted), inner, pair[1]); closed {
 			return value{span{inner, end}, true}
 		}
 		if len(pair[0]) == 1 {
-			start = inner
+			start, enclosing = inner, pair[0][0]
 		}
 		break
 	}
