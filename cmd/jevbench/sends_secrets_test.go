@@ -124,8 +124,12 @@ func TestSendsSaysWhereEachSecretIsAndNeverItsValue(t *testing.T) {
 }
 
 func TestLittleOfRealSessionsIsMasked(t *testing.T) {
-	// All the sessions take too long. These are of a project about tokens, so they are full of false leads.
-	sends := decoded[bench.Sends](t, "sends", reference.Path(t, "sessions/chikachow"))
+	// All the sessions take too long. These are of projects that handle credentials, so they are full of false leads.
+	args := []string{"sends"}
+	for _, folder := range []string{"chikachow", "lightfastai", "theurgicduke771"} {
+		args = append(args, reference.Path(t, "sessions/"+folder))
+	}
+	sends := decoded[bench.Sends](t, args...)
 	assert.Positive(t, *sends.MaskedShare)
 	assert.Less(t, *sends.MaskedShare, 0.002)
 }
