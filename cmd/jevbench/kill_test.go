@@ -26,8 +26,8 @@ func writeStarted(dir string) bool {
 func killWhileWriting(t *testing.T, dir string, delay time.Duration, args ...string) {
 	program := exec.Command("jevbench", args...)
 	require.NoError(t, program.Start())
-	ended := make(chan error, 1)
-	go func() { ended <- program.Wait() }()
+	ended := make(chan bool, 1)
+	go func() { ended <- program.Wait() == nil }()
 	for len(ended) == 0 && !writeStarted(dir) {
 		time.Sleep(50 * time.Microsecond)
 	}

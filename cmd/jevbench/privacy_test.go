@@ -81,8 +81,7 @@ func TestNoNameReachesWhatIsSafeToShare(t *testing.T) {
 	assertNamelessFiles(t, "live")
 	assertNamelessFiles(t, client+"/answers.jsonl")
 
-	replay := append(run, "--asker", "replay:"+client+"/answers.jsonl")
-	output(t, append(replay, "--shard", "1/1", "--out", "shard")...)
+	output(t, append(run, "--asker", "replay:"+client+"/answers.jsonl", "--shard", "1/1", "--out", "shard")...)
 	output(t, "report", "shard", "--out", "joined")
 	assertNamelessFiles(t, "shard")
 	assertNamelessFiles(t, "joined")

@@ -14,8 +14,8 @@ var commonWords = func() map[string]bool {
 		endings = `cjs csv json jsonl mjs toml traj txt zst`
 		hosts   = `agent agents anthropic api atif claude cline code codex copilot gemini mini openai opencode openhands swe`
 		// These are the words of our own options, and of the commands that the docs show.
-		options = `all bash bridge budget call chars clear deno drop echo exec false fast foresight head host inputs jev keep live marker mask max
-			min mode model node none oracle persistence plus preserve prune python random ratio recency recent reduction replay safe sim stand
+		options = `all bash bridge budget bun call cat chars clear deno drop echo exec false fast foresight head host inputs jev keep live marker mask max
+			min mode model node none npx oracle persistence plus preserve prune python random ratio recency recent reduction replay safe sim stand
 			stub summarise summarize summary tail threshold tokens tool tools true truncate uses`
 		models = `coder deepseek fable flash gemma glm gpt grok haiku instruct kimi large lite llama medium mistral nano ollama opus oss
 			phi preview pro qwen small sonnet turbo typesafe`
