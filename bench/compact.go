@@ -50,7 +50,7 @@ func (r *Runner) Compact(ctx context.Context, t *transcript.Transcript) (*Compac
 	}
 	start := time.Now()
 	trial := &Trial{Case: &c, Past: strategy.NewPast(c.Past, &estimator.Meter{}), texts: &foresight.Memo{}}
-	result, err := trial.compact(ctx, arm)
+	result, err := trial.compact(r.outlet.Secrets.WithTranscript(ctx, t), arm)
 	if err != nil {
 		return nil, err
 	}

@@ -106,6 +106,7 @@ func (r *Runner) Explain(ctx context.Context, sessions []corpus.Session, ids []s
 // explainSession adds a session's cases to x, and returns what the engine decided in each.
 func (r *Runner) explainSession(ctx context.Context, x *Explanation, session corpus.Session, ids []string) (decided []*engine.Stats, _ error) {
 	arm := &r.Arms[0]
+	ctx = r.outlet.Secrets.WithTranscript(ctx, session.Transcript)
 	meter := &estimator.Meter{}
 	id := corpus.HistoryOf(session.Transcript).ID
 	all := corpus.AllCases(session.Transcript, r.Config.Cases, meter)
@@ -207,16 +208,7 @@ func faults(findings []risk.Finding, past []transcript.Message) []Fault {
 // mask hides secrets in all that x quotes. A quote can be a bare part of a
 // secret that only another text gives away, so it learns from the whole transcript.
 func (x *Explanation) mask(t *transcript.Transcript, finder *redact.Finder) {
-	var all []transcript.Message
-	for _, stretch := range t.Stretches {
-		all = append(all, stretch.Messages...)
-		for _, clearing := range stretch.Clearings {
-			for _, replacement := range clearing.Replacements {
-				all = append(all, replacement.With...)
-			}
-		}
-	}
-	redactor := finder.For(redact.Texts(all))
+	redactor := finder.For(redact.AllTexts(t))
 	for _, c := range x.Cases {
 		for i := range c.Lost {
 			c.Lost[i].Text, c.Lost[i].Question = redactor.Mask(c.Lost[i].Text, nil), redactor.Mask(c.Lost[i].Question, nil)

@@ -80,6 +80,7 @@ func (r *Runner) readSession(ctx context.Context, abort context.CancelCauseFunc,
 	out.unscored = len(all) - len(cases)
 	out.warnings = session.Warnings(all)
 
+	ctx = r.outlet.Secrets.WithTranscript(ctx, session.Transcript)
 	measured := make([]measurement, len(cases))
 	abortHere := func(err error) {
 		if errors.Is(err, jev.ErrNotRecorded) {

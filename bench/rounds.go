@@ -179,6 +179,7 @@ type sessionReplays struct {
 func (r *Runner) replay(ctx context.Context, abort context.CancelCauseFunc, session corpus.Session, model *compactor) sessionReplays {
 	sessions := slices.DeleteFunc(corpus.Uncompacted(session.Transcript), func(messages []transcript.Message) bool { return len(messages) == 0 })
 	t := r.newTranscript(session, corpus.HistoryOf(session.Transcript).ID, "")
+	ctx = r.outlet.Secrets.WithTranscript(ctx, session.Transcript)
 	out := sessionReplays{t, make([][]Replay, len(sessions)), make([][]error, len(sessions))}
 	r.share(len(sessions), func(s int) {
 		meter := &estimator.Meter{}

@@ -63,8 +63,8 @@ type caseSends struct {
 
 // Sends builds every system's requests for each case. The adviser is taken to pass its gates.
 func (r *Runner) Sends(ctx context.Context, sources []corpus.Source) (*Sends, error) {
-	run, found, err := runStudy(ctx, r, sources, nil, func(_ context.Context, t *Trial) (*caseSends, error) {
-		return sendsOfCase(t.Past.Messages, r.outlet.Secrets), nil
+	run, found, err := runStudy(ctx, r, sources, nil, func(ctx context.Context, t *Trial) (*caseSends, error) {
+		return sendsOfCase(ctx, t.Past.Messages, r.outlet.Secrets), nil
 	})
 	if err != nil {
 		return nil, err
@@ -99,8 +99,8 @@ func maskedShare(systems []Sending) *float64 {
 	return new(float64(masked) / float64(all))
 }
 
-func sendsOfCase(messages []transcript.Message, finder *redact.Finder) *caseSends {
-	redactor := finder.For(redact.Texts(messages))
+func sendsOfCase(ctx context.Context, messages []transcript.Message, finder *redact.Finder) *caseSends {
+	redactor := finder.ForRequest(ctx, redact.Texts(messages))
 	c := &caseSends{secrets: locateSecrets(messages, redactor)}
 	for _, variant := range engine.Variants {
 		sending := Sending{System: string(variant), TooLarge: 1}

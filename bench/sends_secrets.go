@@ -33,7 +33,7 @@ func locateSecrets(messages []transcript.Message, redactor *redact.Redactor) (se
 	}
 	pieces := slices.Collect(transcript.Pieces(messages))
 	for _, secret := range redactor.Secrets {
-		// The program's own keys come last, and have no place.
+		// Those that this past does not give away come last, and have no place in it.
 		if secret.Text < 0 {
 			break
 		}

@@ -133,7 +133,7 @@ func (r *Recorder) Ask(ctx context.Context, request *Request) (*Reply, error) {
 	for _, i := range missing {
 		entry.Answers, outgoing.Questions = append(entry.Answers, wanted.Answers[i]), append(outgoing.Questions, request.Questions[i])
 	}
-	entry.Sent = mask(outgoing, r.outlet.Secrets)
+	entry.Sent = mask(ctx, outgoing, r.outlet.Secrets)
 	if r.outlet.DryRun != nil {
 		r.outlet.DryRun.Add(r.plan(outgoing, entry.Sent))
 		return pretend(reply, outgoing.Questions), nil
@@ -206,12 +206,12 @@ func (e *Entry) fill(reply *Reply, questions []Question) {
 }
 
 // mask hides the secrets in a request that is about to be sent, and describes what is left.
-func mask(request *Request, finder *redact.Finder) Sent {
+func mask(ctx context.Context, request *Request, finder *redact.Finder) Sent {
 	texts := request.Uncut
 	if texts == nil {
 		texts = slices.Values([]string{redact.Fields(request.Body())})
 	}
-	redactor, found := finder.For(texts), map[int]bool{}
+	redactor, found := finder.ForRequest(ctx, texts), map[int]bool{}
 	maskJSON := func(text string) string {
 		return jstext.Replace(text, slices.Collect(jstext.Strings(text)), func(s string) string { return redactor.Mask(s, found) })
 	}

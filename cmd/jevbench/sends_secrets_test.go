@@ -133,3 +133,32 @@ func TestLittleOfRealSessionsIsMasked(t *testing.T) {
 	assert.Positive(t, *sends.MaskedShare)
 	assert.Less(t, *sends.MaskedShare, 0.002)
 }
+
+func TestASecretThatOutlastsItsIntroductionIsNotSent(t *testing.T) {
+	server := newService(t, bothServices())
+	secret := fmt.Sprintf("q7Zk%dxLm41Pw8Rt", 29)
+	lines := []string{
+		`{"type":"session_meta","payload":{"id":"a"}}`,
+		`{"type":"response_item","payload":{"role":"user","content":"DB_PASSWORD=` + secret + `"}}`,
+		`{"type":"compacted","payload":{"message":"We log in with ` + secret + `.","replacement_history":[]}}`,
+	}
+	for i := range 8 {
+		lines = append(lines,
+			fmt.Sprintf(`{"type":"response_item","payload":{"type":"function_call","call_id":"%d","name":"shell","arguments":"{}"}}`, i),
+			fmt.Sprintf(`{"type":"response_item","payload":{"type":"function_call_output","call_id":"%d","output":"ok"}}`, i))
+	}
+	writeFile(t, "s.jsonl", strings.Join(lines, "\n"))
+	for i, args := range [][]string{
+		{"run", "--asker", "live", "--strategy", "fast-jev"},
+		{"run", "--asker", "live", "--strategy", "exec:cmd=plugin"},
+		{"run", "--strategy", "summary:model=m"},
+		{"compact", "--asker", "live"},
+		{"explain", "--asker", "live"},
+	} {
+		before := len(server.sent())
+		output(t, append(args, "s.jsonl", "--record", fmt.Sprint(i, ".jsonl"))...)
+		sent := strings.Join(server.sent()[before:], "\n")
+		assert.Contains(t, sent, "We log in with [secret]", args)
+		assert.NotContains(t, sent, secret, args)
+	}
+}

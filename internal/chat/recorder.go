@@ -59,7 +59,7 @@ func (r *Recorder) Complete(ctx context.Context, prompt Prompt) (*Reply, error) 
 	}
 
 	found := map[int]bool{}
-	text := r.Outlet.Secrets.For(prompt.Uncut).Mask(prompt.Text, found)
+	text := r.Outlet.Secrets.ForRequest(ctx, prompt.Uncut).Mask(prompt.Text, found)
 	e.Secrets = len(found)
 	if r.Outlet.DryRun != nil {
 		tokens := estimator.O200k(text)

@@ -36,7 +36,7 @@ type Redactor struct {
 // An Occurrence is a secret with the first text in which it was recognised.
 type Occurrence struct {
 	Secret
-	// Text counts from 0. It is -1 for a secret that the finder knew beforehand.
+	// Text counts from 0. It is -1 for a secret that was known beforehand, or from elsewhere in the transcript.
 	Text int
 }
 
