@@ -68,11 +68,17 @@ type timingLine struct {
 // CheckFolder returns an error unless a run can be saved at dir without loss:
 // dir must be missing or empty, and writable.
 func CheckFolder(dir string) error {
-	entries, _ := os.ReadDir(dir) // A folder that cannot be listed cannot be written to either.
-	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !atomicdir.IsDraft(e.Name()) }) {
-		return fmt.Errorf("%s is not empty; name a new folder, or remove this one first", dir)
+	if err := checkEmpty(dir); err != nil {
+		return err
 	}
 	return CheckWritable(dir)
+}
+
+func checkEmpty(dir string) error {
+	if atomicdir.HasFiles(dir) {
+		return fmt.Errorf("%s is not empty; name a new folder, or remove this one first", dir)
+	}
+	return nil
 }
 
 // CheckWritable returns an error if no run could be written to dir.
@@ -88,14 +94,21 @@ func (r *Run) Save(dir string) error {
 	if err := CheckFolder(dir); err != nil {
 		return err
 	}
-	return r.Public().write(dir, true)
+	return atomicdir.Write(dir, func(draft string) error {
+		// Another run may have been saved here since the first look.
+		if err := checkEmpty(dir); err != nil {
+			return err
+		}
+		return r.Public().write(draft, dir, true)
+	})
 }
 
 // Replace puts the run in the place of the one saved in dir, and leaves other files there alone. Even after a kill, dir holds
 // one of the two whole. If the old one has no timings, none are saved. Packed files give way to plain ones.
 func (r *Run) Replace(dir string) error {
 	_, noTimings := os.Stat(storedPath(dir, timingsFile))
-	if err := r.Public().write(dir, noTimings == nil); err != nil {
+	err := atomicdir.Write(dir, func(draft string) error { return r.Public().write(draft, dir, noTimings == nil) })
+	if err != nil {
 		return err
 	}
 	for _, name := range runFiles {
@@ -107,26 +120,25 @@ func (r *Run) Replace(dir string) error {
 	return nil
 }
 
-func (r *Run) write(dir string, withTimings bool) error {
-	return atomicdir.Write(dir, func(draft string) error {
-		manifest := r.Manifest
-		var err error
-		manifest.Locations, err = r.locations.relativeTo(dir)
-		if err != nil {
-			return err
-		}
-		var group errgroup.Group
-		group.Go(func() error { return writeLines(filepath.Join(draft, transcriptsFile), slices.Values(r.Transcripts)) })
-		group.Go(func() error { return writeLines(filepath.Join(draft, casesFile), slices.Values(r.cases())) })
-		group.Go(func() error { return writeLines(filepath.Join(draft, recordsFile), r.recordLines()) })
-		group.Go(func() error {
-			return writeLines(filepath.Join(draft, manifestFile), slices.Values([]Manifest{manifest}), jsontext.WithIndent("  "))
-		})
-		if withTimings {
-			group.Go(func() error { return writeLines(filepath.Join(draft, timingsFile), r.timingLines()) })
-		}
-		return group.Wait()
+// write puts into draft the files that are to stand in dir.
+func (r *Run) write(draft, dir string, withTimings bool) error {
+	manifest := r.Manifest
+	var err error
+	manifest.Locations, err = r.locations.relativeTo(dir)
+	if err != nil {
+		return err
+	}
+	var group errgroup.Group
+	group.Go(func() error { return writeLines(filepath.Join(draft, transcriptsFile), slices.Values(r.Transcripts)) })
+	group.Go(func() error { return writeLines(filepath.Join(draft, casesFile), slices.Values(r.cases())) })
+	group.Go(func() error { return writeLines(filepath.Join(draft, recordsFile), r.recordLines()) })
+	group.Go(func() error {
+		return writeLines(filepath.Join(draft, manifestFile), slices.Values([]Manifest{manifest}), jsontext.WithIndent("  "))
 	})
+	if withTimings {
+		group.Go(func() error { return writeLines(filepath.Join(draft, timingsFile), r.timingLines()) })
+	}
+	return group.Wait()
 }
 
 func (r *Run) recordLines() iter.Seq[recordLine] {

@@ -7,10 +7,14 @@ package atomicdir
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/jevbench/jevbench/internal/filelock"
 )
 
 const (
@@ -27,15 +31,20 @@ func Path(dir, name string) string {
 	return filepath.Join(dir, name)
 }
 
-// IsDraft reports whether an entry of a folder is what a writer left before its files counted.
-func IsDraft(name string) bool { return strings.HasPrefix(name, draftPrefix) }
+// HasFiles reports whether dir holds anything but the work of a writer whose files do not count yet.
+func HasFiles(dir string) bool {
+	entries, _ := os.ReadDir(dir) // A folder that cannot be listed cannot be written to either.
+	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !isDraft(e.Name()) && e.Name() != filelock.Marker })
+}
+
+func isDraft(name string) bool { return strings.HasPrefix(name, draftPrefix) }
 
 // Check returns the error that [Write] would meet for want of a place to write. It leaves nothing behind.
 func Check(dir string) error {
 	for {
 		probe, err := os.MkdirTemp(dir, draftPrefix)
 		if err == nil {
-			return os.Remove(probe)
+			return os.RemoveAll(probe) // A writer may have tidied it away.
 		}
 		if _, statErr := os.Lstat(dir); !errors.Is(statErr, fs.ErrNotExist) || dir == filepath.Dir(dir) {
 			return err
@@ -45,11 +54,19 @@ func Check(dir string) error {
 }
 
 // Write has fill write files into an empty folder, and puts them all into dir, which it makes if need be.
-// Files of other names stay. If fill fails, dir is as it was.
+// Files of other names stay. If fill fails, dir is as it was. While fill runs, any other writer is refused.
 func Write(dir string, fill func(draft string) error) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
+	lock, err := filelock.Folder(dir)
+	if err != nil {
+		return fmt.Errorf("%s: %w", dir, err)
+	}
+	return errors.Join(writeAlone(dir, fill), lock.Close())
+}
+
+func writeAlone(dir string, fill func(draft string) error) error {
 	if err := tidy(dir); err != nil {
 		return err
 	}
@@ -72,7 +89,7 @@ func tidy(dir string) error {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
 		switch {
-		case IsDraft(entry.Name()):
+		case isDraft(entry.Name()):
 			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
 		case entry.Name() == pendingName:
 			err = errors.Join(err, movePending(dir))

@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/jevbench/jevbench/internal/filelock"
 )
 
 // filling returns a function that writes text into each named file of a folder.
@@ -40,6 +42,16 @@ func TestFilesThatAreHalfMovedAllCount(t *testing.T) {
 	require.NoError(t, Write(dir, filling("newer", "a")))
 	assert.Equal(t, []string{"newer", "new"}, contents(t, dir, "a", "b"))
 	assert.NoDirExists(t, filepath.Join(dir, pendingName))
+}
+
+func TestASecondWriterIsRefused(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, Write(dir, func(draft string) error {
+		require.NoError(t, filling("first", "a")(draft))
+		require.ErrorIs(t, Write(dir, filling("second", "a", "b")), filelock.ErrHeld)
+		return filling("first", "b")(draft)
+	}))
+	assert.Equal(t, []string{"first", "first"}, contents(t, dir, "a", "b"))
 }
 
 func TestAFailedWriteChangesNothing(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/jevbench/jevbench/internal/filelock"
 	"github.com/jevbench/jevbench/internal/textfile"
 )
 
@@ -83,12 +84,11 @@ func (f JournalFormat[Entry]) Open(path string, visit func(*Entry) error) (*Jour
 }
 
 func (f JournalFormat[Entry]) resume(j *Journal[Entry], path string, visit func(*Entry) error) error {
-	locked, err := tryLock(j.file)
-	if err != nil {
-		return fmt.Errorf("cannot lock %s: %w", path, err)
-	}
-	if !locked {
+	switch err := filelock.File(j.file); {
+	case errors.Is(err, filelock.ErrHeld):
 		return fmt.Errorf("%s is being written by another run; wait for it, or name another file with --record", path)
+	case err != nil:
+		return fmt.Errorf("cannot lock %s: %w", path, err)
 	}
 	if err := f.Read(path, visit); err != nil {
 		return err
