@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -81,22 +80,42 @@ func (l locations) find(path string) string {
 
 // locate returns where a file of the configuration is. The working directory comes before a saved run's record of it.
 func (a *Access) locate(path string) string {
-	found := path
-	if _, err := os.Stat(path); err != nil && a.saved != nil {
+	found := privacy.Find(path)
+	if !exists(found) && a.saved != nil {
 		found = a.saved.find(path)
 	}
 	a.used.note(path, found)
 	return found
 }
 
+// relocate points each location where there is nothing at the same path from the working directory, if that exists.
+// Shards need it, since they are gathered from the places where they were made.
+func (l locations) relocate() {
+	for path, recorded := range l {
+		if here := privacy.Find(filepath.FromSlash(path)); !exists(recorded) && exists(here) {
+			l.note(path, here)
+		}
+	}
+}
+
+// exists reports whether there is anything at a path, which may have hidden names.
+func exists(path string) bool {
+	_, err := os.Stat(privacy.Find(path))
+	return err == nil
+}
+
 // KeepCorpusOf gives the run the corpus paths of base, if its own are private and base has any.
+// A file that is not where the run says is taken to be where base has it.
 func (r *Run) KeepCorpusOf(base *Run) {
 	paths := base.Manifest.Config.Paths
-	if !slices.Contains(r.Manifest.Config.Paths, PrivatePath) || len(paths) == 0 {
-		return
+	takesPaths := slices.Contains(r.Manifest.Config.Paths, PrivatePath) && len(paths) > 0
+	if takesPaths {
+		r.Manifest.Config.Paths = paths
 	}
-	r.Manifest.Config.Paths = paths
-	kept := maps.Clone(base.locations)
-	maps.DeleteFunc(kept, func(key, _ string) bool { return !slices.Contains(paths, key) })
-	maps.Copy(r.locations, kept)
+	for path, place := range base.locations {
+		own, isOwn := r.locations[path]
+		if isOwn && !exists(own) || takesPaths && slices.Contains(paths, path) {
+			r.locations[path] = place
+		}
+	}
 }

@@ -76,22 +76,8 @@ func (r *Runner) manifest(sources []corpus.Source) Manifest {
 	if len(config.Paths) == 0 && !corpus.IsBuiltIn(sources) {
 		config.Paths = []string{PrivatePath} // The caller found them by itself.
 	}
-	config.Paths, config.Strategies = slices.Clone(config.Paths), slices.Clone(config.Strategies)
-	for i, path := range config.Paths {
-		config.Paths[i] = publicPath(path)
-	}
-	config.Quiz = publicPath(config.Quiz)
-	config.Askers = slices.Clone(config.Askers)
-	for i, name := range config.Askers {
-		config.Askers[i] = publicAsker(name)
-	}
-	config.Reader = publicReader(config.Reader)
-	config.Model = publicText(config.Model)
-	for i, text := range config.Strategies {
-		config.Strategies[i] = publicStrategy(text)
-	}
 	arms := labelsOf(r.Arms)
-	return Manifest{FormatVersion: FormatVersion, Version: Version(), Method: MethodVersion, Config: config, Arms: arms, OwnArms: !slices.Equal(keys(arms), r.named)}
+	return Manifest{FormatVersion: FormatVersion, Version: Version(), Method: MethodVersion, Config: config.public(), Arms: arms, OwnArms: !slices.Equal(keys(arms), r.named)}
 }
 
 // checkArms returns what is wrong with the labels, which a file or a program may have given.

@@ -14,11 +14,43 @@ import (
 // Public returns the run as it would be after saving and loading it.
 func (r *Run) Public() *Run {
 	public := r.withPublicLabels()
+	// A run that was loaded may have been saved with every name in clear.
+	config := r.Manifest.Config.public()
+	public.Manifest.Config = config
 	for _, t := range public.Transcripts {
+		t.Name = config.savedName(t.Name)
+		t.Folder = config.savedName(t.Folder)
 		t.shownName = ""
 		t.shownFolder = ""
 	}
 	return public
+}
+
+// public returns the configuration as a saved run has it.
+func (c Config) public() Config {
+	c.Paths = eachPublic(c.Paths, publicPath)
+	c.Strategies = eachPublic(c.Strategies, publicStrategy)
+	c.Askers = eachPublic(c.Askers, publicAsker)
+	c.Quiz = publicPath(c.Quiz)
+	c.Reader = publicReader(c.Reader)
+	c.Model = publicText(c.Model)
+	return c
+}
+
+func eachPublic(values []string, hide func(string) string) []string {
+	public := slices.Clone(values)
+	for i, value := range public {
+		public[i] = hide(value)
+	}
+	return public
+}
+
+// savedName returns the name of a transcript or of its folder as a saved run has it.
+func (c *Config) savedName(name string) string {
+	if c.KeepNames || name == PrivatePath {
+		return name
+	}
+	return privacy.Name(name)
 }
 
 // withPublicLabels returns a copy of the run whose arms and services are named as in a saved one.

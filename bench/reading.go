@@ -117,10 +117,7 @@ func (r *Runner) newTranscript(session corpus.Session, id, folder string) *Trans
 
 // names returns a file's or folder's name as it is saved, and as this run shows it.
 func (r *Runner) names(name string) (saved, shown string) {
-	saved = name
-	if !r.Config.KeepNames && name != PrivatePath {
-		saved = privacy.Name(name)
-	}
+	saved = r.Config.savedName(name)
 	if r.Public {
 		return saved, saved
 	}

@@ -70,6 +70,7 @@ func LoadWhole(dirs ...string) (*Run, error) {
 		}
 	}
 	whole.Manifest.Shard = Shard{}
+	whole.locations.relocate()
 	whole.settle()
 	if err := whole.checkWhole(); err != nil {
 		return nil, err

@@ -84,8 +84,11 @@ func ParseShare(value string) (float64, error) {
 // ParsePoints reads a difference between shares. It needs its % sign, since 1 could mean one point or a hundred.
 func ParsePoints(value string) (float64, error) {
 	number, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
-	if err == nil && number != 0 {
-		return 0, fmt.Errorf("it could be points or a share of 1; write %g%% for points", number)
+	switch {
+	case err == nil && number > 1:
+		return 0, fmt.Errorf("points need their %% sign; write %g%%", number)
+	case err == nil && number > 0:
+		return 0, fmt.Errorf("it could be points or a share of 1; write %g%% for points, or %.6g%% for the share", number, 100*number)
 	}
 	points, err := ParseShare(value)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jevbench/jevbench/internal/privacy"
 	"github.com/jevbench/jevbench/internal/remote"
 )
 
@@ -20,7 +21,7 @@ type Entry struct {
 	State string `json:"state,omitzero"`
 	Route string `json:"route"`
 	Origin
-	// Version is the model that answered. It is empty if the request failed.
+	// Version is the model that answered, with a hash for a name that may be private. It is empty if the request failed.
 	Version string   `json:"version,omitzero"`
 	Failure Failure  `json:"failure,omitzero"`
 	Answers []Answer `json:"answers,omitzero"`
@@ -67,6 +68,15 @@ type Answer struct {
 	About  string   `json:"about,omitzero"`
 	Noul   *float64 `json:"noul,omitzero"`
 	Choice *Choice  `json:"choice,omitzero"`
+}
+
+// publicVersion hides a name of the user's own, which a server may give back as its version.
+func publicVersion(version string) string {
+	public := privacy.Text(version)
+	if IsJev(version) && !IsJev(public) {
+		return version // Jev's answers must still be known as Jev's.
+	}
+	return public
 }
 
 func (e *Entry) check() error {

@@ -31,6 +31,7 @@ func (f *recordingFile) load(e *Entry) error {
 	if err := e.check(); err != nil {
 		return err
 	}
+	e.Version = publicVersion(e.Version)
 	if origin := e.origin(); len(f.origins) == 0 || f.origins[0] != origin {
 		others := slices.DeleteFunc(f.origins, func(o Origin) bool { return o == origin })
 		f.origins = slices.Insert(others, 0, origin)
@@ -49,6 +50,7 @@ func (f *recordingFile) answersOf(origins []Origin) (*Recording, error) {
 	}
 	byOrigin := map[Origin][]*Entry{}
 	err := recordingFormat.Read(f.path, func(e *Entry) error {
+		e.Version = publicVersion(e.Version)
 		if origin := e.origin(); slices.Contains(origins, origin) {
 			byOrigin[origin] = append(byOrigin[origin], e)
 		}

@@ -194,7 +194,8 @@ func (r *Recorder) askAndRecord(ctx context.Context, request *Request, entry *En
 }
 
 func (e *Entry) fill(reply *Reply, questions []Question) {
-	e.Version, e.Usage = reply.Model, reply.Usage
+	e.Version = publicVersion(reply.Model)
+	e.Usage = reply.Usage
 	e.LatencyMs = float64(reply.Latency.Round(10*time.Microsecond).Microseconds()) / 1000
 	for i, q := range questions {
 		if q.Options != nil {

@@ -3,6 +3,8 @@ package main
 import (
 	"os"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -34,6 +36,21 @@ func TestABaselineLooksOnlyWhereItsCorpusWas(t *testing.T) {
 	require.NoError(t, os.Rename("logs", "project/logs"))
 	output(t, "corpus", "synth", "--out", "logs", "--count", "1", "--seed", "9")
 	output(t, "gate", "project/base", "--exact")
+}
+
+func TestShardsThatWereGatheredElsewhereStillFindTheirCorpus(t *testing.T) {
+	saveBaseline(t, "2")
+	require.NoError(t, os.MkdirAll("ci/shards", 0o700))
+	for _, index := range []string{"1", "2"} {
+		output(t, "run", "logs", "--strategy", "mask", "--shard", index+"/2", "--out", "out")
+		require.NoError(t, os.Rename("out", "ci/shards/"+index))
+	}
+	output(t, "report", "ci/shards/1", "ci/shards/2", "--out", "whole")
+	output(t, "gate", "whole", "--exact")
+
+	t.Chdir("ci")
+	output(t, "gate", "../base", "shards/1", "shards/2", "--update")
+	output(t, "gate", "../base", "--exact")
 }
 
 func TestTheGateListsEveryFileThatDiffers(t *testing.T) {
@@ -71,6 +88,8 @@ func TestAToleranceNeedsItsPercentSign(t *testing.T) {
 		assert.Equal(t, exitCouldNot, code, flags)
 		assert.Regexp(t, `write [\d.]+%`, printed, flags)
 	}
+	_, printed := attempt(t, "gate", "base", "--tolerance", "recall=0.01")
+	assert.Contains(t, printed, "write 0.01% for points, or 1% for the share")
 	output(t, strings.Fields("gate base --tolerance recalls=1%,reduction=0,flags=1 --transcript-tolerance 0 --min reduction=0.01")...)
 }
 
@@ -90,6 +109,28 @@ func TestAQuizIsKnownByItsContent(t *testing.T) {
 	code, printed := attempt(t, "gate", "base", "--quiz", quiz)
 	assert.Equal(t, exitCouldNot, code)
 	assert.Contains(t, printed, "the quiz file has changed")
+}
+
+func TestOfManySavesToOneFolderOnlyOneSucceeds(t *testing.T) {
+	saveBaseline(t, "1")
+	run, err := bench.Load("base")
+	require.NoError(t, err)
+	for range 30 {
+		dir := t.TempDir()
+		var saved atomic.Int32
+		var savers sync.WaitGroup
+		for range 4 {
+			savers.Go(func() {
+				if run.Save(dir) == nil {
+					saved.Add(1)
+				}
+			})
+		}
+		savers.Wait()
+		require.EqualValues(t, 1, saved.Load())
+		_, err := bench.Load(dir)
+		require.NoError(t, err)
+	}
 }
 
 func TestAFolderThatCannotBeWrittenIsRefusedBeforeTheRun(t *testing.T) {

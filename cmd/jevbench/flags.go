@@ -114,7 +114,7 @@ func commandLine(cmd *cobra.Command, format report.Format, args []string) string
 		}
 		for _, value := range values {
 			// Every other flag takes only numbers or our own words.
-			if strings.HasPrefix(f.Value.Type(), "string") && f.Name != "cases" {
+			if kind := f.Value.Type(); kind == "file" || strings.HasPrefix(kind, "string") && f.Name != "cases" {
 				value = bench.PublicArgument(f.Name, value)
 			}
 			words = append(words, "--"+f.Name, value)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -88,10 +89,65 @@ func TestNoNameReachesWhatIsSafeToShare(t *testing.T) {
 	for _, format := range []string{"table", "markdown", "csv", "json", "html"} {
 		assertNameless(t, format, output(t, "report", "joined", "--by", "folder,transcript", "--format", format))
 	}
-	for _, command := range [][]string{{"rounds", "--window", "30000"}, {"calibrate"}} {
+	prices := client + "-prices.toml"
+	writeFile(t, prices, fmt.Sprintf("host = %q\n[models]\n%[1]s = { input = 2, output = 10, cache_read = 0.2, cache_write = 2.5 }\n", client))
+	for _, command := range [][]string{{"rounds", "--window", "30000", "--prices", prices}, {"calibrate", "--prices", prices}} {
 		page := output(t, append(command, clientLogs, "--strategy", "fast-jev:goal="+client, "--asker", "live", "--record", client+".jsonl", "--format", "html")...)
 		assertNameless(t, command[0], page)
 	}
+}
+
+func TestARecordingHidesTheNameThatAServerGives(t *testing.T) {
+	server := noisyJev()
+	server.Name = client + "-tuned"
+	service := newService(t, server)
+	synthesise(t, "1")
+	run := strings.Fields("run logs --max-cuts 1 --strategy fast-jev --asker live --record answers.jsonl")
+	output(t, run...)
+	assertNamelessFiles(t, "answers.jsonl")
+
+	// A recording that has the name in clear is of the same version, and goes on.
+	data, err := os.ReadFile("answers.jsonl")
+	require.NoError(t, err)
+	require.Contains(t, string(data), privacy.Name(server.Name))
+	writeFile(t, "answers.jsonl", strings.ReplaceAll(string(data), privacy.Name(server.Name), server.Name))
+	asked := len(service.sent())
+	output(t, append(run, "--strategy", "fast-jev:goal=another")...)
+	assert.Greater(t, len(service.sent()), asked)
+}
+
+func TestNamesOfAReleasedRunAreHiddenInWhatIsMadeFromIt(t *testing.T) {
+	inReleased(t)
+	for _, path := range []string{"run/manifest.json", "run/transcripts.jsonl"} {
+		data, err := os.ReadFile(path)
+		require.NoError(t, err)
+		text := strings.ReplaceAll(string(data), "synth-00.json", clientFile)
+		// The corpus is named in the manifest, and as each transcript's folder. A kind of sample has the same name.
+		text = regexp.MustCompile(`"logs"([^:])`).ReplaceAllString(text, `"`+client+`-logs"$1`)
+		require.Contains(t, text, client+"-logs")
+		writeFile(t, path, text)
+	}
+	assertNameless(t, "the page", output(t, "report", "run", "--by", "folder", "--format", "html", "--out", "again"))
+	assertNamelessFiles(t, "again")
+
+	corpus, err := filepath.Abs("logs")
+	require.NoError(t, err)
+	output(t, "run", corpus, "--strategy", "mask", "--out", "new")
+	output(t, "gate", "run", "new", "--update")
+	assertNamelessFiles(t, "run")
+}
+
+func TestAFileWithAHiddenNameIsSoughtInTheWorkingDirectoryFirst(t *testing.T) {
+	t.Chdir(t.TempDir())
+	wording := client + ".json"
+	writeFile(t, wording, `{"ellipsis": "..."}`)
+	synthesise(t, "1")
+	output(t, "run", "logs", "--strategy", "fast-jev:wording="+wording, "--out", "base")
+	writeFile(t, "branch/"+wording, "{")
+	t.Chdir("branch")
+	code, printed := attempt(t, "gate", "../base")
+	assert.Equal(t, exitCouldNot, code)
+	assert.Contains(t, printed, "unexpected EOF", "the working directory's file is the one that is read")
 }
 
 func TestTheRunThatReadTheFilesShowsTheirNames(t *testing.T) {

@@ -39,7 +39,7 @@ func newRoundsCmd() *cobra.Command {
 		if len(flags.config.Strategies) == 0 {
 			flags.config.Strategies = []string{"fast-jev"}
 		}
-		if err := settlePrices(&config.Prices, cmp.Or(flags.access.Prices, price.BuiltIn()), *host); err != nil {
+		if err := settlePrices(&config.Prices, cmp.Or(flags.access.Prices, price.BuiltIn()), *host, format.Format); err != nil {
 			return err
 		}
 		fitBuiltInCorpus(cmd, paths, &config.Window)
@@ -55,10 +55,13 @@ func newRoundsCmd() *cobra.Command {
 }
 
 // settlePrices takes from the table each cache price that no flag or config file gave.
-func settlePrices(prices *rounds.Prices, table *price.Table, host string) error {
+func settlePrices(prices *rounds.Prices, table *price.Table, host string, format report.Format) error {
 	name, rate, err := table.Host(host)
 	if err != nil {
 		return fmt.Errorf("--host-model: %w", err)
+	}
+	if format == report.HTML {
+		name = bench.PublicArgument("host-model", name)
 	}
 	if prices.Read == unsetPrice && prices.Write == unsetPrice {
 		prices.Source = name + ", by " + table.Source

@@ -66,8 +66,8 @@ func isCommon(name string) bool {
 			continue
 		}
 		for _, letters := range word.FindAllString(token, -1) {
-			// Two bytes are too few for a name: they are a unit, a version's mark or a short ending.
-			if len(letters) > 2 && !commonWords[strings.ToLower(letters)] {
+			// One byte is too few for a name: it is a unit or a version's mark.
+			if len(letters) > 1 && !commonWords[strings.ToLower(letters)] {
 				return false
 			}
 		}

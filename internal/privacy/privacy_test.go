@@ -25,7 +25,7 @@ func TestTheNamesThatAgentsGiveStay(t *testing.T) {
 func TestOtherNamesAreHidden(t *testing.T) {
 	for name, want := range map[string]string{
 		"-data-alice-clients-acme": "", "acme.jsonl.gz": ".jsonl.gz", "logs.acme": "", "AcmeLogs": "", "ACME2024": "", "李明": "",
-		"cafe": "", ".acme": "", "acme.jsonl#2": ".jsonl#2", "a1acme": "",
+		"cafe": "", ".acme": "", "acme.jsonl#2": ".jsonl#2", "a1acme": "", "li.wu": "", "BP": "", "AT&T.json": ".json",
 	} {
 		assert.Regexp(t, "^private-[0-9a-f]{8}"+want+"$", privacy.Name(name), name)
 	}

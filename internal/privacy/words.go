@@ -11,7 +11,8 @@ var commonWords = func() map[string]bool {
 			projects public questions quiz record recorded recording recordings reference results rollout run runs sample samples scores
 			scripts second session sessions shard shards src state stdin subagents synth synthetic task tasks test testdata tests tmp
 			trajectory transcript transcripts weights wording`
-		endings = `cjs csv json jsonl mjs toml traj txt zst`
+		endings = `cjs csv db gz js json jsonl md mjs py sh toml traj ts txt zst`
+		short   = `ai cc ft go id in my no of on pi pr qa rc to vs`
 		hosts   = `agent agents anthropic api atif claude cline code codex copilot gemini mini openai opencode openhands swe`
 		// These are the words of our own options, and of the commands that the docs show.
 		options = `all bash bridge budget bun call cat chars clear deno drop echo exec false fast foresight head host inputs jev keep live marker mask max
@@ -21,7 +22,7 @@ var commonWords = func() map[string]bool {
 			phi preview pro qwen small sonnet turbo typesafe`
 	)
 	words := map[string]bool{}
-	for word := range strings.FieldsSeq(strings.Join([]string{files, endings, hosts, options, models}, " ")) {
+	for word := range strings.FieldsSeq(strings.Join([]string{files, endings, short, hosts, options, models}, " ")) {
 		words[word] = true
 	}
 	return words
