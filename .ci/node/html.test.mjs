@@ -33,7 +33,7 @@ jevbench("corpus", "synth", "--out", "logs", "--count", "8");
 renameSync("logs/synth-00.json", `logs/${hostile}`);
 
 test("a run has the verdict first, keeps names as text, sorts, and saves its chart", async (t) => {
-  const page = await open(t, "run", "logs");
+  const page = await open(t, "run", "logs", "--keep-names");
   assert.match(await page.locator("p").first().innerText(), /^Verdict: /);
   assert.equal(await page.locator("img").count(), 0);
   assert.equal(await page.locator("pre").last().textContent(), "jevbench run logs --seed 1\n");
