@@ -36,7 +36,7 @@ test("a run has the verdict first, keeps names as text, sorts, and saves its cha
   const page = await open(t, "run", "logs", "--keep-names");
   assert.match(await page.locator("p").first().innerText(), /^Verdict: /);
   assert.equal(await page.locator("img").count(), 0);
-  assert.equal(await page.locator("pre").last().textContent(), "jevbench run logs --seed 1\n");
+  assert.equal(await page.locator("pre").last().textContent(), "jevbench run logs --seed 1 --keep-names\n");
 
   const table = page.locator("table", { hasText: hostile }).first();
   const facts = async () => (await table.locator("td:nth-child(2)").allTextContents()).map(Number);
