@@ -29,24 +29,22 @@ func (m *Meter) Branch() *Meter { return &Meter{inherited: m.known} }
 
 // Text returns the size of one text.
 func (m *Meter) Text(text string) Size {
-	size, known := m.lookUp(text)
+	if size, known := m.inherited[text]; known {
+		return size
+	}
+	size, known := m.known[text]
 	if !known {
 		size = sizeOf(text)
-		m.note(text, size)
+		m.Remember(text, size)
 	}
 	return size
 }
 
+// SizeOf measures one text. Unlike a [Meter], it is safe for concurrent use.
 func sizeOf(text string) Size { return Size{Chars: jstext.Len(text), Tokens: O200k(text)} }
 
-func (m *Meter) lookUp(text string) (size Size, known bool) {
-	if size, known = m.inherited[text]; !known {
-		size, known = m.known[text]
-	}
-	return size, known
-}
-
-func (m *Meter) note(text string, size Size) {
+// Remember gives the meter a size that [SizeOf] has returned.
+func (m *Meter) Remember(text string, size Size) {
 	if m.known == nil {
 		m.known = map[string]Size{}
 	}

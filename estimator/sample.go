@@ -1,8 +1,6 @@
 package estimator
 
 import (
-	"slices"
-
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -21,19 +19,17 @@ func NewSample(heuristic, bytes, tokens int) Sample {
 // BytesOver4 is the common rule of thumb: a token for every four bytes, rounded up.
 func BytesOver4(bytes int) int { return (bytes + 3) / 4 }
 
-// Samples returns a sample against o200k for each text of t that meter has not seen, by content.
+// Samples returns a sample against o200k for each distinct text of t, by content. It leaves their sizes in meter.
 // each calls work with every number below n, and may do so on several processors.
 func Samples(t *transcript.Transcript, meter *Meter, each func(n int, work func(i int))) map[Content][]Sample {
-	texts := meter.unseen(t)
+	texts := distinctTexts(t)
 	each(len(texts), func(i int) { texts[i].measure() })
 	samples := map[Content][]Sample{}
 	for _, text := range texts {
-		if meter.note(text.Text, text.size); text.size.Tokens >= MinSampleTokens {
+		meter.Remember(text.Text, text.size)
+		if text.size.Tokens >= MinSampleTokens {
 			samples[text.content] = append(samples[text.content], NewSample(text.heuristic, len(text.Text), text.size.Tokens))
 		}
-	}
-	for content, grown := range samples {
-		samples[content] = slices.Clone(grown) // without the room to spare
 	}
 	return samples
 }
@@ -49,14 +45,16 @@ type sampled struct {
 }
 
 func (s *sampled) measure() {
-	if s.size = sizeOf(s.Text); s.size.Tokens >= MinSampleTokens {
-		s.content, s.heuristic = Classify(s.Piece, s.tool), Heuristic(s.Text)
+	s.size = sizeOf(s.Text)
+	if s.size.Tokens >= MinSampleTokens {
+		s.content = Classify(s.Piece, s.tool)
+		s.heuristic = Heuristic(s.Text)
 	}
 }
 
-// unseen returns each text of t that m does not know, once. It notes them with no size, which the caller must supply.
-func (m *Meter) unseen(t *transcript.Transcript) (texts []sampled) {
+func distinctTexts(t *transcript.Transcript) (texts []sampled) {
 	tools := map[string]transcript.ToolKind{}
+	seen := map[string]bool{}
 	for _, stretch := range t.Stretches {
 		for _, message := range stretch.Messages {
 			for _, use := range message.Uses {
@@ -64,8 +62,8 @@ func (m *Meter) unseen(t *transcript.Transcript) (texts []sampled) {
 			}
 		}
 		for piece := range transcript.Pieces(stretch.Messages) {
-			if _, known := m.lookUp(piece.Text); !known {
-				m.note(piece.Text, Size{})
+			if !seen[piece.Text] {
+				seen[piece.Text] = true
 				texts = append(texts, sampled{Piece: piece, tool: tools[piece.ID]})
 			}
 		}

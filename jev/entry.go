@@ -90,7 +90,7 @@ func (e *Entry) check() error {
 	case e.Resumed:
 	case e.Model == "" || e.State == "" || len(e.Answers) == 0:
 		return errors.New(`an entry needs "model", "state" and "answers"`)
-	case e.Failure != "" && failureWords[e.Failure] == "":
+	case e.Failure != "" && !e.Failure.IsKnown():
 		return errors.New("the failure is of no known kind")
 	case e.Failure == "" && (e.Version == "" || slices.ContainsFunc(e.Answers, unsound)):
 		return errors.New(`an entry needs a "version", and for each question an answer from 0 to 1`)

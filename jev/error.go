@@ -45,6 +45,9 @@ type Error struct {
 	Detail  string
 }
 
+// IsKnown reports whether f is one of the failures above.
+func (f Failure) IsKnown() bool { return failureWords[f] != "" }
+
 func (e *Error) Error() string {
 	if e.Detail == "" {
 		return failureWords[e.Failure]

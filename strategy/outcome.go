@@ -26,20 +26,24 @@ const (
 // Failed is the outcome of an error of no known kind.
 const Failed Outcome = "error"
 
-var errorOutcomes = map[Outcome]error{
-	"too_large": engine.ErrTooLarge, "no_room": engine.ErrNoRoom,
-	"crashed": ErrCrashed, "timed_out": ErrTimedOut, "bad_output": ErrBadOutput,
+type outcomeError interface {
+	error
+	Outcome() Outcome
 }
 
-// OutcomeOf returns the outcome of a compaction that ended in err.
+// OutcomeOf returns the outcome of a compaction that ended in err. An error may name its own, with a method Outcome.
 func OutcomeOf(err error) Outcome {
 	if failed, ok := errors.AsType[*jev.Error](err); ok {
 		return Outcome(failed.Failure)
 	}
-	for outcome, kind := range errorOutcomes {
-		if errors.Is(err, kind) {
-			return outcome
-		}
+	if known, ok := errors.AsType[outcomeError](err); ok {
+		return known.Outcome()
+	}
+	switch {
+	case errors.Is(err, engine.ErrTooLarge):
+		return "too_large"
+	case errors.Is(err, engine.ErrNoRoom):
+		return "no_room"
 	}
 	return Failed
 }

@@ -22,10 +22,18 @@ import (
 
 // The ways in which a program fails, other than by saying so. Test for them with [errors.Is].
 var (
-	ErrCrashed   = errors.New("the program ended without a reply")
-	ErrTimedOut  = errors.New("the program did not reply in time")
-	ErrBadOutput = errors.New("the program's reply is not valid")
+	ErrCrashed   = &failure{"crashed", "the program ended without a reply"}
+	ErrTimedOut  = &failure{"timed_out", "the program did not reply in time"}
+	ErrBadOutput = &failure{"bad_output", "the program's reply is not valid"}
 )
+
+type failure struct {
+	outcome Outcome
+	text    string
+}
+
+func (f *failure) Error() string    { return f.text }
+func (f *failure) Outcome() Outcome { return f.outcome }
 
 // A Program is any other program as a strategy. One process serves every past:
 // it reads {"messages": [...]} as a line, and prints a line with "messages",

@@ -13,33 +13,35 @@ type Call struct {
 	Result *ToolResult
 	// UseAt and ResultAt are the indexes of the messages that hold them.
 	UseAt, ResultAt int
-	// Number is that of its id in the [Pairing].
+	// Number is the same for calls that share an id. [Calls] leaves it 0; the calls that a strategy is given have it.
 	Number int
 	// Pinned is set if either of those messages is.
 	Pinned bool
 }
 
-// Calls is [Pairing.CallsPinning], for when nothing else is wanted of the pairing.
-func Calls(messages []Message, recent int) []Call { return Pair(messages).CallsPinning(recent) }
-
-// CallsPinning pairs uses with results as the plugins do, in the order of the uses.
+// Calls pairs uses with results as the plugins do, in the order of the uses.
 // A use without a result is no call. If results share an id, the last one counts.
 // recent is the number of newest messages that are pinned.
-func (p *Pairing) CallsPinning(recent int) []Call {
-	answers := make([]Call, len(p.numbers))
-	for i, m := range p.numbered() {
-		for j, number := range m.results {
-			answers[number] = Call{Result: &m.Results[j], ResultAt: i, Number: number}
+func Calls(messages []Message, recent int) []Call {
+	answered := make(map[string]Call, len(messages)/2)
+	for i := range messages {
+		for j := range messages[i].Results {
+			result := &messages[i].Results[j]
+			answered[result.ID] = Call{Result: result, ResultAt: i}
 		}
 	}
-	calls := make([]Call, 0, len(answers))
-	for i, m := range p.numbered() {
-		for j, number := range m.uses {
-			if call := answers[number]; call.Result != nil {
-				call.Use, call.UseAt = &m.Uses[j], i
-				call.Pinned = IsPinned(i, len(p.Messages), recent) || IsPinned(call.ResultAt, len(p.Messages), recent)
-				calls = append(calls, call)
+	calls := make([]Call, 0, len(answered))
+	for i := range messages {
+		for j := range messages[i].Uses {
+			use := &messages[i].Uses[j]
+			call, isAnswered := answered[use.ID]
+			if !isAnswered {
+				continue
 			}
+			call.Use = use
+			call.UseAt = i
+			call.Pinned = IsPinned(i, len(messages), recent) || IsPinned(call.ResultAt, len(messages), recent)
+			calls = append(calls, call)
 		}
 	}
 	return calls

@@ -33,6 +33,15 @@ func Pair(messages []Message) *Pairing {
 	return p
 }
 
+// CallsPinning is [Calls], with the Number of each call set.
+func (p *Pairing) CallsPinning(recent int) []Call {
+	calls := Calls(p.Messages, recent)
+	for i := range calls {
+		calls[i].Number = p.numbers[calls[i].Use.ID]
+	}
+	return calls
+}
+
 // A numbered message has the numbers of its uses and of its results.
 type numbered struct {
 	*Message
