@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jevbench/jevbench/price"
+	"github.com/jevbench/jevbench/internal/price"
 )
 
 // Access says how services are reached, if the configuration names any. It is not saved with a run.

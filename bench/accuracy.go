@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/sampling"
 	"github.com/jevbench/jevbench/internal/stats"
 )
 
@@ -25,10 +26,10 @@ type Accuracy struct {
 
 // An AccuracyRow compares the estimators on one kind of content.
 type AccuracyRow struct {
-	Content    estimator.Content `json:"content"`
-	Texts      int               `json:"texts"`
-	Heuristic  *Errors           `json:"heuristic"`
-	BytesOver4 *Errors           `json:"bytes_over_4"`
+	Content    sampling.Content `json:"content"`
+	Texts      int              `json:"texts"`
+	Heuristic  *Errors          `json:"heuristic"`
+	BytesOver4 *Errors          `json:"bytes_over_4"`
 	// O200k is set where the reference is a model's own count.
 	O200k *Errors `json:"o200k,omitzero"`
 	// JevOverO200k is the least and greatest published ratio of the two counts on such content.
@@ -49,10 +50,10 @@ type Errors struct {
 
 // AccuracyOf summarises the samples of a run.
 func AccuracyOf(run *Run) Accuracy {
-	published := estimator.PublishedJevCounts()
+	published := sampling.PublishedJevCounts()
 	accuracy := Accuracy{JevSource: published.Source}
-	for _, content := range estimator.Contents {
-		var samples []estimator.Sample
+	for _, content := range sampling.Contents {
+		var samples []sampling.Sample
 		for _, t := range run.Transcripts {
 			samples = append(samples, t.Samples[content]...)
 		}
@@ -61,16 +62,16 @@ func AccuracyOf(run *Run) Accuracy {
 		accuracy.O200k = append(accuracy.O200k, row)
 	}
 
-	var probes []estimator.Counted
+	var probes []sampling.Counted
 	for _, probe := range published.Texts {
-		sample := estimator.NewSample(estimator.Heuristic(probe.Text), len(probe.Text), probe.Jev)
-		probes = append(probes, estimator.Counted{Sample: sample, O200k: estimator.O200k(probe.Text)})
+		sample := sampling.NewSample(estimator.Heuristic(probe.Text), len(probe.Text), probe.Jev)
+		probes = append(probes, sampling.Counted{Sample: sample, O200k: estimator.O200k(probe.Text)})
 	}
 	accuracy.Jev = modelRow("probe strings", probes)
 	for _, p := range run.Manifest.Provenance {
-		var requests []estimator.Counted
+		var requests []sampling.Counted
 		for _, u := range p.Usage {
-			requests = append(requests, estimator.Counted{Sample: estimator.NewSample(u[0], u[1], u[3]), O200k: u[2]})
+			requests = append(requests, sampling.Counted{Sample: sampling.NewSample(u[0], u[1], u[3]), O200k: u[2]})
 		}
 		if requests != nil {
 			accuracy.Usage = append(accuracy.Usage, modelRow("requests to "+p.Version, requests))
@@ -82,7 +83,7 @@ func AccuracyOf(run *Run) Accuracy {
 
 func logRows(run *Run) (rows []AccuracyRow) {
 	const enough = 5
-	byModel := map[string][]estimator.Counted{}
+	byModel := map[string][]sampling.Counted{}
 	for _, t := range run.Transcripts {
 		for model, growths := range t.Growths {
 			byModel[model] = append(byModel[model], growths...)
@@ -97,26 +98,26 @@ func logRows(run *Run) (rows []AccuracyRow) {
 }
 
 // modelRow compares all three estimators with a model's own counts.
-func modelRow(name string, counts []estimator.Counted) AccuracyRow {
-	var samples []estimator.Sample
+func modelRow(name string, counts []sampling.Counted) AccuracyRow {
+	var samples []sampling.Sample
 	var o200k []float64
 	for _, c := range counts {
 		samples, o200k = append(samples, c.Sample), append(o200k, relativeError(c.O200k, c.Sample))
 	}
-	row := accuracyRow(estimator.Content(name), samples)
+	row := accuracyRow(sampling.Content(name), samples)
 	row.O200k = summariseErrors(o200k)
 	return row
 }
 
-func accuracyRow(content estimator.Content, samples []estimator.Sample) AccuracyRow {
+func accuracyRow(content sampling.Content, samples []sampling.Sample) AccuracyRow {
 	heuristic, bytes := make([]float64, len(samples)), make([]float64, len(samples))
 	for i, s := range samples {
-		heuristic[i], bytes[i] = relativeError(int(s.Heuristic), s), relativeError(estimator.BytesOver4(int(s.Bytes)), s)
+		heuristic[i], bytes[i] = relativeError(int(s.Heuristic), s), relativeError(sampling.BytesOver4(int(s.Bytes)), s)
 	}
 	return AccuracyRow{Content: content, Texts: len(samples), Heuristic: summariseErrors(heuristic), BytesOver4: summariseErrors(bytes)}
 }
 
-func relativeError(estimate int, of estimator.Sample) float64 {
+func relativeError(estimate int, of sampling.Sample) float64 {
 	return float64(estimate-int(of.Tokens)) / float64(of.Tokens)
 }
 
@@ -135,13 +136,13 @@ func summariseErrors(errors []float64) *Errors {
 }
 
 // publishedCorpora gives the starts of the names of the published corpora that stand for each kind of content.
-var publishedCorpora = map[estimator.Content][]string{
-	estimator.Prose: {"prose English"},
-	estimator.Code:  {"code "},
-	estimator.CJK:   {"prose Chinese", "prose Japanese", "prose Korean"},
+var publishedCorpora = map[sampling.Content][]string{
+	sampling.Prose: {"prose English"},
+	sampling.Code:  {"code "},
+	sampling.CJK:   {"prose Chinese", "prose Japanese", "prose Korean"},
 }
 
-func publishedRatios(published *estimator.JevCounts, content estimator.Content) *[2]float64 {
+func publishedRatios(published *sampling.JevCounts, content sampling.Content) *[2]float64 {
 	var ratios []float64
 	for _, corpus := range published.Corpora {
 		if slices.ContainsFunc(publishedCorpora[content], func(start string) bool { return strings.HasPrefix(corpus.Content, start) }) {

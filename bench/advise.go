@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jevbench/jevbench/adviser"
 	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/internal/adviser"
+	"github.com/jevbench/jevbench/internal/recall"
+	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/jev"
-	"github.com/jevbench/jevbench/recall"
 )
 
 // AdviserConfig is the settings of compact-adviser.
@@ -26,7 +27,7 @@ type AdviserConfig struct {
 
 func (s *Services) adviser(config *AdviserConfig) (*adviser.Adviser, error) {
 	a := adviser.New()
-	a.MinContextTokens, a.Secrets = config.MinContextTokens, jev.Keys(s.access.Getenv)
+	a.MinContextTokens, a.Secrets = config.MinContextTokens, systemone.Keys(s.access.Getenv)
 	if config.Wording != "" {
 		if err := s.setWording(&a.Wording)(config.Wording); err != nil {
 			return nil, fmt.Errorf("the adviser's wording: %w", err)

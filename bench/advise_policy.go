@@ -3,7 +3,7 @@ package bench
 import (
 	"fmt"
 
-	"github.com/jevbench/jevbench/adviser"
+	"github.com/jevbench/jevbench/internal/adviser"
 	"github.com/jevbench/jevbench/internal/stats"
 )
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/program"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/strategy"
 )
@@ -21,7 +22,7 @@ type Arm struct {
 	// options are set if the arm is the engine.
 	options *engine.Options
 	// program is set if the arm is an outside program, or takes its size from one.
-	program *strategy.Program
+	program *program.Program
 }
 
 // A Role is the part that an arm plays in a comparison.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
+	"github.com/jevbench/jevbench/internal/foresight"
+	"github.com/jevbench/jevbench/internal/oracle"
 	"github.com/jevbench/jevbench/internal/textfile"
-	"github.com/jevbench/jevbench/recall/oracle"
 	"github.com/jevbench/jevbench/strategy"
-	"github.com/jevbench/jevbench/strategy/foresight"
 )
 
 // Foresight is the name of the learned strategy.

@@ -6,6 +6,9 @@ import (
 	"time"
 
 	"github.com/jevbench/jevbench/internal/child"
+	"github.com/jevbench/jevbench/internal/program"
+	"github.com/jevbench/jevbench/internal/summarise"
+	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/strategy"
 )
@@ -26,7 +29,7 @@ func buildExec(s spec, w *workshop) ([]Arm, error) {
 	}
 	var arms []Arm
 	for _, a := range w.askers {
-		program := &strategy.Program{Words: words, Timeout: timeout, Hidden: append(jev.Keys(w.access.Getenv), w.outlet.Secrets.Known...), AskerName: a.name, Real: a.recording != nil}
+		program := &program.Program{Words: words, Timeout: timeout, Hidden: append(systemone.Keys(w.access.Getenv), w.outlet.Secrets.Known...), AskerName: a.name, Real: a.recording != nil}
 		w.closers, w.inOrder = append(w.closers, program), true
 		arms = append(arms, Arm{Label: s.askingLabel(a), once: true, program: program, For: func(_ context.Context, t *Trial) strategy.Strategy {
 			return program.Asking(a.in(t))
@@ -49,7 +52,7 @@ func buildModelSummary(s spec, w *workshop) ([]Arm, error) {
 	if err != nil {
 		return nil, err
 	}
-	arm := NewArm(s.name, strategy.Summarise(model))
+	arm := NewArm(s.name, summarise.Summarise(model))
 	arm.Label, arm.once = s.label(Summarising), true
 	arm.Evidence = evidence
 	return []Arm{arm}, nil

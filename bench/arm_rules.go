@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strconv"
 
-	"github.com/jevbench/jevbench/recall/oracle"
+	"github.com/jevbench/jevbench/internal/oracle"
 	"github.com/jevbench/jevbench/strategy"
 )
 

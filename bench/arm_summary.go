@@ -3,6 +3,7 @@ package bench
 import (
 	"context"
 
+	"github.com/jevbench/jevbench/internal/summarise"
 	"github.com/jevbench/jevbench/strategy"
 )
 
@@ -48,9 +49,9 @@ func buildTopUp(s spec, w *workshop) ([]Arm, error) {
 		// A summary is never cut. Dropping the case would take from it those where it is at its fullest.
 		size = max(size, t.Past.Meter.Size(summary.Messages).Tokens)
 		if s.name == recentOnly {
-			return strategy.TopUp{Tokens: size}
+			return summarise.TopUp{Tokens: size}
 		}
-		return strategy.TopUp{Base: summary.Messages, Tokens: size}
+		return summarise.TopUp{Base: summary.Messages, Tokens: size}
 	}
 
 	var arms []Arm

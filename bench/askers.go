@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jevbench/jevbench/internal/oracle"
+	"github.com/jevbench/jevbench/internal/stub"
 	"github.com/jevbench/jevbench/internal/suggest"
+	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
-	"github.com/jevbench/jevbench/recall/oracle"
-	"github.com/jevbench/jevbench/stub"
 )
 
 const (
@@ -27,7 +28,7 @@ type asker struct {
 	jev.Asker
 	name      string
 	evidence  jev.Evidence
-	recording *jev.Recording
+	recording *systemone.Recording
 	// supersedes is set if it is live, and its recording has answers of another service.
 	supersedes bool
 }
@@ -71,7 +72,7 @@ func (s *Services) asker(name string) (*asker, error) {
 	case name == liveAsker:
 		err = s.openLive(a)
 	case replays && path != "":
-		if a.recording, err = jev.ReadRecording(s.access.locate(path)); err == nil {
+		if a.recording, err = systemone.ReadRecording(s.access.locate(path)); err == nil {
 			a.Asker, a.evidence = a.recording.Replay(s.model), jev.Replayed
 		}
 	default:
@@ -85,11 +86,11 @@ func (s *Services) asker(name string) (*asker, error) {
 }
 
 func (s *Services) openLive(a *asker) error {
-	endpoint, err := jev.NewEndpoint(s.access.BaseURL, s.model, s.access.Getenv)
+	endpoint, err := systemone.NewEndpoint(s.access.BaseURL, s.model, s.access.Getenv)
 	if err != nil {
 		return err
 	}
-	recorder, err := jev.NewRecorder(s.access.Record, endpoint, s.outlet)
+	recorder, err := systemone.NewRecorder(s.access.Record, endpoint, s.outlet)
 	if err != nil {
 		return err
 	}
@@ -129,6 +130,6 @@ func (s *Services) Server(askerName string) (*stub.Server, error) {
 	case a.Asker == nil:
 		return nil, errors.New("the oracle needs a transcript's future, which a server does not have")
 	}
-	self := jev.Server{Instance: rand.Text(), Free: a.name != liveAsker}
+	self := systemone.Server{Instance: rand.Text(), Free: a.name != liveAsker}
 	return &stub.Server{Asker: a.Asker, Name: a.name, Proxy: a.recording != nil, Self: self, Seed: s.seed}, nil
 }

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/stats"
-	"github.com/jevbench/jevbench/recall"
 )
 
 // A Detail is a further table that a report shows on request.

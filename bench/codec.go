@@ -5,8 +5,8 @@ import (
 	"math/bits"
 	"strings"
 
-	"github.com/jevbench/jevbench/recall"
-	"github.com/jevbench/jevbench/risk"
+	"github.com/jevbench/jevbench/internal/recall"
+	"github.com/jevbench/jevbench/internal/risk"
 	"github.com/jevbench/jevbench/strategy"
 )
 

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/internal/history"
 )
 
 // dropRepeats removes each case most of whose past a longer transcript also has, and
@@ -15,7 +15,7 @@ func dropRepeats(readings []*sessionReading) int {
 		return cmp.Or(cmp.Compare(len(b.history), len(a.history)), byName(a.transcript, b.transcript))
 	})
 	// taken has only the moments of cases, which are few beside those of whole histories.
-	taken, dropped := map[corpus.Moment]bool{}, 0
+	taken, dropped := map[history.Moment]bool{}, 0
 	for _, r := range readings {
 		for _, moment := range r.moments {
 			taken[moment] = false

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/estimator"
-	"github.com/jevbench/jevbench/risk"
+	"github.com/jevbench/jevbench/internal/foresight"
+	"github.com/jevbench/jevbench/internal/prune"
+	"github.com/jevbench/jevbench/internal/risk"
 	"github.com/jevbench/jevbench/strategy"
-	"github.com/jevbench/jevbench/strategy/foresight"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -24,7 +24,7 @@ type Compaction struct {
 	Stats     CompactionStats      `json:"stats"`
 	Risks     risk.Counts          `json:"risks"`
 	// Drawer has the files that the plugin would write. None is written.
-	Drawer []engine.DrawerFile `json:"drawer,omitempty"`
+	Drawer []prune.DrawerFile `json:"drawer,omitempty"`
 	// Provenance names the model behind recorded answers.
 	Provenance []Provenance `json:"provenance,omitempty"`
 	// MalformedLines counts the lines of the file that were skipped.
@@ -33,7 +33,7 @@ type Compaction struct {
 
 // CompactionStats are the plugin's own figures, given for any strategy.
 type CompactionStats struct {
-	engine.Stats
+	prune.Stats
 	// Ms is the measured wall time, asking included.
 	Ms float64 `json:"ms"`
 }

@@ -6,17 +6,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jevbench/jevbench/adviser"
-	"github.com/jevbench/jevbench/bench/rounds"
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/adviser"
+	"github.com/jevbench/jevbench/internal/foresight"
+	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/remote"
+	"github.com/jevbench/jevbench/internal/risk"
+	"github.com/jevbench/jevbench/internal/window"
 	"github.com/jevbench/jevbench/jev"
-	"github.com/jevbench/jevbench/recall"
-	"github.com/jevbench/jevbench/risk"
 	"github.com/jevbench/jevbench/strategy"
-	"github.com/jevbench/jevbench/strategy/foresight"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -44,7 +44,7 @@ type compactor struct {
 	filed map[string]bool
 }
 
-func (c *compactor) Due(ctx context.Context, at *rounds.Moment) (bool, error) {
+func (c *compactor) Due(ctx context.Context, at *window.Moment) (bool, error) {
 	if c.adviser == nil {
 		return float64(at.Tokens) >= c.config.Trigger*float64(c.config.Window) && at.Tokens >= c.notBefore, nil
 	}
@@ -77,8 +77,8 @@ func (c *compactor) unlessFatal(who string, err error) error {
 	return err
 }
 
-func (c *compactor) Compact(ctx context.Context, at *rounds.Moment) ([]transcript.Message, *rounds.Round, error) {
-	trial, round := c.trial(at), &rounds.Round{}
+func (c *compactor) Compact(ctx context.Context, at *window.Moment) ([]transcript.Message, *window.Round, error) {
+	trial, round := c.trial(at), &window.Round{}
 	result, err := c.try(ctx, trial, c.arm, round)
 	switch isPlus := c.arm.Strategy == string(engine.Plus); {
 	case err != nil || round.Outcome == strategy.NotTriggered:
@@ -92,7 +92,7 @@ func (c *compactor) Compact(ctx context.Context, at *rounds.Moment) ([]transcrip
 	case c.fallback == nil:
 		return nil, round, nil
 	default:
-		summary := &rounds.Round{}
+		summary := &window.Round{}
 		if result, err = c.try(ctx, trial, c.fallback, summary); summary.Outcome != strategy.Compacted {
 			return nil, round, err
 		}
@@ -104,14 +104,14 @@ func (c *compactor) Compact(ctx context.Context, at *rounds.Moment) ([]transcrip
 }
 
 // trial sets the quiz on the conversation as it really was, so that what an earlier round lost still counts.
-func (c *compactor) trial(at *rounds.Moment) *Trial {
+func (c *compactor) trial(at *window.Moment) *Trial {
 	cut, past := corpus.Case{Kind: corpus.Blind, Format: c.format, Past: at.Original, Future: at.Future}, strategy.NewPast(at.Context, c.meter)
 	quiz := recall.NewExaminer([]corpus.Case{cut}, nil).Quiz(&cut, past.Floor())
 	return &Trial{Case: &cut, Past: past, Quiz: quiz, auditor: newAuditor(&cut, past, &risk.Memo{}), texts: &foresight.Memo{}}
 }
 
 // try notes an arm's outcome and requests in round. Its error is fatal.
-func (c *compactor) try(ctx context.Context, trial *Trial, arm *Arm, round *rounds.Round) (*strategy.Result, error) {
+func (c *compactor) try(ctx context.Context, trial *Trial, arm *Arm, round *window.Round) (*strategy.Result, error) {
 	result, err := trial.compact(ctx, arm)
 	if err != nil {
 		round.Outcome = strategy.OutcomeOf(err)
@@ -128,7 +128,7 @@ func (c *compactor) try(ctx context.Context, trial *Trial, arm *Arm, round *roun
 	return result, nil
 }
 
-func (c *compactor) score(trial *Trial, result *strategy.Result, round *rounds.Round) {
+func (c *compactor) score(trial *Trial, result *strategy.Result, round *window.Round) {
 	// A drawer keeps what earlier rounds filed, until a summary does away with the pointers.
 	if round.Summarised && len(result.Drawer) == 0 || c.filed == nil {
 		c.filed = map[string]bool{}

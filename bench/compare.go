@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/stats"
-	"github.com/jevbench/jevbench/recall"
 )
 
 // sizeTolerance is the share by which two mean sizes may differ and count as equal.

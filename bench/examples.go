@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/recall/oracle"
-	"github.com/jevbench/jevbench/strategy/foresight"
+	"github.com/jevbench/jevbench/internal/foresight"
+	"github.com/jevbench/jevbench/internal/oracle"
 )
 
 // Examples returns, by transcript, what foresight learns from. Of the items that were not needed it has a sample.

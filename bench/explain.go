@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/history"
+	"github.com/jevbench/jevbench/internal/prune"
+	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/redact"
 	"github.com/jevbench/jevbench/internal/remote"
-	"github.com/jevbench/jevbench/recall"
-	"github.com/jevbench/jevbench/risk"
+	"github.com/jevbench/jevbench/internal/risk"
 	"github.com/jevbench/jevbench/strategy"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -78,7 +79,7 @@ func (r *Runner) Explain(ctx context.Context, sessions []corpus.Session, ids []s
 	arm := &r.Arms[0]
 	defer r.labelReuse()
 	x := &Explanation{Path: sessions[0].Path}
-	var decided []*engine.Stats
+	var decided []*prune.Stats
 	var whole transcript.Transcript
 	for _, session := range sessions {
 		more, err := r.explainSession(ctx, x, session, ids)
@@ -104,11 +105,11 @@ func (r *Runner) Explain(ctx context.Context, sessions []corpus.Session, ids []s
 }
 
 // explainSession adds a session's cases to x, and returns what the engine decided in each.
-func (r *Runner) explainSession(ctx context.Context, x *Explanation, session corpus.Session, ids []string) (decided []*engine.Stats, _ error) {
+func (r *Runner) explainSession(ctx context.Context, x *Explanation, session corpus.Session, ids []string) (decided []*prune.Stats, _ error) {
 	arm := &r.Arms[0]
 	ctx = r.outlet.Secrets.WithTranscript(ctx, session.Transcript)
 	meter := &estimator.Meter{}
-	id := corpus.HistoryOf(session.Transcript).ID
+	id := history.HistoryOf(session.Transcript).ID
 	all := corpus.AllCases(session.Transcript, r.Config.Cases, meter)
 	for _, warning := range session.Warnings(all) {
 		r.warn(warning)

@@ -1,8 +1,6 @@
 package bench
 
-import (
-	"github.com/jevbench/jevbench/recall"
-)
+import "github.com/jevbench/jevbench/internal/recall"
 
 // A factFilter chooses the facts that a figure covers.
 type factFilter struct {

@@ -6,7 +6,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/jevbench/jevbench/recall"
+	"github.com/jevbench/jevbench/internal/recall"
 )
 
 // Facts are those of one case, in the order of its grades. A run has millions, so they are

@@ -4,7 +4,8 @@ import (
 	"slices"
 
 	"github.com/jevbench/jevbench/engine"
-	"github.com/jevbench/jevbench/risk"
+	"github.com/jevbench/jevbench/internal/prune"
+	"github.com/jevbench/jevbench/internal/risk"
 )
 
 // A faultCount totals some flags over the records of an arm.
@@ -12,7 +13,7 @@ type faultCount struct {
 	flags  []*risk.Flag
 	counts risk.Counts
 	// decided has what the engine did with the calls of every case.
-	decided engine.Stats
+	decided prune.Stats
 }
 
 func newFaultCount(flags ...*risk.Flag) *faultCount {
@@ -62,7 +63,7 @@ func (col column) countFaults(label *Label, flag *risk.Flag) *float64 {
 
 // unusedOutcomes applies only to a threshold. Under a budget the scale of the scores does not matter,
 // and with a drawer there is no difference between cut and deleted.
-func (l *Label) unusedOutcomes(decided ...*engine.Stats) []risk.Finding {
+func (l *Label) unusedOutcomes(decided ...*prune.Stats) []risk.Finding {
 	if l.Budget != nil || engine.Variant(l.Strategy).HasPreviews() {
 		return nil
 	}

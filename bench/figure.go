@@ -1,8 +1,8 @@
 package bench
 
 import (
+	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/stats"
-	"github.com/jevbench/jevbench/recall"
 )
 
 // A measure is one case's part of a ratio.

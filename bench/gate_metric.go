@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/jevbench/jevbench/internal/prose"
+	"github.com/jevbench/jevbench/internal/recall"
+	"github.com/jevbench/jevbench/internal/risk"
 	"github.com/jevbench/jevbench/internal/stats"
 	"github.com/jevbench/jevbench/internal/suggest"
-	"github.com/jevbench/jevbench/recall"
-	"github.com/jevbench/jevbench/risk"
 	"github.com/jevbench/jevbench/strategy"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/jevbench/jevbench/internal/prose"
-	"github.com/jevbench/jevbench/recall"
+	"github.com/jevbench/jevbench/internal/recall"
 )
 
 // ErrIncomparable is the cause of an error about two runs that did not sit the same test.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/estimator"
-	"github.com/jevbench/jevbench/recall"
+	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/strategy"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/jevbench/jevbench/internal/atomicdir"
+	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/textfile"
-	"github.com/jevbench/jevbench/recall"
 )
 
 // IsSaved reports whether dir holds a saved run, and not merely a file of the same name as its manifest.

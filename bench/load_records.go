@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jevbench/jevbench/internal/risk"
 	"github.com/jevbench/jevbench/internal/textfile"
-	"github.com/jevbench/jevbench/risk"
 	"github.com/jevbench/jevbench/strategy"
 )
 

@@ -9,8 +9,9 @@ import (
 
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/remote"
-	"github.com/jevbench/jevbench/recall"
+	"github.com/jevbench/jevbench/internal/sampling"
 	"github.com/jevbench/jevbench/strategy"
 )
 
@@ -46,7 +47,7 @@ func (r *Runner) eachTrial(ctx context.Context, cases []corpus.Case, meter *esti
 // A measurement is a case with its records, and what else came of making them.
 type measurement struct {
 	*Case
-	states   []estimator.Sample
+	states   []sampling.Sample
 	failures []error
 }
 
@@ -80,7 +81,7 @@ func (r *Runner) measure(ctx context.Context, abort context.CancelCauseFunc, tri
 			records[i] = trial.score(result)
 			if e := result.Engine; e != nil && e.Plan.State != "" && !slices.Contains(states, e.Plan.State) {
 				states = append(states, e.Plan.State)
-				m.states = append(m.states, estimator.NewSample(e.Plan.StateTokens, len(e.Plan.State), estimator.O200k(e.Plan.State)))
+				m.states = append(m.states, sampling.NewSample(e.Plan.StateTokens, len(e.Plan.State), estimator.O200k(e.Plan.State)))
 			}
 			if r.reader != nil && result.Outcome.HasOutput() && r.isRead(arm) {
 				sittings = append(sittings, &sitting{record: records[i], output: result.Messages})

@@ -10,9 +10,10 @@ import (
 
 	"github.com/jevbench/jevbench/internal/chat"
 	"github.com/jevbench/jevbench/internal/child"
+	"github.com/jevbench/jevbench/internal/price"
 	"github.com/jevbench/jevbench/internal/remote"
+	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
-	"github.com/jevbench/jevbench/price"
 )
 
 // A liveModel is a model that is asked, with the evidence that the labels of its arms point to.
@@ -95,7 +96,7 @@ func (s *Services) replayer(o *modelOptions, line string) (chat.Model, error) {
 func (s *Services) recorder(o *modelOptions) (*chat.Recorder, error) {
 	recorder := &chat.Recorder{Outlet: s.outlet}
 	if o.words != nil {
-		recorder.Service = &chat.Command{Words: o.words, Timeout: o.timeout, Hidden: jev.Keys(s.access.Getenv)}
+		recorder.Service = &chat.Command{Words: o.words, Timeout: o.timeout, Hidden: systemone.Keys(s.access.Getenv)}
 	} else {
 		endpoint, err := chat.NewEndpoint(o.name, o.url, o.timeout, s.access.Rate, s.access.Getenv)
 		if err != nil {

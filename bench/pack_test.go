@@ -7,8 +7,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/jevbench/jevbench/bench"
-	"github.com/jevbench/jevbench/recall"
-	"github.com/jevbench/jevbench/risk"
+	"github.com/jevbench/jevbench/internal/recall"
+	"github.com/jevbench/jevbench/internal/risk"
 )
 
 // Values are drawn by reflection, so a field that is added to a record and not to its codec fails here.

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/jevbench/jevbench/strategy"
+	"github.com/jevbench/jevbench/internal/program"
 )
 
 // finishPrograms ends the programs of exec strategies. Their results hold only if it succeeds.
 func (r *Runner) finishPrograms(ctx context.Context) (err error) {
 	for _, closer := range r.closers {
-		if program, ok := closer.(*strategy.Program); ok {
+		if program, ok := closer.(*program.Program); ok {
 			err = errors.Join(err, program.Finish(ctx))
 		}
 	}

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/internal/textfile"
-	"github.com/jevbench/jevbench/recall"
 )
 
 // questions reads the configured quiz file, if there is one.

@@ -8,11 +8,13 @@ import (
 
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/history"
 	"github.com/jevbench/jevbench/internal/logformat"
 	"github.com/jevbench/jevbench/internal/privacy"
+	"github.com/jevbench/jevbench/internal/recall"
+	"github.com/jevbench/jevbench/internal/sampling"
+	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/internal/textfile"
-	"github.com/jevbench/jevbench/jev"
-	"github.com/jevbench/jevbench/recall"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -31,7 +33,7 @@ type sessionReading struct {
 	transcript *Transcript
 	lineage
 	// moments are those of the transcript's cases, and history all that it has.
-	moments, history []corpus.Moment
+	moments, history []history.Moment
 
 	unscored int
 	refused  bool
@@ -57,17 +59,17 @@ func (r *Runner) read(ctx context.Context, abort context.CancelCauseFunc, source
 }
 
 func (r *Runner) readSession(ctx context.Context, abort context.CancelCauseFunc, session corpus.Session, folder string) *sessionReading {
-	history := corpus.HistoryOf(session.Transcript)
+	history := history.HistoryOf(session.Transcript)
 	t := r.newTranscript(session, history.ID, folder)
 	out := &sessionReading{transcript: t, lineage: lineage{session.Session, session.Parent}, history: history.Moments()}
 	if !r.Shard.has(t.ID) || ctx.Err() != nil {
 		return out
 	}
 	meter := &estimator.Meter{}
-	t.Samples = estimator.Samples(session.Transcript, meter, r.crew.Share)
+	t.Samples = sampling.Samples(session.Transcript, meter, r.crew.Share)
 	t.PrefixTokens = prefixTokens(session.Transcript, meter)
 	if r.WithGrowths {
-		t.Growths = estimator.Growths(session.Transcript, meter)
+		t.Growths = sampling.Growths(session.Transcript, meter)
 	}
 
 	all, err := r.cases(session.Transcript, meter)
@@ -83,7 +85,7 @@ func (r *Runner) readSession(ctx context.Context, abort context.CancelCauseFunc,
 	ctx = r.outlet.Secrets.WithTranscript(ctx, session.Transcript)
 	measured := make([]measurement, len(cases))
 	abortHere := func(err error) {
-		if errors.Is(err, jev.ErrNotRecorded) {
+		if errors.Is(err, systemone.ErrNotRecorded) {
 			err = fmt.Errorf("%s: %w", session.Path, err)
 		}
 		abort(err)
@@ -98,7 +100,7 @@ func (r *Runner) readSession(ctx context.Context, abort context.CancelCauseFunc,
 		t.Cases = append(t.Cases, m.Case)
 		out.moments = append(out.moments, history.Of(&cases[i]))
 		if len(m.states) > 0 {
-			t.Samples[estimator.State] = append(t.Samples[estimator.State], m.states...)
+			t.Samples[sampling.State] = append(t.Samples[sampling.State], m.states...)
 		}
 		for _, err := range m.failures {
 			out.warnings = append(out.warnings, &textfile.LineError{File: session.Path, Line: m.Line, Err: err})

@@ -5,10 +5,11 @@ import (
 	"fmt"
 
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/estimator"
-	"github.com/jevbench/jevbench/recall"
-	"github.com/jevbench/jevbench/risk"
+	"github.com/jevbench/jevbench/internal/prune"
+	"github.com/jevbench/jevbench/internal/recall"
+	"github.com/jevbench/jevbench/internal/risk"
+	"github.com/jevbench/jevbench/internal/sampling"
 	"github.com/jevbench/jevbench/strategy"
 )
 
@@ -43,11 +44,11 @@ type Transcript struct {
 	// its system prompt and tools, in its own tokens. 0 is unknown.
 	PrefixTokens int `json:"prefix_tokens,omitzero"`
 	// Samples compare the token heuristic with o200k.
-	Samples map[estimator.Content][]estimator.Sample `json:"samples"`
+	Samples map[sampling.Content][]sampling.Sample `json:"samples"`
 
 	Cases []*Case `json:"-"`
 	// Growths are by model. They are there only if the runner was asked for them, and are not saved.
-	Growths map[string][]estimator.Counted `json:"-"`
+	Growths map[string][]sampling.Counted `json:"-"`
 
 	// shownName and shownFolder are those on this machine. Only the run that read the file has them.
 	shownName, shownFolder string
@@ -106,8 +107,8 @@ type Record struct {
 	Readings     recall.Readings `json:"readings,omitzero"`
 	ReaderFailed bool            `json:"reader_failed,omitzero"`
 	// Risks counts faults by flag, and omits flags that found none.
-	Risks  risk.Counts   `json:"risks,omitempty"`
-	Engine *engine.Stats `json:"engine,omitzero"`
+	Risks  risk.Counts  `json:"risks,omitempty"`
+	Engine *prune.Stats `json:"engine,omitzero"`
 
 	// Timing is zero without an output, and for a saved run without its timings.
 	Timing strategy.Timing `json:"-"`

@@ -3,6 +3,7 @@ package bench
 import (
 	"slices"
 
+	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
 )
 
@@ -10,7 +11,7 @@ import (
 // Labels point to the evidence of their asker or model, so they all follow. No trial may be under way.
 func (s *Services) labelReuse() {
 	live := s.askers[liveAsker]
-	if live != nil && slices.ContainsFunc(live.recording.Used(), func(r jev.Receipt) bool { return r.Reused }) {
+	if live != nil && slices.ContainsFunc(live.recording.Used(), func(r systemone.Receipt) bool { return r.Reused }) {
 		live.evidence = jev.Reused
 	}
 	for _, model := range s.models {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/internal/history"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -119,7 +119,7 @@ func (s spec) replays() bool {
 
 // CasesOf returns the ids of the cases that the run has of t, or nil if it has none.
 func (r *Run) CasesOf(t *transcript.Transcript) (ids []string) {
-	if saved := r.byID()[corpus.HistoryOf(t).ID]; saved != nil {
+	if saved := r.byID()[history.HistoryOf(t).ID]; saved != nil {
 		for _, c := range saved.Cases {
 			ids = append(ids, c.ID)
 		}

@@ -7,17 +7,18 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jevbench/jevbench/bench/rounds"
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/history"
 	"github.com/jevbench/jevbench/internal/stats"
+	"github.com/jevbench/jevbench/internal/window"
 	"github.com/jevbench/jevbench/strategy"
 	"github.com/jevbench/jevbench/transcript"
 )
 
 // RoundsConfig describes the host through which transcripts are replayed.
 type RoundsConfig struct {
-	rounds.Options
+	window.Options
 	// Trigger is the share of the window from which a turn ends in a compaction. With ByAdviser, its hints decide.
 	Trigger   float64       `json:"trigger"`
 	ByAdviser bool          `json:"by_adviser"`
@@ -45,7 +46,7 @@ type ArmRounds struct {
 // A Replay is that of one session.
 type Replay struct {
 	Transcript string `json:"transcript"`
-	rounds.Replay
+	window.Replay
 	// StuckAt is the first round that leaves the context over the trigger, and FellBackAt the first that the hook refuses; 0 is none.
 	StuckAt    int `json:"stuck_at"`
 	FellBackAt int `json:"fell_back_at"`
@@ -177,8 +178,8 @@ type sessionReplays struct {
 }
 
 func (r *Runner) replay(ctx context.Context, abort context.CancelCauseFunc, session corpus.Session, model *compactor) sessionReplays {
-	sessions := slices.DeleteFunc(corpus.Uncompacted(session.Transcript), func(messages []transcript.Message) bool { return len(messages) == 0 })
-	t := r.newTranscript(session, corpus.HistoryOf(session.Transcript).ID, "")
+	sessions := slices.DeleteFunc(window.Uncompacted(session.Transcript), func(messages []transcript.Message) bool { return len(messages) == 0 })
+	t := r.newTranscript(session, history.HistoryOf(session.Transcript).ID, "")
 	ctx = r.outlet.Secrets.WithTranscript(ctx, session.Transcript)
 	out := sessionReplays{t, make([][]Replay, len(sessions)), make([][]error, len(sessions))}
 	r.share(len(sessions), func(s int) {
@@ -187,7 +188,7 @@ func (r *Runner) replay(ctx context.Context, abort context.CancelCauseFunc, sess
 			c := *model
 			c.format = session.Format
 			c.arm, c.meter, c.warn = &r.Arms[i], meter, func(err error) { out.warnings[s] = append(out.warnings[s], err) }
-			replay, err := rounds.Run(ctx, sessions[s], &c, c.config.Options, meter)
+			replay, err := window.Run(ctx, sessions[s], &c, c.config.Options, meter)
 			if err != nil {
 				abort(err)
 				return
@@ -198,7 +199,7 @@ func (r *Runner) replay(ctx context.Context, abort context.CancelCauseFunc, sess
 	return out
 }
 
-func (c *compactor) describe(replay *rounds.Replay) Replay {
+func (c *compactor) describe(replay *window.Replay) Replay {
 	out := Replay{Replay: *replay, JevPrice: c.adviserPrice, AdviserRequests: c.adviserRequests}
 	var turns []float64
 	for i, round := range replay.Rounds {

@@ -1,8 +1,8 @@
 package bench
 
 import (
-	"github.com/jevbench/jevbench/bench/rounds"
 	"github.com/jevbench/jevbench/internal/stats"
+	"github.com/jevbench/jevbench/internal/window"
 	"github.com/jevbench/jevbench/strategy"
 )
 
@@ -29,7 +29,7 @@ type RoundMean struct {
 }
 
 func meansByRound(replays []Replay) (means []RoundMean) {
-	var byRound [][]*rounds.Round
+	var byRound [][]*window.Round
 	for _, replay := range replays {
 		for i := range replay.Rounds {
 			if i == len(byRound) {
@@ -44,7 +44,7 @@ func meansByRound(replays []Replay) (means []RoundMean) {
 	return means
 }
 
-func meanOf(all []*rounds.Round) RoundMean {
+func meanOf(all []*window.Round) RoundMean {
 	m := RoundMean{Sessions: len(all)}
 	values := map[**float64][]float64{}
 	for _, r := range all {
@@ -52,7 +52,7 @@ func meanOf(all []*rounds.Round) RoundMean {
 			if m.Refused++; r.Summarised {
 				m.FellBack++
 			}
-			r = &rounds.Round{Before: r.Before, Ceiling: r.Ceiling, Floor: r.Floor, Requests: r.Requests}
+			r = &window.Round{Before: r.Before, Ceiling: r.Ceiling, Floor: r.Floor, Requests: r.Requests}
 		}
 		for figure, n := range map[**float64]int{
 			&m.Before: r.Before, &m.FloorUser: r.Floor.User, &m.FloorAssistant: r.Floor.Assistant, &m.FloorHost: r.Floor.Host, &m.Requests: r.Requests,

@@ -4,11 +4,11 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/internal/parallel"
+	"github.com/jevbench/jevbench/internal/prune"
+	"github.com/jevbench/jevbench/internal/recall"
+	"github.com/jevbench/jevbench/internal/risk"
 	"github.com/jevbench/jevbench/internal/stats"
-	"github.com/jevbench/jevbench/recall"
-	"github.com/jevbench/jevbench/risk"
 	"github.com/jevbench/jevbench/strategy"
 )
 
@@ -63,9 +63,9 @@ type Row struct {
 // EngineFigures describe what an arm asked and decided.
 type EngineFigures struct {
 	// StateTokens, by the plugin's heuristic, and Requests are for one case that asks.
-	StateTokens *float64             `json:"state_tokens"`
-	Requests    *float64             `json:"requests"`
-	Stages      map[engine.Stage]int `json:"stages"`
+	StateTokens *float64            `json:"state_tokens"`
+	Requests    *float64            `json:"requests"`
+	Stages      map[prune.Stage]int `json:"stages"`
 	// Kept, Truncated and Dropped are shares of the calls that are not pinned.
 	Kept      *float64 `json:"calls_kept"`
 	Truncated *float64 `json:"calls_truncated"`
@@ -143,21 +143,21 @@ func (col column) engineFigures() *EngineFigures {
 	if len(col) == 0 {
 		return nil
 	}
-	perCase := func(count func(*engine.Stats) int) *float64 {
+	perCase := func(count func(*prune.Stats) int) *float64 {
 		return col.mean(func(e entry) (int, int) { return count(e.record.Engine), 1 })
 	}
-	perCall := func(count func(*engine.Stats) int) *float64 {
+	perCall := func(count func(*prune.Stats) int) *float64 {
 		return col.mean(func(e entry) (int, int) {
 			return count(e.record.Engine), e.record.Engine.Calls - e.record.Engine.Pinned
 		})
 	}
 	figures := &EngineFigures{
-		StateTokens: perCase(func(s *engine.Stats) int { return s.StateTokens }),
-		Requests:    perCase(func(s *engine.Stats) int { return s.Requests }),
-		Kept:        perCall(func(s *engine.Stats) int { return s.Kept }),
-		Truncated:   perCall(func(s *engine.Stats) int { return s.ResultsDropped }),
-		Dropped:     perCall(func(s *engine.Stats) int { return s.CallsDropped }),
-		Stages:      map[engine.Stage]int{},
+		StateTokens: perCase(func(s *prune.Stats) int { return s.StateTokens }),
+		Requests:    perCase(func(s *prune.Stats) int { return s.Requests }),
+		Kept:        perCall(func(s *prune.Stats) int { return s.Kept }),
+		Truncated:   perCall(func(s *prune.Stats) int { return s.ResultsDropped }),
+		Dropped:     perCall(func(s *prune.Stats) int { return s.CallsDropped }),
+		Stages:      map[prune.Stage]int{},
 	}
 	for _, e := range col.entries() {
 		figures.Stages[e.record.Engine.StateStage]++

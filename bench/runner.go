@@ -17,7 +17,7 @@ import (
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/chat"
 	"github.com/jevbench/jevbench/internal/parallel"
-	"github.com/jevbench/jevbench/recall"
+	"github.com/jevbench/jevbench/internal/recall"
 )
 
 // A Runner measures a corpus. Close it when done.

@@ -14,8 +14,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/atomicdir"
+	"github.com/jevbench/jevbench/internal/sampling"
 	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/strategy"
 )
@@ -37,15 +37,15 @@ var runFiles = []string{transcriptsFile, casesFile, recordsFile, timingsFile, ma
 // storeOptions write the same bytes for the same run, and a sample as three bare numbers.
 var storeOptions = json.JoinOptions(
 	json.Deterministic(true), jsontext.AllowInvalidUTF8(true),
-	json.WithMarshalers(json.MarshalFunc(func(s estimator.Sample) ([]byte, error) {
+	json.WithMarshalers(json.MarshalFunc(func(s sampling.Sample) ([]byte, error) {
 		return fmt.Appendf(nil, "[%d,%d,%d]", s.Heuristic, s.Bytes, s.Tokens), nil
 	})),
-	json.WithUnmarshalers(json.UnmarshalFromFunc(func(dec *jsontext.Decoder, s *estimator.Sample) error {
+	json.WithUnmarshalers(json.UnmarshalFromFunc(func(dec *jsontext.Decoder, s *sampling.Sample) error {
 		var counts [3]int32
 		if err := json.UnmarshalDecode(dec, &counts); err != nil {
 			return err
 		}
-		if *s = (estimator.Sample{Heuristic: counts[0], Bytes: counts[1], Tokens: counts[2]}); s.Tokens <= 0 {
+		if *s = (sampling.Sample{Heuristic: counts[0], Bytes: counts[1], Tokens: counts[2]}); s.Tokens <= 0 {
 			return errors.New("a sample must have tokens")
 		}
 		return nil

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jevbench/jevbench/calibrate"
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/calibrate"
 )
 
 // EngineOptions returns the options of the runner's first arm. Those of an outside program are taken to be the defaults.

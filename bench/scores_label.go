@@ -3,9 +3,9 @@ package bench
 import (
 	"slices"
 
-	"github.com/jevbench/jevbench/calibrate"
-	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/calibrate"
 	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -20,7 +20,7 @@ func (t *Trial) label(set *calibrate.Set) *calibrate.Case {
 		if hasCall && hasResult && !scored[call.Use.ID] {
 			calls, scored[call.Use.ID] = append(calls, call), true
 			c.Calls = append(c.Calls, calibrate.Call{
-				Score: engine.Score{KeepCall: keepCall, KeepResult: keepResult}, Tool: set.Tools.Named(call.Use.Tool),
+				Score: prune.Score{KeepCall: keepCall, KeepResult: keepResult}, Tool: set.Tools.Named(call.Use.Tool),
 				Failed: call.Result.Status == transcript.Failed, Recency: i - len(t.Past.Calls),
 			})
 		}
@@ -39,7 +39,7 @@ func (t *Trial) label(set *calibrate.Set) *calibrate.Case {
 			return len(c.Holdings) > before
 		}
 		out, input := &c.Calls[i], jstext.Len(call.Use.Input)
-		head, _ := set.Options.Shorten(call.Result.Text, call.Result.Status)
+		head, _ := prune.Shorten(&set.Options, call.Result.Text, call.Result.Status)
 		out.ResultNeeded = hold(call.Result.Text, transcript.Output, false)
 		out.CallNeeded = hold(call.Use.Input, transcript.Input, true) || out.ResultNeeded
 		hold(head, transcript.Output, true)

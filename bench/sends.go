@@ -3,10 +3,11 @@ package bench
 import (
 	"context"
 
-	"github.com/jevbench/jevbench/adviser"
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/adviser"
 	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/internal/redact"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/transcript"
@@ -104,7 +105,7 @@ func sendsOfCase(ctx context.Context, messages []transcript.Message, finder *red
 	c := &caseSends{secrets: locateSecrets(messages, redactor)}
 	for _, variant := range engine.Variants {
 		sending := Sending{System: string(variant), TooLarge: 1}
-		if plan, err := engine.Prepare(messages, variant.Options().AskOptions); err == nil {
+		if plan, err := prune.Prepare(messages, variant.Options().AskOptions); err == nil {
 			sending = c.describeRequests(string(variant), plan.Requests, redactor)
 			sending.ResultBytes += plan.PreviewBytes
 		}

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/jevbench/jevbench/internal/chat"
+	"github.com/jevbench/jevbench/internal/price"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/redact"
 	"github.com/jevbench/jevbench/internal/remote"
-	"github.com/jevbench/jevbench/jev"
-	"github.com/jevbench/jevbench/price"
+	"github.com/jevbench/jevbench/internal/systemone"
 )
 
 // Services opens askers and models as they are named, and holds them until Close.
@@ -33,7 +33,7 @@ type Services struct {
 
 // NewServices opens nothing yet. model, if set, is the version of Jev to ask for.
 func NewServices(access Access, seed uint64, model string) *Services {
-	keys := append(jev.Keys(access.Getenv), strings.TrimSpace(access.Getenv(chat.KeyVariable)))
+	keys := append(systemone.Keys(access.Getenv), strings.TrimSpace(access.Getenv(chat.KeyVariable)))
 	// A stand-in such as "none" would mask an ordinary word.
 	keys = slices.DeleteFunc(keys, func(key string) bool { return len(key) < 8 })
 	outlet := &remote.Outlet{

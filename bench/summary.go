@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/recall"
-	"github.com/jevbench/jevbench/risk"
+	"github.com/jevbench/jevbench/internal/recall"
+	"github.com/jevbench/jevbench/internal/risk"
 )
 
 // A Summary is every figure that a report shows.

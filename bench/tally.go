@@ -5,8 +5,8 @@ import (
 
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/parallel"
-	"github.com/jevbench/jevbench/recall"
-	"github.com/jevbench/jevbench/risk"
+	"github.com/jevbench/jevbench/internal/recall"
+	"github.com/jevbench/jevbench/internal/risk"
 )
 
 // Most figures need no more of a case than a few counts. These are taken once,

@@ -10,10 +10,10 @@ import (
 
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/estimator"
-	"github.com/jevbench/jevbench/recall"
-	"github.com/jevbench/jevbench/risk"
+	"github.com/jevbench/jevbench/internal/foresight"
+	"github.com/jevbench/jevbench/internal/recall"
+	"github.com/jevbench/jevbench/internal/risk"
 	"github.com/jevbench/jevbench/strategy"
-	"github.com/jevbench/jevbench/strategy/foresight"
 )
 
 // A Trial is one case, ready for any arm to compact. Case and Quiz show the

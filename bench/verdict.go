@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/stats"
-	"github.com/jevbench/jevbench/recall"
 	"github.com/jevbench/jevbench/transcript"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/jevbench/jevbench/internal/prose"
+	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/stats"
 	"github.com/jevbench/jevbench/jev"
-	"github.com/jevbench/jevbench/recall"
 )
 
 // sentences states the verdict in two or three sentences.

@@ -10,6 +10,7 @@ import (
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/estimator"
 	. "github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/internal/window"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -87,6 +88,6 @@ func TestNoCaseRestsOnADoubt(t *testing.T) {
 	assert.Empty(t, got)
 
 	// A replay undoes the host's clearings anyway, and so stops only where messages are missing.
-	assert.Len(t, corpus.Uncompacted(doubted(9, true))[0], 18)
-	assert.Len(t, corpus.Uncompacted(doubted(9, false))[0], 9)
+	assert.Len(t, window.Uncompacted(doubted(9, true))[0], 18)
+	assert.Len(t, window.Uncompacted(doubted(9, false))[0], 9)
 }

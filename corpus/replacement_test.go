@@ -9,6 +9,7 @@ import (
 
 	"github.com/jevbench/jevbench/corpus"
 	. "github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/internal/history"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -35,6 +36,6 @@ func TestAPastMayBeEmptiedOrOutgrowItsStretch(t *testing.T) {
 	stretch := edited(Prompt("go"), 0, 1, slices.Repeat(Prompt("longer"), 4))
 	all, _ := cases(corpus.CaseOptions{}, stretch)
 	require.Len(t, all, 1)
-	history := corpus.HistoryOf(&transcript.Transcript{Stretches: []transcript.Stretch{stretch}})
+	history := history.HistoryOf(&transcript.Transcript{Stretches: []transcript.Stretch{stretch}})
 	assert.Equal(t, history.Moments()[0], history.Of(&all[0]))
 }

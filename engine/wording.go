@@ -8,7 +8,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -141,24 +140,4 @@ func (w *Wording) flatten(prefix, object string, into map[string]string) error {
 		}
 	}
 	return nil
-}
-
-// trunc cuts s to n units, the last of which is an ellipsis.
-func (w *Wording) trunc(s string, n int) string {
-	if jstext.First(s, n) == s {
-		return s
-	}
-	return jstext.First(s, n-1) + w.Fill("ellipsis")
-}
-
-// abridgeSaving is what must be passed for abridging to be worth its note.
-const abridgeSaving = 40
-
-// abridge keeps both ends of s, unless that would save too little.
-func (w *Wording) abridge(s string, head, tail int) (short string, cut bool) {
-	omitted := jstext.Len(s) - head - tail
-	if omitted <= abridgeSaving {
-		return s, false
-	}
-	return w.Fill("abridged", "head", jstext.First(s, head), "omitted", strconv.Itoa(omitted), "tail", jstext.Last(s, tail)), true
 }

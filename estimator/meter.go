@@ -34,14 +34,14 @@ func (m *Meter) Text(text string) Size {
 	}
 	size, known := m.known[text]
 	if !known {
-		size = sizeOf(text)
+		size = SizeOf(text)
 		m.Remember(text, size)
 	}
 	return size
 }
 
 // SizeOf measures one text. Unlike a [Meter], it is safe for concurrent use.
-func sizeOf(text string) Size { return Size{Chars: jstext.Len(text), Tokens: O200k(text)} }
+func SizeOf(text string) Size { return Size{Chars: jstext.Len(text), Tokens: O200k(text)} }
 
 // Remember gives the meter a size that [SizeOf] has returned.
 func (m *Meter) Remember(text string, size Size) {

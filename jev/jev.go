@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/jevbench/jevbench/internal/jstext"
-	"github.com/jevbench/jevbench/price"
+	"github.com/jevbench/jevbench/internal/price"
 )
 
 // An Asker answers requests. It must be safe for concurrent use, and must not change a request.
@@ -134,28 +134,12 @@ func QuestionsJSON(questions []Question) string {
 		if i > 0 {
 			object = append(object, ',')
 		}
-		object = questions[i].appendJSON(append(jstext.AppendQuote(object, questions[i].Key), ':'))
+		object = questions[i].AppendJSON(append(jstext.AppendQuote(object, questions[i].Key), ':'))
 	}
 	return string(append(object, '}'))
 }
 
-// A Criterion says what one answer to a question means.
-type Criterion struct{ Answer, Meaning string }
-
-// RawQuestion returns the JSON of a question that has criteria.
-func RawQuestion(kind, instructions string, criteria ...Criterion) string {
-	members := make([]jstext.Member, len(criteria))
-	for i, c := range criteria {
-		members[i] = jstext.Member{Key: c.Answer, Value: jstext.Quote(c.Meaning)}
-	}
-	return jstext.Object(
-		jstext.Member{Key: "type", Value: jstext.Quote(kind)},
-		jstext.Member{Key: "instructions", Value: jstext.Quote(instructions)},
-		jstext.Member{Key: "criteria", Value: jstext.Object(members...)},
-	)
-}
-
-func (q *Question) appendJSON(dst []byte) []byte {
+func (q *Question) AppendJSON(dst []byte) []byte {
 	if q.Raw != "" {
 		return append(dst, q.Raw...)
 	}

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/jevbench/jevbench/calibrate"
-	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/calibrate"
 	"github.com/jevbench/jevbench/internal/prose"
+	"github.com/jevbench/jevbench/internal/prune"
 )
 
 // Calibration shows how good the scores are and what thresholds to use. CSV has the whole sweep.
@@ -47,7 +47,7 @@ func advice(r *calibrate.Report) (s section) {
 	return s
 }
 
-var fateWords = map[engine.Action]string{engine.Keep: `"keep"`, engine.DropResult: `"cut the result"`, engine.DropCall: `"delete"`}
+var fateWords = map[prune.Action]string{prune.Keep: `"keep"`, prune.DropResult: `"cut the result"`, prune.DropCall: `"delete"`}
 
 func calibrationScope(r *calibrate.Report) (s section) {
 	scope := fmt.Sprintf("Scores from %s: %s in %s", r.Origin.Answers, plural(r.KeepCall.Calls, "call"), plural(r.Transcripts, "session"))
@@ -68,7 +68,7 @@ func calibrationScope(r *calibrate.Report) (s section) {
 	s.notes = []string{scope}
 	for _, fate := range r.NeverChosen {
 		note := fmt.Sprintf("At the present thresholds (%g for results, %g for calls) %s is unreachable: no call gets it", r.Current.Result, r.Current.Call, fateWords[fate])
-		if fate == engine.Keep {
+		if fate == prune.Keep {
 			note += fmt.Sprintf(", as the highest result score is %.2f", r.KeepResult.Max)
 		}
 		s.notes = append(s.notes, note+".")

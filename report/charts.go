@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/jevbench/jevbench/bench"
-	"github.com/jevbench/jevbench/calibrate"
+	"github.com/jevbench/jevbench/internal/calibrate"
 )
 
 var shares = axis{shares: true}

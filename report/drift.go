@@ -5,12 +5,13 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
 )
 
 // Drift shows how far two recordings differ.
-func Drift(w io.Writer, format Format, drift *jev.Drift) error {
-	return write(w, format, drift, func(d *jev.Drift) []section {
+func Drift(w io.Writer, format Format, drift *systemone.Drift) error {
+	return write(w, format, drift, func(d *systemone.Drift) []section {
 		s := section{
 			title:  fmt.Sprintf("Drift from %s to %s", d.Versions[0], d.Versions[1]),
 			header: []string{"question", "answers", "first\nmean", "second\nmean", "mean\nshift", "largest\nshift", "noise\n(sd)", "correlation", fmt.Sprint("crossed\n", d.Threshold)},
@@ -32,7 +33,7 @@ func Drift(w io.Writer, format Format, drift *jev.Drift) error {
 			s.notes = append(s.notes, "Not both are Jev, so this says nothing about Jev's own noise or drift.")
 		}
 		return []section{s}
-	}, func(d *jev.Drift) [][]string {
+	}, func(d *systemone.Drift) [][]string {
 		var lines [][]field
 		for _, r := range d.Rows {
 			lines = append(lines, []field{

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/jevbench/jevbench/bench"
-	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/sampling"
 )
 
 // Estimator shows how far token estimates are from real counts.
@@ -84,7 +84,7 @@ func logsSection(a *bench.Accuracy) section {
 	s := ownCounts("each model's own count, from the usage in the logs", "model", "steps", a.Logs)
 	if len(s.rows) > 0 {
 		s.notes = []string{fmt.Sprintf("A step is the growth of the prompt between two requests, if that is %s tokens or more and the log has all its text. "+
-			"The model's count includes framing, and anything that the host added without logging it.", count(estimator.MinGrowthTokens))}
+			"The model's count includes framing, and anything that the host added without logging it.", count(sampling.MinGrowthTokens))}
 	}
 	return s
 }

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/jevbench/jevbench/bench"
-	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/internal/jstext"
-	"github.com/jevbench/jevbench/recall"
+	"github.com/jevbench/jevbench/internal/prune"
+	"github.com/jevbench/jevbench/internal/recall"
 )
 
 // Explanation shows the facts that an arm lost on a transcript, and its faults.
@@ -87,7 +87,7 @@ func decisionText(d *bench.Decision) string {
 		return "replacing the text that held it"
 	}
 	verb := "deleting"
-	if d.Action != engine.DropCall {
+	if d.Action != prune.DropCall {
 		verb = "shortening"
 	}
 	text := fmt.Sprintf("%s call %s (%s)", verb, d.ID, d.Action)

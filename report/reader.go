@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/jevbench/jevbench/bench"
-	"github.com/jevbench/jevbench/recall"
+	"github.com/jevbench/jevbench/internal/recall"
 )
 
 // readerSections has a table for each source whose questions a model was asked.

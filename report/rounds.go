@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/jevbench/jevbench/bench"
-	"github.com/jevbench/jevbench/bench/rounds"
+	"github.com/jevbench/jevbench/internal/window"
 )
 
 // Rounds shows repeated compaction. CSV has a line for each round of each replay.
@@ -70,7 +70,7 @@ func byRound(arm *bench.ArmRounds) section {
 	return s
 }
 
-var endWords = map[rounds.End]string{rounds.NoSummary: "no summary", rounds.Overflow: "overflow"}
+var endWords = map[window.End]string{window.NoSummary: "no summary", window.Overflow: "overflow"}
 
 func bySession(arm *bench.ArmRounds, hasFallback bool) section {
 	s := section{
@@ -86,14 +86,14 @@ func bySession(arm *bench.ArmRounds, hasFallback bool) section {
 	cost := func(paid, uncompacted float64) string {
 		return fmt.Sprintf("%.2f (%s)", paid, percent(new(paid/max(uncompacted, 1e-12))))
 	}
-	idle, advised, ends := 0, 0, map[rounds.End]bool{}
+	idle, advised, ends := 0, 0, map[window.End]bool{}
 	for _, r := range arm.Replays {
 		advised += r.AdviserRequests
 		stopped := none
-		if len(r.Rounds) == 0 && r.End == rounds.Finished {
+		if len(r.Rounds) == 0 && r.End == window.Finished {
 			idle++
 			continue
-		} else if ends[r.End] = true; r.End != rounds.Finished {
+		} else if ends[r.End] = true; r.End != window.Finished {
 			stopped = endWords[r.End] + " " + percent(&r.Replayed)
 		}
 		s.rows = append(s.rows, []string{
@@ -105,12 +105,12 @@ func bySession(arm *bench.ArmRounds, hasFallback bool) section {
 		return section{}
 	}
 	s.notes = []string{"stuck: still over the trigger after compacting. cold: the cache has expired whenever the user speaks. Costs cover only the part replayed."}
-	if ends[rounds.NoSummary] && hasFallback {
+	if ends[window.NoSummary] && hasFallback {
 		s.notes = append(s.notes, "no summary: that far in, the host would summarise, and the model of --fallback failed.")
-	} else if ends[rounds.NoSummary] {
+	} else if ends[window.NoSummary] {
 		s.notes = append(s.notes, "no summary: that far in, the host would summarise. None is invented; name a model with --fallback to go on.")
 	}
-	if ends[rounds.Overflow] {
+	if ends[window.Overflow] {
 		s.notes = append(s.notes, "overflow: that far in, the window was full even after compacting.")
 	}
 	if advised > 0 {

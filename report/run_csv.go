@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/jevbench/jevbench/bench"
-	"github.com/jevbench/jevbench/recall"
+	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/strategy"
 )
 

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strconv"
 
-	"github.com/jevbench/jevbench/corpus/fetch"
+	"github.com/jevbench/jevbench/internal/fetch"
 )
 
 // Sources shows where the reference corpus comes from. Tables have an entry for each repository

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -31,14 +32,14 @@ type asking struct {
 // Compact prunes the past. Its timing includes the work that it shared with others.
 func (s FastJev) Compact(ctx context.Context, past *Past) (*Result, error) {
 	opts := s.Options.AskOptions
-	plan := once(past.plans, opts, func() (*engine.Plan, error) { return engine.Prepare(past.Messages, opts) })
+	plan := once(past.plans, opts, func() (*prune.Plan, error) { return prune.Prepare(past.Messages, opts) })
 	if plan.err != nil {
 		return nil, plan.err
 	}
 	if s.AskerName == "" {
 		delete(past.answers, asking{options: opts})
 	}
-	answers := once(past.answers, asking{opts, s.AskerName}, func() (*engine.Answers, error) { return plan.value.Ask(ctx, s.Asker) })
+	answers := once(past.answers, asking{opts, s.AskerName}, func() (*prune.Answers, error) { return plan.value.Ask(ctx, s.Asker) })
 	if answers.err != nil {
 		return nil, answers.err
 	}
@@ -54,7 +55,7 @@ func (s FastJev) Compact(ctx context.Context, past *Past) (*Result, error) {
 }
 
 // output returns what the variant's host would store.
-func (s FastJev) output(pruned *engine.Result) *Result {
+func (s FastJev) output(pruned *prune.Result) *Result {
 	result := &Result{Messages: pruned.Messages, Engine: pruned}
 	if pruned.Fallback {
 		result.Outcome = Fallback
@@ -63,7 +64,7 @@ func (s FastJev) output(pruned *engine.Result) *Result {
 		result.Drawer = append(result.Drawer, call.Call)
 	}
 	if s.Options.Variant == engine.OpenCode {
-		result.Messages, result.Quoted = summaryOf(pruned.Render(s.Options.Wording)), asRendered(pruned.Messages)
+		result.Messages, result.Quoted = Summary(pruned.Render(s.Options.Wording)), asRendered(pruned.Messages)
 	}
 	return result
 }
@@ -74,7 +75,7 @@ func asRendered(messages []transcript.Message) []transcript.Message {
 	for i := range quoted {
 		quoted[i].Uses = slices.Clone(quoted[i].Uses)
 		for j, use := range quoted[i].Uses {
-			if head := jstext.First(use.Input, engine.RenderedInputChars); head != use.Input {
+			if head := jstext.First(use.Input, prune.RenderedInputChars); head != use.Input {
 				quoted[i].Uses[j].Input = openEscape.ReplaceAllString(head, "") + `…"`
 			}
 		}

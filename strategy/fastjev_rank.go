@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/prune"
 )
 
 // A price is what it costs in tokens to have a call with its result cut, and whole, and not deleted.
@@ -12,7 +12,7 @@ type price struct{ cut, whole int }
 
 // pricing is all that prices depend on.
 type pricing struct {
-	plan *engine.Plan
+	plan *prune.Plan
 	head int
 }
 
@@ -20,20 +20,20 @@ type pricing struct {
 type claim struct {
 	score  float64
 	call   int
-	action engine.Action
+	action prune.Action
 }
 
 // byRank does what lowering the threshold step by step would do, but passes over
 // any step that the budget cannot pay for. Of equal scores the newest goes first.
 // It returns nil if the budget is too small even with every call deleted.
-func (s FastJev) byRank(past *Past, plan *engine.Plan, scores []engine.Score) *Result {
+func (s FastJev) byRank(past *Past, plan *prune.Plan, scores []prune.Score) *Result {
 	prices := once(past.prices, pricing{plan, s.Options.TruncateHeadChars}, func() ([]price, error) { return s.price(past, plan), nil }).value
 	limit := past.Limit(*s.Budget)
 	allowance := limit - past.Limit(1)
 	claims := make([]claim, 0, 2*len(scores))
 	for i, score := range scores {
 		if plan.Calls[i].Asked {
-			claims = append(claims, claim{score.KeepResult, i, engine.Keep}, claim{score.KeepCall, i, engine.DropResult})
+			claims = append(claims, claim{score.KeepResult, i, prune.Keep}, claim{score.KeepCall, i, prune.DropResult})
 			allowance += prices[i].whole
 		}
 	}
@@ -59,35 +59,35 @@ func (s FastJev) byRank(past *Past, plan *engine.Plan, scores []engine.Score) *R
 	}
 }
 
-func (s FastJev) price(past *Past, plan *engine.Plan) []price {
+func (s FastJev) price(past *Past, plan *prune.Plan) []price {
 	prices := make([]price, len(plan.Calls))
 	for i, call := range plan.Calls {
 		input := past.Meter.Text(call.Use.Input).Tokens
-		short, _ := s.Options.Shorten(call.Result.Text, call.Result.Status)
+		short, _ := prune.Shorten(&s.Options, call.Result.Text, call.Result.Status)
 		prices[i] = price{input + past.Meter.Text(short).Tokens, input + past.Meter.Text(call.Result.Text).Tokens}
 		if s.Options.DrawerDir != "" {
 			// The input and a label stay in any case.
-			prices[i] = price{0, max(prices[i].whole-input-past.Meter.Text(s.Options.Label(&call)).Tokens, 0)}
+			prices[i] = price{0, max(prices[i].whole-input-past.Meter.Text(prune.DrawerLabel(&s.Options, &call)).Tokens, 0)}
 		}
 	}
 	return prices
 }
 
 // grant meets claims in order while they fit, and returns each call's action with the tokens spent.
-func grant(plan *engine.Plan, claims []claim, prices []price, allowance int) (actions []engine.Action, spent int) {
-	actions = make([]engine.Action, len(plan.Calls))
+func grant(plan *prune.Plan, claims []claim, prices []price, allowance int) (actions []prune.Action, spent int) {
+	actions = make([]prune.Action, len(plan.Calls))
 	for i := range actions {
-		if actions[i] = engine.DropCall; !plan.Calls[i].Asked {
-			actions[i] = engine.Keep
+		if actions[i] = prune.DropCall; !plan.Calls[i].Asked {
+			actions[i] = prune.Keep
 		}
 	}
 	paid := make([]int, len(actions))
 	for _, c := range claims {
 		cost := prices[c.call].whole
-		if c.action == engine.DropResult {
+		if c.action == prune.DropResult {
 			cost = prices[c.call].cut
 		}
-		if actions[c.call] != engine.Keep && spent+cost-paid[c.call] <= allowance {
+		if actions[c.call] != prune.Keep && spent+cost-paid[c.call] <= allowance {
 			actions[c.call], spent, paid[c.call] = c.action, spent+cost-paid[c.call], cost
 		}
 	}

@@ -3,7 +3,7 @@ package strategy
 import (
 	"errors"
 
-	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/jev"
 )
 
@@ -40,9 +40,9 @@ func OutcomeOf(err error) Outcome {
 		return known.Outcome()
 	}
 	switch {
-	case errors.Is(err, engine.ErrTooLarge):
+	case errors.Is(err, prune.ErrTooLarge):
 		return "too_large"
-	case errors.Is(err, engine.ErrNoRoom):
+	case errors.Is(err, prune.ErrNoRoom):
 		return "no_room"
 	}
 	return Failed

@@ -7,28 +7,30 @@ import (
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/pairing"
+	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/transcript"
 )
 
 // A Past is all that a strategy may know: the context at the moment of a cut.
 // It remembers work that strategies can share, so it is not safe for concurrent use.
 type Past struct {
-	*transcript.Index
+	*pairing.Index
 	// Meter measures text as the results will be measured.
 	Meter *estimator.Meter
 
 	removable   *removable
 	inputValues map[int][]jstext.StringValue
-	plans       map[engine.AskOptions]*timed[*engine.Plan]
-	answers     map[asking]*timed[*engine.Answers]
+	plans       map[engine.AskOptions]*timed[*prune.Plan]
+	answers     map[asking]*timed[*prune.Answers]
 	prices      map[pricing]*timed[[]price]
 }
 
 // NewPast returns the past that consists of messages.
 func NewPast(messages []transcript.Message, meter *estimator.Meter) *Past {
 	return &Past{
-		Index: transcript.NewIndex(slices.Clip(messages)), Meter: meter, inputValues: map[int][]jstext.StringValue{},
-		plans: map[engine.AskOptions]*timed[*engine.Plan]{}, answers: map[asking]*timed[*engine.Answers]{},
+		Index: pairing.NewIndex(slices.Clip(messages)), Meter: meter, inputValues: map[int][]jstext.StringValue{},
+		plans: map[engine.AskOptions]*timed[*prune.Plan]{}, answers: map[asking]*timed[*prune.Answers]{},
 		prices: map[pricing]*timed[[]price]{},
 	}
 }

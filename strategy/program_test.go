@@ -19,10 +19,13 @@ import (
 
 	"github.com/jevbench/jevbench/engine"
 	. "github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/internal/program"
+	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/internal/remote"
+	"github.com/jevbench/jevbench/internal/stub"
+	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/strategy"
-	"github.com/jevbench/jevbench/stub"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -68,9 +71,9 @@ func plugin() {
 		case "hang":
 			time.Sleep(time.Hour)
 		default:
-			endpoint, _ := jev.NewEndpoint("", "", os.Getenv)
-			client, _ := jev.NewClient(endpoint, time.Minute, 1000)
-			result, err := engine.Compact(context.Background(), request.Messages, client, engine.DefaultOptions())
+			endpoint, _ := systemone.NewEndpoint("", "", os.Getenv)
+			client, _ := systemone.NewClient(endpoint, time.Minute, 1000)
+			result, err := prune.Compact(context.Background(), request.Messages, client, engine.DefaultOptions())
 			if err != nil {
 				fmt.Println(`{"error":"it failed"}`)
 				continue
@@ -82,13 +85,13 @@ func plugin() {
 	}
 }
 
-func program(t *testing.T) *strategy.Program {
-	p := &strategy.Program{Words: []string{os.Args[0], "plugin"}, Timeout: time.Minute, Hidden: []string{"the-real-key"}, AskerName: "stub"}
+func newProgram(t *testing.T) *program.Program {
+	p := &program.Program{Words: []string{os.Args[0], "plugin"}, Timeout: time.Minute, Hidden: []string{"the-real-key"}, AskerName: "stub"}
 	t.Cleanup(func() { assert.NoError(t, p.Close()) })
 	return p
 }
 
-func order(p *strategy.Program, text string) (summary string, err error) {
+func order(p *program.Program, text string) (summary string, err error) {
 	result, err := p.Asking(stub.Keep()).Compact(context.Background(), newPast(Prompt(text)))
 	if err != nil {
 		return "", err
@@ -99,12 +102,12 @@ func order(p *strategy.Program, text string) (summary string, err error) {
 func TestAProgramGetsTheSameAnswersAsTheEngine(t *testing.T) {
 	past, asker := calls(10, 20, 100, 10, 70, 90, 5, 80), stub.Random(4)
 	want := compact(t, strategy.FastJev{Options: engine.DefaultOptions(), Asker: asker}, past)
-	assert.Equal(t, sketch(past, &strategy.Result{Messages: want.Messages}), sketch(past, compact(t, program(t).Asking(asker), past)))
+	assert.Equal(t, sketch(past, &strategy.Result{Messages: want.Messages}), sketch(past, compact(t, newProgram(t).Asking(asker), past)))
 	assert.NotEqual(t, past.Messages, want.Messages)
 }
 
 func TestAnAskersFailureIsTheProgramsOutcome(t *testing.T) {
-	p := program(t)
+	p := newProgram(t)
 	for _, failure := range []error{&jev.Error{Failure: jev.Blocked}, remote.Fatalf("no such answer")} {
 		failing := jev.AskerFunc(func(context.Context, *jev.Request) (*jev.Reply, error) { return nil, failure })
 		_, err := p.Asking(failing).Compact(t.Context(), calls(10))
@@ -113,7 +116,7 @@ func TestAnAskersFailureIsTheProgramsOutcome(t *testing.T) {
 }
 
 func TestOneProcessServesUntilItFails(t *testing.T) {
-	p := program(t)
+	p := newProgram(t)
 	for _, step := range [][2]string{
 		{"count", "1"}, {"complain no", "error"}, {"count", "3"},
 		{"crash", "crashed"}, {"count", "1"},
@@ -130,7 +133,7 @@ func TestOneProcessServesUntilItFails(t *testing.T) {
 func TestAProgramSeesNoKeyAndLeaksNoSecret(t *testing.T) {
 	t.Setenv("REAL", "Bearer the-real-key")
 	t.Setenv("OTHER", "kept")
-	p := program(t)
+	p := newProgram(t)
 	got, err := order(p, "environment")
 	require.NoError(t, err)
 	assert.Equal(t, "|kept", got)
@@ -144,7 +147,7 @@ func TestNoChildIsLeftBehind(t *testing.T) {
 	for ending, want := range map[string]strategy.Outcome{"hang": "timed_out", "crash": "crashed", "print ?": "bad_output", "count": ""} {
 		listener, _, err := stub.Listen("127.0.0.1:0")
 		require.NoError(t, err)
-		p := program(t)
+		p := newProgram(t)
 		_, err = order(p, "spawn "+listener.Addr().String())
 		require.NoError(t, err)
 		grandchild, err := listener.Accept()
@@ -165,17 +168,17 @@ func TestNoChildIsLeftBehind(t *testing.T) {
 }
 
 // script returns a program that is a shell script. Its function `reply` prints a summary.
-func script(t *testing.T, text string) *strategy.Program {
+func script(t *testing.T, text string) *program.Program {
 	if runtime.GOOS == "windows" {
 		t.Skip("there is no shell")
 	}
-	p := program(t)
+	p := newProgram(t)
 	p.Words = []string{"sh", "-c", `reply() { printf '{"summary":"%s"}\n' "$1"; }; ` + text}
 	return p
 }
 
 // serve sends a program some pasts and finishes it. It returns each summary or outcome, and the first fatal error.
-func serve(t *testing.T, p *strategy.Program, pasts int) (got []string, fatal error) {
+func serve(t *testing.T, p *program.Program, pasts int) (got []string, fatal error) {
 	for range pasts {
 		summary, err := order(p, "work")
 		if remote.IsFatal(err) {

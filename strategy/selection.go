@@ -3,6 +3,7 @@ package strategy
 import (
 	"strconv"
 
+	"github.com/jevbench/jevbench/internal/pairing"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -154,9 +155,9 @@ func (s *Selection) Result() *Result {
 
 // replace returns the change that gives a call another input and result. The
 // copy of a result that a use may carry goes when the result changes.
-func replace(call transcript.Call, input, result string) transcript.Change {
+func replace(call transcript.Call, input, result string) pairing.Change {
 	newInput, newResult := input != call.Use.Input, result != call.Result.Text
-	return transcript.Change{
+	return pairing.Change{
 		Use: func(use transcript.ToolUse) (transcript.ToolUse, bool) {
 			changed := newInput && use.Input == call.Use.Input
 			if changed {

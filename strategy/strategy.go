@@ -3,9 +3,10 @@ package strategy
 
 import (
 	"context"
+	"strings"
 	"time"
 
-	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -31,7 +32,7 @@ type Result struct {
 	// Outcome may be left empty for [Compacted].
 	Outcome Outcome
 	// Engine is the engine's own account, for a strategy that asks Jev.
-	Engine *engine.Result
+	Engine *prune.Result
 	// Timing is set by a strategy whose cost is not simply the time that Compact took.
 	Timing *Timing
 }
@@ -49,4 +50,9 @@ type Timing struct {
 	// Local is the work on this machine. Asker is the wait for a model, if there is one.
 	Local time.Duration
 	Asker *time.Duration
+}
+
+// Summary returns the conversation that consists of one summary.
+func Summary(text string) []transcript.Message {
+	return []transcript.Message{{Role: transcript.User, Text: strings.TrimSpace(text), Origin: transcript.Summary}}
 }

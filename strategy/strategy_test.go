@@ -15,10 +15,11 @@ import (
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/estimator"
 	. "github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/internal/risk"
+	"github.com/jevbench/jevbench/internal/stub"
+	"github.com/jevbench/jevbench/internal/summarise"
 	"github.com/jevbench/jevbench/jev"
-	"github.com/jevbench/jevbench/risk"
 	"github.com/jevbench/jevbench/strategy"
-	"github.com/jevbench/jevbench/stub"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -138,9 +139,9 @@ func TestWhatEachStrategyKeeps(t *testing.T) {
 		{strategy.ClearToolUses{Trigger: 2000, Keep: 3}, "A B C D not_triggered"},
 		{strategy.OpenCodePrune{Protect: 800, Minimum: 200}, "a b C D"},
 		{strategy.OpenCodePrune{Protect: 800, Minimum: 210}, "A B C D not_triggered"},
-		{strategy.TopUp{Base: summary, Tokens: 240}, "B D So far."},
-		{strategy.TopUp{Tokens: 100}, "D [earlier conversation removed]"},
-		{strategy.TopUp{Base: summary, Tokens: 1}, "infeasible"},
+		{summarise.TopUp{Base: summary, Tokens: 240}, "B D So far."},
+		{summarise.TopUp{Tokens: 100}, "D [earlier conversation removed]"},
+		{summarise.TopUp{Base: summary, Tokens: 1}, "infeasible"},
 	} {
 		assert.Equal(t, test.want, sketch(past, compact(t, test.strategy, past)), "%+v", test.strategy)
 	}

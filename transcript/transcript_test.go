@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/internal/pairing"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -24,7 +25,7 @@ func TestCallsArePinnedByEitherHalf(t *testing.T) {
 func TestFloorKeepsProseAndPinnedCalls(t *testing.T) {
 	pinned := Join(Shell("b", "ls", "y"), Say("1"), Prompt("2"), Say("3"), Prompt("4"))
 	messages := Join(Prompt("go"), Say("Looking."), Shell("a", "ls", "x"), pinned)
-	assert.Equal(t, Join(Prompt("go"), Say("Looking."), pinned), transcript.NewIndex(messages).Floor())
+	assert.Equal(t, Join(Prompt("go"), Say("Looking."), pinned), pairing.NewIndex(messages).Floor())
 }
 
 func TestTurns(t *testing.T) {
@@ -73,11 +74,11 @@ func TestCompare(t *testing.T) {
 		"prose deleted": {Join(Prompt("go"), Shell("b", "ls", "y"), Say("Bye.")), []int{0, 5, 6, 7}, false},
 		"prose changed": {Join(Prompt("stop"), Say("Done."), Say("Done."), Say("Bye.")), []int{-1, 1, 4, 7}, false},
 	} {
-		c := transcript.NewIndex(past).Compare(test.output)
+		c := pairing.NewIndex(past).Compare(test.output)
 		assert.Equal(t, test.source, c.Source, name)
 		assert.Equal(t, test.whole, !slices.ContainsFunc([]int{0, 1, 4, 7}, c.LostText), name)
 	}
-	index := transcript.NewIndex(Join(Prompt("go"), Shell("old", "ls", "x"), Chat()[:4], Shell("pinned", "ls", "y")))
+	index := pairing.NewIndex(Join(Prompt("go"), Shell("old", "ls", "x"), Chat()[:4], Shell("pinned", "ls", "y")))
 	assert.True(t, index.Compare(index.Floor()).KeepsFloor())
 	assert.False(t, index.Compare(Join(index.Messages[:8], Result("pinned", "…"))).KeepsFloor())
 	assert.False(t, index.Compare(index.Messages[1:]).KeepsFloor())

@@ -19,10 +19,11 @@ import (
 
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/corpus/fetch"
 	"github.com/jevbench/jevbench/internal/fact"
+	"github.com/jevbench/jevbench/internal/fetch"
+	"github.com/jevbench/jevbench/internal/history"
+	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/stats"
-	"github.com/jevbench/jevbench/recall"
 )
 
 var freeRules = []string{"recency", "inputs-first", "head-tail", "random"}
@@ -54,7 +55,7 @@ func groupsOf(sources []corpus.Source) (map[string]*group, error) {
 			groups[name] = g
 			g.sources = append(g.sources, source)
 			for _, session := range file.Sessions() {
-				g.ids = append(g.ids, corpus.HistoryOf(session).ID)
+				g.ids = append(g.ids, history.HistoryOf(session).ID)
 			}
 		}
 	}

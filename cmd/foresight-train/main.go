@@ -15,7 +15,7 @@ import (
 
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/strategy/foresight"
+	"github.com/jevbench/jevbench/internal/foresight"
 )
 
 func main() {

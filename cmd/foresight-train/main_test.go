@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/corpus/fetch"
+	"github.com/jevbench/jevbench/internal/fetch"
+	"github.com/jevbench/jevbench/internal/foresight"
 	"github.com/jevbench/jevbench/internal/reference"
-	"github.com/jevbench/jevbench/strategy/foresight"
 )
 
 func TestThePublicCorpusGivesTheWeightsAndTheFigures(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevbench/jevbench/bench"
-	"github.com/jevbench/jevbench/price"
+	"github.com/jevbench/jevbench/internal/price"
 	"github.com/jevbench/jevbench/report"
 )
 

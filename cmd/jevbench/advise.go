@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/jevbench/jevbench/adviser"
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/internal/adviser"
 	"github.com/jevbench/jevbench/report"
 )
 

@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/jevbench/jevbench/internal/reference"
-	"github.com/jevbench/jevbench/jev"
-	"github.com/jevbench/jevbench/stub"
+	"github.com/jevbench/jevbench/internal/stub"
+	"github.com/jevbench/jevbench/internal/systemone"
 )
 
 // quietly runs a command that must succeed, and discards what it prints.
@@ -61,7 +61,7 @@ func BenchmarkLive(b *testing.B) {
 		slow.ServeHTTP(w, r)
 	}))
 	defer server.Close()
-	b.Setenv(jev.KeyVariable, testKey)
+	b.Setenv(systemone.KeyVariable, testKey)
 	for b.Loop() {
 		quietly(b, "run", logs, "--asker", "live", "--base-url", server.URL, "--record", filepath.Join(b.TempDir(), "r.jsonl"))
 	}

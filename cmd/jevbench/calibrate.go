@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevbench/jevbench/bench"
-	"github.com/jevbench/jevbench/calibrate"
 	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/internal/calibrate"
 	"github.com/jevbench/jevbench/report"
 )
 

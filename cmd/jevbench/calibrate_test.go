@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/jevbench/jevbench/calibrate"
+	"github.com/jevbench/jevbench/internal/calibrate"
 )
 
 func calibration(t *testing.T, args ...string) *calibrate.Report {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/jevbench/jevbench/internal/fixture"
 	"github.com/jevbench/jevbench/internal/reference"
-	"github.com/jevbench/jevbench/risk"
+	"github.com/jevbench/jevbench/internal/risk"
 )
 
 func faultLog(name string) string {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/corpus/fetch"
+	"github.com/jevbench/jevbench/internal/fetch"
+	"github.com/jevbench/jevbench/internal/stub"
 	"github.com/jevbench/jevbench/report"
-	"github.com/jevbench/jevbench/stub"
 )
 
 // completeFlags tells the shell what values the flags of cmd and its subcommands take.

@@ -19,7 +19,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/jevbench/jevbench/corpus/fetch"
+	"github.com/jevbench/jevbench/internal/fetch"
 )
 
 // serveCorpus starts a loopback server to fetch from, and returns its address.

@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/jevbench/jevbench/corpus/fetch"
 	"github.com/jevbench/jevbench/internal/child"
+	"github.com/jevbench/jevbench/internal/fetch"
 	"github.com/jevbench/jevbench/internal/reference"
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevbench/jevbench/internal/parallel"
-	"github.com/jevbench/jevbench/jev"
+	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/report"
 )
 
@@ -20,13 +20,13 @@ func newDriftCmd() *cobra.Command {
 	format, threshold := addFormatFlag(cmd, report.Table), 0.5
 	cmd.Flags().Var(amountFlag{&threshold, 0}, "threshold", "count the answers that cross this `score`")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		var recordings [2]*jev.Recording
+		var recordings [2]*systemone.Recording
 		var errs [2]error
-		parallel.Each(len(paths), func(i int) { recordings[i], errs[i] = jev.ReadRecording(paths[i]) })
+		parallel.Each(len(paths), func(i int) { recordings[i], errs[i] = systemone.ReadRecording(paths[i]) })
 		if err := cmp.Or(errs[:]...); err != nil {
 			return err
 		}
-		drift, err := jev.Compare(recordings[0], recordings[1], threshold)
+		drift, err := systemone.Compare(recordings[0], recordings[1], threshold)
 		if err != nil {
 			return err
 		}

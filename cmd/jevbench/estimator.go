@@ -14,6 +14,7 @@ import (
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/parallel"
+	"github.com/jevbench/jevbench/internal/sampling"
 	"github.com/jevbench/jevbench/report"
 )
 
@@ -50,22 +51,22 @@ func newEstimatorCmd() *cobra.Command {
 	return cmd
 }
 
-func countFiles(paths []string, stdin io.Reader) ([]estimator.TextCount, error) {
+func countFiles(paths []string, stdin io.Reader) ([]sampling.TextCount, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("--text needs files to count, or - for standard input")
 	}
 	estimator.Preload()
-	counts, errs := make([]estimator.TextCount, len(paths)), make([]error, len(paths))
+	counts, errs := make([]sampling.TextCount, len(paths)), make([]error, len(paths))
 	parallel.Each(len(paths), func(i int) { counts[i], errs[i] = countFile(paths[i], stdin) })
 	return counts, cmp.Or(errs...)
 }
 
-func countFile(path string, from io.Reader) (estimator.TextCount, error) {
+func countFile(path string, from io.Reader) (sampling.TextCount, error) {
 	var text strings.Builder
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
-			return estimator.TextCount{}, err
+			return sampling.TextCount{}, err
 		}
 		defer file.Close()
 		// With room for all of it, a large file is held only once.
@@ -75,9 +76,9 @@ func countFile(path string, from io.Reader) (estimator.TextCount, error) {
 		from = file
 	}
 	if _, err := io.Copy(&text, from); err != nil {
-		return estimator.TextCount{}, err
+		return sampling.TextCount{}, err
 	} else if !utf8.ValidString(text.String()) {
-		return estimator.TextCount{}, fmt.Errorf("%s: not UTF-8 text; save it as UTF-8 first", path)
+		return sampling.TextCount{}, fmt.Errorf("%s: not UTF-8 text; save it as UTF-8 first", path)
 	}
-	return estimator.CountText(path, text.String()), nil
+	return sampling.CountText(path, text.String()), nil
 }

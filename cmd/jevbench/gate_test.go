@@ -19,7 +19,8 @@ import (
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/internal/child"
-	"github.com/jevbench/jevbench/jev"
+	"github.com/jevbench/jevbench/internal/prune"
+	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -33,11 +34,11 @@ func plugin() {
 	case "head shortened":
 		opts.TruncateHeadChars = 250
 	}
-	endpoint, err := jev.NewEndpoint("", "", os.Getenv)
+	endpoint, err := systemone.NewEndpoint("", "", os.Getenv)
 	if err != nil {
 		log.Fatal(err)
 	}
-	client, err := jev.NewClient(endpoint, time.Minute, 1000)
+	client, err := systemone.NewClient(endpoint, time.Minute, 1000)
 	for input := bufio.NewReader(os.Stdin); err == nil; {
 		var past struct {
 			Messages []transcript.Message `json:"messages"`
@@ -46,8 +47,8 @@ func plugin() {
 		if json.Unmarshal(line, &past, transcript.JSONOptions) != nil {
 			return
 		}
-		var result *engine.Result
-		if result, err = engine.Compact(context.Background(), past.Messages, client, opts); err != nil {
+		var result *prune.Result
+		if result, err = prune.Compact(context.Background(), past.Messages, client, opts); err != nil {
 			break
 		}
 		switch past.Messages = result.Messages; fault {

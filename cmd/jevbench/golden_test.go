@@ -17,7 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/jevbench/jevbench/internal/child"
-	"github.com/jevbench/jevbench/stub"
+	"github.com/jevbench/jevbench/internal/stub"
 )
 
 var updateGoldens = flag.Bool("update", false, "rewrite the files in testdata/golden")

@@ -21,8 +21,8 @@ import (
 
 	"github.com/jevbench/jevbench/bench"
 	. "github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/internal/stub"
 	"github.com/jevbench/jevbench/jev"
-	"github.com/jevbench/jevbench/stub"
 )
 
 func TestReplayGivesTheLiveFigures(t *testing.T) {

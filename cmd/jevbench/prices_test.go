@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/internal/stub"
 	"github.com/jevbench/jevbench/jev"
-	"github.com/jevbench/jevbench/stub"
 )
 
 func writePrices(t *testing.T, text string) string {

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/jevbench/jevbench/corpus/fetch"
+	"github.com/jevbench/jevbench/internal/fetch"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/report"

@@ -13,8 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/internal/stub"
+	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
-	"github.com/jevbench/jevbench/stub"
 )
 
 // anotherService is newService without a change of folder.
@@ -101,7 +102,7 @@ func TestOnlyTheSameServersAnswersAreReused(t *testing.T) {
 	assert.Zero(t, fresh.Provenance[0].Reused+fresh.Models[0].Reused)
 	assertReplays("second")
 
-	t.Setenv(jev.URLVariable, first.URL)
+	t.Setenv(systemone.URLVariable, first.URL)
 	t.Setenv("OPENAI_BASE_URL", first.URL)
 	again := run("again")
 	assertBasis(again, jev.Reused, "recorded")

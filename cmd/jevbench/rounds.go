@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevbench/jevbench/bench"
-	"github.com/jevbench/jevbench/bench/rounds"
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/price"
+	"github.com/jevbench/jevbench/internal/price"
+	"github.com/jevbench/jevbench/internal/window"
 	"github.com/jevbench/jevbench/report"
 )
 
@@ -23,7 +23,7 @@ func newRoundsCmd() *cobra.Command {
 		Example: "  jevbench rounds ~/.claude/projects --window 100000\n" +
 			`  jevbench rounds logs --strategy plus --fallback 'cmd=claude -p --safe-mode --tools "" --no-session-persistence'`,
 	}
-	config := bench.RoundsConfig{Options: rounds.Options{Window: 200_000}, Trigger: 0.6}
+	config := bench.RoundsConfig{Options: window.Options{Window: 200_000}, Trigger: 0.6}
 	flags, format := addReplayFlags(cmd, ", repeatable", &config.Adviser), addFormatFlag(cmd, report.Table)
 	cmd.Flags().Var(countFlag{&config.Window, 1}, "window", "tokens that the context holds; 50000 for the built-in corpus")
 	cmd.Flags().Var(countFlag{&config.Prefix, 0}, "prefix", "tokens of system prompt and tools in every request")
@@ -33,7 +33,7 @@ func newRoundsCmd() *cobra.Command {
 	cmd.Flags().Var(amountFlag{&config.Prices.Read, 0}, "price-read", "`dollars` for a million tokens read from the prompt cache (default: the host model's)")
 	cmd.Flags().Var(amountFlag{&config.Prices.Write, 0}, "price-write", "`dollars` for a million tokens written to it (default: the host model's)")
 	// This comes after the flags are declared, so that their help shows no default.
-	config.Prices = rounds.Prices{Read: unsetPrice, Write: unsetPrice}
+	config.Prices = window.Prices{Read: unsetPrice, Write: unsetPrice}
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if len(flags.config.Strategies) == 0 {
@@ -55,7 +55,7 @@ func newRoundsCmd() *cobra.Command {
 }
 
 // settlePrices takes from the table each cache price that no flag or config file gave.
-func settlePrices(prices *rounds.Prices, table *price.Table, host string, format report.Format) error {
+func settlePrices(prices *window.Prices, table *price.Table, host string, format report.Format) error {
 	name, rate, err := table.Host(host)
 	if err != nil {
 		return fmt.Errorf("--host-model: %w", err)

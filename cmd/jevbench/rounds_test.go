@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/jevbench/jevbench/bench"
-	"github.com/jevbench/jevbench/bench/rounds"
 	. "github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/internal/window"
 )
 
 func TestPruningWearsOut(t *testing.T) {
@@ -21,15 +21,15 @@ func TestPruningWearsOut(t *testing.T) {
 	assert.Greater(t, endless.Rounds[0].Freed, 0.7)
 	assert.Less(t, endless.Rounds[len(endless.Rounds)-1].Freed, 0.02)
 	assert.Positive(t, endless.StuckAt)
-	assert.Equal(t, rounds.Overflow, endless.End)
+	assert.Equal(t, window.Overflow, endless.End)
 
 	shipped := replay()
-	assert.Equal(t, rounds.NoSummary, shipped.End)
+	assert.Equal(t, window.NoSummary, shipped.End)
 	assert.Len(t, shipped.Rounds, shipped.FellBackAt)
 	assert.Nil(t, shipped.Rounds[shipped.FellBackAt-1].Recall)
 
 	summarised := replay("--fallback", "cmd=jevbench --version")
-	assert.Equal(t, rounds.Finished, summarised.End)
+	assert.Equal(t, window.Finished, summarised.End)
 	assert.True(t, summarised.Rounds[shipped.FellBackAt-1].Summarised)
 	assert.Greater(t, *summarised.Rounds[shipped.FellBackAt-1].BreakEven, 1.0, "the summary reads the whole context once")
 	mean := decoded[bench.Rounds](t, "rounds", "logs", "--window", "50000", "--fallback", "cmd=jevbench --version").Arms[0].ByRound[shipped.FellBackAt-1]

@@ -11,8 +11,8 @@ import (
 
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/internal/reference"
+	"github.com/jevbench/jevbench/internal/risk"
 	"github.com/jevbench/jevbench/internal/stats"
-	"github.com/jevbench/jevbench/risk"
 )
 
 func assertFits100Columns(t *testing.T, text string) {

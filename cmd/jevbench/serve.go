@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevbench/jevbench/bench"
-	"github.com/jevbench/jevbench/stub"
+	"github.com/jevbench/jevbench/internal/stub"
 )
 
 func newServeCmd() *cobra.Command {

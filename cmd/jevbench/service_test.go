@@ -15,8 +15,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/jevbench/jevbench/internal/stub"
+	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
-	"github.com/jevbench/jevbench/stub"
 )
 
 const testKey = "made-up-key-0451"
@@ -49,7 +50,7 @@ func newService(t *testing.T, handler http.Handler) *service {
 	t.Cleanup(s.Close)
 	t.Chdir(t.TempDir())
 	for name, value := range map[string]string{
-		jev.URLVariable: s.URL, jev.KeyVariable: testKey, jev.ModelVariable: "", "OPENAI_BASE_URL": s.URL, "OPENAI_API_KEY": testKey,
+		systemone.URLVariable: s.URL, systemone.KeyVariable: testKey, systemone.ModelVariable: "", "OPENAI_BASE_URL": s.URL, "OPENAI_API_KEY": testKey,
 	} {
 		t.Setenv(name, value)
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/corpus/synth"
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/sampling"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -176,24 +177,24 @@ func TestEveryTranscriptCanBeCut(t *testing.T) {
 }
 
 func TestEveryKindOfContentOccurs(t *testing.T) {
-	texts := map[estimator.Content]int{}
+	texts := map[sampling.Content]int{}
 	var results strings.Builder
 	for _, tr := range defaultCorpus() {
 		for _, call := range callsOf(tr) {
 			text := call.Result.Text
 			results.WriteString(text)
-			texts[estimator.Classify(transcript.Piece{Text: text, Part: transcript.Output}, call.Use.Kind)]++
+			texts[sampling.Classify(transcript.Piece{Text: text, Part: transcript.Output}, call.Use.Kind)]++
 			if strings.HasPrefix(text, "{") {
 				require.True(t, jsontext.Value(text).IsValid(), text)
 			}
 		}
 		for _, m := range messagesOf(tr) {
 			if m.Text != "" {
-				texts[estimator.Classify(transcript.Piece{Text: m.Text}, "")]++
+				texts[sampling.Classify(transcript.Piece{Text: m.Text}, "")]++
 			}
 		}
 	}
-	for _, content := range []estimator.Content{estimator.Prose, estimator.Code, estimator.JSON, estimator.Logs, estimator.CJK, estimator.Encoded} {
+	for _, content := range []sampling.Content{sampling.Prose, sampling.Code, sampling.JSON, sampling.Logs, sampling.CJK, sampling.Encoded} {
 		assert.Greater(t, texts[content], 50, content)
 	}
 	for _, pattern := range []string{

@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/price"
 	"github.com/jevbench/jevbench/internal/remote"
-	"github.com/jevbench/jevbench/price"
 )
 
 // The length of a reply is unknown until it comes. These are in tokens.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/jevbench/jevbench/price"
+	"github.com/jevbench/jevbench/internal/price"
 )
 
 // gatewayUsage is what gateways add to the usage of OpenAI's API, and its client library drops.

@@ -19,9 +19,12 @@ import (
 
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/history"
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/reference"
+	"github.com/jevbench/jevbench/internal/sampling"
 	"github.com/jevbench/jevbench/internal/textfile"
+	"github.com/jevbench/jevbench/internal/window"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -203,9 +206,9 @@ func fuzzReader(f *testing.F, format string) {
 
 func requireCuttable(t *testing.T, session *transcript.Transcript) {
 	meter := &estimator.Meter{}
-	history := corpus.HistoryOf(session)
-	estimator.Growths(session, meter)
-	corpus.Uncompacted(session)
+	history := history.HistoryOf(session)
+	sampling.Growths(session, meter)
+	window.Uncompacted(session)
 	checkpoints, _ := corpus.Checkpoints(session) // It may refuse a long one.
 	for _, c := range append(corpus.AllCases(session, corpus.CaseOptions{MaxCuts: 9}, meter), checkpoints...) {
 		history.Of(&c)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/corpus/synth"
+	"github.com/jevbench/jevbench/internal/history"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -29,7 +30,7 @@ func gzipped(t *testing.T, text string) string {
 	return packed.String()
 }
 
-func id(file *corpus.File) string { return corpus.HistoryOf(&file.Transcript).ID }
+func id(file *corpus.File) string { return history.HistoryOf(&file.Transcript).ID }
 
 func TestFilesAsTheyAreSaved(t *testing.T) {
 	for _, clean := range []string{sampleLog, sampleArray} {
@@ -103,7 +104,7 @@ func TestSyntheticFileReadsBackWhole(t *testing.T) {
 	file := read(t, saved.String())
 	assert.True(t, file.Synthetic)
 	assert.Equal(t, generated.Planted, file.Planted)
-	assert.Equal(t, corpus.HistoryOf(generated).ID, id(file))
+	assert.Equal(t, history.HistoryOf(generated).ID, id(file))
 	assert.Equal(t, transcript.Turns(generated.Stretches[0].Messages), transcript.Turns(file.Stretches[0].Messages))
 }
 

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jevbench/jevbench/internal/price"
 	"github.com/jevbench/jevbench/internal/redact"
-	"github.com/jevbench/jevbench/price"
 )
 
 // An Outlet is the way by which anything leaves the machine. One serves every service of a run.

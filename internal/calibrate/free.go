@@ -1,0 +1,106 @@
+package calibrate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/jevbench/jevbench/internal/logformat"
+	"github.com/jevbench/jevbench/internal/prune"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+type namedFeature struct {
+	name string
+	feature
+}
+
+// freeFeatures returns those that the set has the data for.
+func (s *Set) freeFeatures(needed func(*Call) bool) []namedFeature {
+	features := []namedFeature{{"newer call", newer}}
+	if !s.Origin.Unsized {
+		features = append(features,
+			namedFeature{"shorter result", func(_ int, c *Call) float64 { return -float64(c.ResultChars) }},
+			namedFeature{"longer result", func(_ int, c *Call) float64 { return float64(c.ResultChars) }})
+	}
+	var anyTool, anyFailed bool
+	for _, call := range s.calls() {
+		anyTool, anyFailed = anyTool || call.Tool != 0, anyFailed || call.Failed
+	}
+	if anyTool {
+		features = append(features, namedFeature{"not a file tool", s.isNoFileTool()}, namedFeature{"tool name, learned", s.byTool(needed)})
+	}
+	if anyFailed {
+		features = append(features, namedFeature{"failed call", func(_ int, c *Call) float64 { return oneIf(c.Failed) }})
+	}
+	return features
+}
+
+func newer(_ int, c *Call) float64 { return float64(c.Recency) }
+
+func (s *Set) isNoFileTool() feature {
+	var byTool []float64
+	for _, name := range s.Tools.names() {
+		kind := logformat.KindOf(name)
+		byTool = append(byTool, oneIf(kind == transcript.Shell || kind == transcript.Other))
+	}
+	return func(_ int, c *Call) float64 { return byTool[c.Tool] }
+}
+
+// byTool scores a call by how often its tool was needed in the transcripts of other folds.
+func (s *Set) byTool(needed func(*Call) bool) feature {
+	type tally struct{ needed, calls float64 }
+	var all [folds]tally
+	tools := make([][folds]tally, len(s.Tools.names()))
+	for t, call := range s.calls() {
+		for fold := range folds {
+			if label := oneIf(needed(call)); fold != t%folds {
+				all[fold] = tally{all[fold].needed + label, all[fold].calls + 1}
+				tool := tools[call.Tool][fold]
+				tools[call.Tool][fold] = tally{tool.needed + label, tool.calls + 1}
+			}
+		}
+	}
+	return func(t int, call *Call) float64 {
+		// A rare tool is drawn towards the base rate, which is then taken off as it differs between folds.
+		const prior = 5
+		tool, baseRate := tools[call.Tool][t%folds], all[t%folds].needed/max(all[t%folds].calls, 1)
+		return (tool.needed+prior*baseRate)/(tool.calls+prior) - baseRate
+	}
+}
+
+// A rule chooses the fates of a case's calls, so that no more than chars stay.
+type rule struct {
+	name   string
+	choose func(transcript int, c *Case, chars int) []prune.Action
+}
+
+// rules returns one that keeps whole calls in the order of each free feature, and one that keeps inputs first.
+func (s *Set) rules() (rules []rule) {
+	for _, free := range s.freeFeatures(func(c *Call) bool { return c.CallNeeded }) {
+		rules = append(rules, rule{free.name, filling(free.feature, prune.Keep)})
+	}
+	if !s.Origin.FromFile {
+		rules = append(rules, rule{"inputs first", filling(newer, prune.DropResult, prune.Keep)})
+	}
+	return rules
+}
+
+// filling offers each action in turn to the calls, the highest and then the newest first, and passes over what does not fit.
+func filling(by feature, offers ...prune.Action) func(int, *Case, int) []prune.Action {
+	return func(transcript int, c *Case, spare int) []prune.Action {
+		order, scores := make([]int, len(c.Calls)), make([]float64, len(c.Calls))
+		for i := range c.Calls {
+			order[i], scores[i] = i, by(transcript, &c.Calls[i])
+		}
+		slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), b-a) })
+		actions := slices.Repeat([]prune.Action{prune.DropCall}, len(c.Calls))
+		for _, offer := range offers {
+			for _, i := range order {
+				if cost := c.Calls[i].charsUnder(offer) - c.Calls[i].charsUnder(actions[i]); cost <= spare {
+					actions[i], spare = offer, spare-cost
+				}
+			}
+		}
+		return actions
+	}
+}

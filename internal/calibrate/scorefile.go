@@ -1,0 +1,161 @@
+package calibrate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/prune"
+	"github.com/jevbench/jevbench/internal/textfile"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+// The columns of a score file.
+var (
+	requiredColumns = []string{"transcript", "keep_call", "keep_result", "needed"}
+	optionalColumns = []string{"tool", "result_chars", "call", "is_error"}
+)
+
+// ReadScores reads a table of labelled scores, in CSV or JSON Lines, for an engine with these options.
+func ReadScores(path string, options engine.Options) (*Set, error) {
+	set := &Set{Options: options, Origin: Origin{Answers: filepath.Base(path), FromFile: true}}
+	calls, numbered := map[string][]Call{}, map[string]bool{}
+	spellings := map[string]string{}
+	sized, ordered := column{name: "result_chars"}, column{name: "call"}
+	err := textfile.EachRow(path, requiredColumns, optionalColumns, func(row textfile.Row) error {
+		name, spelt := fold(row.Get("transcript")), row.Get("transcript")
+		if spellings[name] = cmp.Or(spellings[name], spelt); spellings[name] != spelt {
+			return fmt.Errorf("transcript %+.60q is spelt %+.60q above; spell one alike, and two further apart", spelt, spellings[name])
+		}
+		call, err := parseCall(row, &set.Tools)
+		if err = cmp.Or(err, sized.check(row), ordered.check(row)); err != nil {
+			return err
+		}
+		if key := fmt.Sprint(call.Recency, " ", name); !ordered.given {
+			call.Recency = len(calls[name]) + 1
+		} else if numbered[key] {
+			return fmt.Errorf("call %d of this transcript has a row already", call.Recency)
+		} else {
+			numbered[key] = true
+		}
+		call.WholeChars = 1
+		if sized.given {
+			status := transcript.Unstated
+			if call.Failed {
+				status = transcript.Failed
+			}
+			call.WholeChars, call.CutChars = call.ResultChars, prune.ShortLength(&options, call.ResultChars, status)
+		}
+		calls[name] = append(calls[name], call)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	set.Origin.Unsized = !sized.given
+	for _, name := range slices.Sorted(maps.Keys(calls)) {
+		set.Transcripts = append(set.Transcripts, Transcript{spellings[name], []Case{labelled(calls[name])}})
+	}
+	return set, nil
+}
+
+// fold returns what the spellings of a name have in common.
+func fold(name string) string {
+	return strings.ToLower(norm.NFKC.String(strings.TrimSuffix(name, ".")))
+}
+
+// labelled returns the case in which each needed result is one fact.
+func labelled(calls []Call) Case {
+	c := Case{Calls: calls}
+	slices.SortStableFunc(calls, func(a, b Call) int { return cmp.Compare(a.Recency, b.Recency) })
+	for i := range calls {
+		if calls[i].ResultNeeded {
+			c.Holdings = append(c.Holdings, Holding{Call: int32(i), Fact: int32(c.Facts)})
+			c.Facts, c.Exposed = c.Facts+1, c.Facts+1
+		}
+	}
+	return c
+}
+
+// A column is one that every row must have a value in, or none.
+type column struct {
+	name        string
+	seen, given bool
+}
+
+func (c *column) check(row textfile.Row) error {
+	given := row.Get(c.name) != ""
+	if c.seen && given != c.given {
+		return fmt.Errorf("%s is empty in some rows; give it in all or in none", c.name)
+	}
+	c.seen, c.given = true, given
+	return nil
+}
+
+func parseCall(row textfile.Row, tools *Tools) (call Call, err error) {
+	for _, name := range requiredColumns {
+		if row.Get(name) == "" {
+			return call, fmt.Errorf("%s is empty; leave out any call that was not scored or labelled", name)
+		}
+	}
+	call.Tool = tools.Named(fold(row.Get("tool")))
+	err = cmp.Or(
+		parse(row, "keep_call", parseScore, &call.KeepCall), parse(row, "keep_result", parseScore, &call.KeepResult),
+		parse(row, "needed", parseBool, &call.ResultNeeded), parse(row, "is_error", parseBool, &call.Failed),
+		parse(row, "result_chars", parseCount, &call.ResultChars), parse(row, "call", parseCount, &call.Recency),
+	)
+	call.CallNeeded = call.ResultNeeded
+	return call, err
+}
+
+func parse[T any](row textfile.Row, name string, read func(string) (T, error), into *T) (err error) {
+	if text := row.Get(name); text != "" {
+		if *into, err = read(text); err != nil {
+			return fmt.Errorf("%s is %.40q: %w", name, text, err)
+		}
+	}
+	return nil
+}
+
+// parseScore takes a comma for a decimal mark, since no score has thousands.
+func parseScore(text string) (float64, error) {
+	if number, isPercentage := strings.CutSuffix(text, "%"); isPercentage {
+		text = strings.TrimSpace(number) + "e-2"
+	}
+	score, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	if err != nil || math.IsNaN(score) || score < 0 || score > 1 {
+		return 0, errors.New("want a score from 0 to 1")
+	}
+	return score, nil
+}
+
+func parseBool(text string) (bool, error) {
+	switch strings.ToLower(zeroFraction.ReplaceAllString(text, "")) {
+	case "1", "true", "yes":
+		return true, nil
+	case "0", "false", "no":
+		return false, nil
+	}
+	return false, errors.New("want 1 or 0, true or false, or yes or no")
+}
+
+// zeroFraction has too few digits to be a group of thousands.
+var zeroFraction = regexp.MustCompile(`[.,]00?$`)
+
+func parseCount(text string) (int, error) {
+	n, err := strconv.ParseUint(zeroFraction.ReplaceAllString(text, ""), 10, 31)
+	if err != nil {
+		return 0, errors.New("want a whole number with no separators")
+	}
+	return int(n), nil
+}

@@ -1,0 +1,95 @@
+package calibrate
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/jevbench/jevbench/internal/parallel"
+	"github.com/jevbench/jevbench/internal/prune"
+	"github.com/jevbench/jevbench/internal/stats"
+)
+
+// A Validation says how thresholds did on transcripts that had no part in choosing them.
+type Validation struct {
+	Reduction float64 `json:"reduction"`
+	Miss      float64 `json:"miss"`
+	// Worst is the transcript that lost the largest share.
+	Worst     string  `json:"worst_transcript"`
+	WorstMiss float64 `json:"worst_miss"`
+	// Rivals are free rules that may keep as much of each case, the one that misses least first.
+	Rivals []Rival `json:"free_rules"`
+}
+
+// A Rival is a free rule at the size of the thresholds.
+type Rival struct {
+	Name string  `json:"name"`
+	Miss float64 `json:"miss"`
+	// Excess is its miss less that of the thresholds.
+	Excess stats.Difference `json:"excess"`
+}
+
+// Beaten reports whether the thresholds miss less, beyond noise.
+func (r *Rival) Beaten() bool { return r.Excess.Significant && r.Excess.Mean > 0 }
+
+// validate needs a transcript with facts.
+func (s *sweep) validate(maxMiss float64) *Validation {
+	var chosen [folds]prune.Thresholds
+	for fold := range chosen {
+		chosen[fold] = s.best(maxMiss, fold).thresholds()
+	}
+	v, rules := &Validation{WorstMiss: -1}, s.set.rules()
+	var misses []float64
+	rivalMisses := make([][]float64, len(rules))
+	trials := make([]trial, len(s.set.Transcripts))
+	parallel.Each(len(trials), func(t int) { trials[t] = s.set.Transcripts[t].try(t, chosen[t%folds], rules) })
+	for t, tried := range trials {
+		transcript := &s.set.Transcripts[t]
+		v.Reduction += tried.reduction / float64(len(trials))
+		facts := float64(transcript.facts())
+		if facts == 0 {
+			continue
+		}
+		if misses = append(misses, tried.lost/facts); tried.lost/facts > v.WorstMiss {
+			v.Worst, v.WorstMiss = transcript.Name, tried.lost/facts
+		}
+		for i := range rules {
+			rivalMisses[i] = append(rivalMisses[i], tried.rivalsLost[i]/facts)
+		}
+	}
+	v.Miss = stat.Mean(misses, nil)
+	for i, rule := range rules {
+		excess := floats.SubTo(make([]float64, len(misses)), rivalMisses[i], misses)
+		v.Rivals = append(v.Rivals, Rival{rule.name, stat.Mean(rivalMisses[i], nil), *stats.Paired(excess)})
+	}
+	slices.SortStableFunc(v.Rivals, func(a, b Rival) int { return cmp.Compare(a.Miss, b.Miss) })
+	return v
+}
+
+// A trial is what some thresholds did with a transcript, and the facts that each rule lost.
+type trial struct {
+	reduction, lost float64
+	rivalsLost      []float64
+}
+
+// try applies thresholds to each case, and then each rule at the same size.
+func (t *Transcript) try(index int, thresholds prune.Thresholds, rules []rule) trial {
+	lost, rivalsLost := 0.0, make([]float64, len(rules))
+	before, after := 0, 0
+	for i := range t.Cases {
+		c := &t.Cases[i]
+		actions := make([]prune.Action, len(c.Calls))
+		for i := range actions {
+			actions[i] = thresholds.Decide(c.Calls[i].Score)
+		}
+		chars, facts := c.outcome(actions)
+		before, after, lost = before+c.chars(), after+c.FixedChars+chars, lost+float64(facts)
+		for i, rule := range rules {
+			_, facts := c.outcome(rule.choose(index, c, chars))
+			rivalsLost[i] += float64(facts)
+		}
+	}
+	return trial{float64(before-after) / float64(max(before, 1)), lost, rivalsLost}
+}

@@ -1,0 +1,107 @@
+package foresight_test
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/jevbench/jevbench/corpus/synth"
+	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/foresight"
+	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/risk"
+	"github.com/jevbench/jevbench/strategy"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+func pastOf(calls, n int) *strategy.Past {
+	return strategy.NewPast(synth.Generate(synth.Options{Seed: 5, Calls: calls}, n).Stretches[0].Messages, &estimator.Meter{})
+}
+
+// requireExcerpt checks that text is whole lines of original, in order, with a marker for every gap and nowhere else.
+func requireExcerpt(t *testing.T, original, text string) {
+	parts := strings.Split(text, "[…]")
+	if text == original || text == strategy.ResultRemoved {
+		return
+	}
+	require.Greater(t, len(parts), 1)
+	rest, starts := strings.CutPrefix(original, parts[0])
+	require.True(t, starts)
+	for _, part := range parts[1:] {
+		require.NotEmpty(t, rest)
+		_, after, found := strings.Cut(rest[1:], part)
+		require.True(t, found, part)
+		if rest = after; part != "" {
+			require.True(t, strings.HasPrefix(part, "\n"))
+		}
+	}
+	require.True(t, strings.HasSuffix(original, parts[len(parts)-1]))
+}
+
+func TestAnAgentCouldGoOnFromTheOutput(t *testing.T) {
+	for n, budget := range []strategy.Budget{0.03, 0.1, 0.1, 0.4, 0.9} {
+		past := pastOf(150, n)
+		result, err := foresight.Strategy(foresight.Default(), budget).Compact(t.Context(), past)
+		require.NoError(t, err)
+		size := past.Meter.Size(result.Messages).Tokens
+		assert.LessOrEqual(t, size, past.Limit(budget))
+		assert.Greater(t, size, past.Limit(budget*0.9))
+
+		c := past.Compare(result.Messages)
+		assert.True(t, c.KeepsFloor())
+		flags := risk.Count(risk.NewAuditor(past.Index, nil, nil, &risk.Memo{}).Audit(c, nil))
+		for _, flag := range []*risk.Flag{risk.UnmarkedDrop, risk.OrphanedResult, risk.SeparatedResult, risk.EmptyMessage, risk.SplitSurrogate} {
+			assert.Zero(t, flags[flag.Name], flag.Name)
+		}
+		for i, after := range c.After {
+			if before := past.Calls[i]; after.Use != nil {
+				require.True(t, jsontext.Value(after.Use.Input).IsValid())
+				requireExcerpt(t, before.Result.Text, after.Result.Text)
+				originals := strings.Split(values(before.Use), "\x00")
+				for v, value := range strings.Split(values(after.Use), "\x00") {
+					requireExcerpt(t, originals[v], value)
+				}
+			}
+		}
+	}
+}
+
+func values(use *transcript.ToolUse) (joined string) {
+	for value := range jstext.Strings(use.Input) {
+		joined += value.Text + "\x00"
+	}
+	return joined
+}
+
+func TestTrainingLearnsAndRepeats(t *testing.T) {
+	random, examples := rand.New(rand.NewPCG(1, 1)), make([]foresight.Example, 2000)
+	for i := range examples {
+		x := random.Float32()
+		examples[i] = foresight.Example{Features: foresight.Features{3: x}, Needed: x > 0.7, Weight: 1}
+	}
+	model := foresight.Train(examples, 1)
+	assert.Greater(t, model.Names.Chance(&foresight.Features{3: 0.95}), float32(0.9))
+	assert.Less(t, model.Names.Chance(&foresight.Features{3: 0.4}), float32(0.1))
+	assert.Equal(t, model, foresight.Train(examples, 1))
+}
+
+// BenchmarkCompact starts from nothing, so it includes counting the tokens of the past.
+func BenchmarkCompact(b *testing.B) {
+	for name, tokens := range map[string]int{"200k": 200_000, "2M": 2_000_000} {
+		past := pastOf(tokens/300, 0)
+		n := 0
+		for size := 0; size < tokens; n++ {
+			size += past.Meter.Size(past.Messages[n : n+1]).Tokens
+		}
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				_, err := foresight.Strategy(foresight.Default(), 0.1).Compact(b.Context(), strategy.NewPast(past.Messages[:n], &estimator.Meter{}))
+				require.NoError(b, err)
+			}
+		})
+	}
+}

@@ -1,0 +1,69 @@
+package history
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"slices"
+
+	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+// A Moment is a fingerprint of a stretch up to one of its messages. Two files
+// share a moment when one repeats the other's history, as a fork or a resume does.
+type Moment uint64
+
+// A History identifies a transcript by what was said, however the file was
+// packed, encoded or laid out.
+type History struct {
+	// ID is a hash of the whole transcript, in hex.
+	ID string
+	// stretches holds the moment after each message.
+	stretches [][]Moment
+	// trusted has those of them that come before any doubt.
+	trusted [][]Moment
+}
+
+// HistoryOf fingerprints t.
+func HistoryOf(t *transcript.Transcript) *History {
+	h := &History{}
+	whole := sha256.New()
+	var buffer []byte
+	field := func(s string) { buffer = append(binary.AppendUvarint(buffer, uint64(len(s))), s...) }
+	for _, stretch := range t.Stretches {
+		var chain [sha256.Size]byte
+		moments := make([]Moment, len(stretch.Messages))
+		for i, m := range stretch.Messages {
+			buffer = append(buffer[:0], chain[:]...)
+			field(string(m.Role))
+			field(m.Text)
+			for _, use := range m.Uses {
+				field(use.Tool)
+				field(use.Input)
+			}
+			for _, result := range m.Results {
+				field(result.Text)
+			}
+			chain = sha256.Sum256(buffer)
+			moments[i] = Moment(binary.BigEndian.Uint64(chain[:]))
+		}
+		whole.Write(chain[:])
+		h.stretches = append(h.stretches, moments)
+		h.trusted = append(h.trusted, moments[:stretch.Trusted()])
+	}
+	for _, fact := range t.Planted {
+		buffer = buffer[:0]
+		field(fact.Answer)
+		whole.Write(buffer)
+	}
+	h.ID = hex.EncodeToString(whole.Sum(nil)[:8])
+	return h
+}
+
+// Of returns the moment just past the middle of a case's past. Another transcript
+// that has it shares more than half of that past.
+func (h *History) Of(c *corpus.Case) Moment { return h.stretches[c.Stretch][c.At/2] }
+
+// Moments returns the moments of the transcript that no doubt touches. Only there can it stand in for another.
+func (h *History) Moments() []Moment { return slices.Concat(h.trusted...) }

@@ -1,0 +1,71 @@
+package prune
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/jevbench/jevbench/internal/remote"
+	"github.com/jevbench/jevbench/jev"
+)
+
+// A Score is Jev's pair of answers about one call.
+type Score struct {
+	KeepCall   float64 `json:"keepCall"`
+	KeepResult float64 `json:"keepResult"`
+}
+
+// Answers are the scores of a plan's calls, in order. What was not asked scores 1.
+type Answers struct {
+	Scores []Score
+	// Latency is that of the slowest request, since all are sent at once.
+	Latency time.Duration
+}
+
+// Ask sends every request at once. Like the plugin, it fails if any request
+// does, and accepts any finite answer.
+func (p *Plan) Ask(ctx context.Context, asker jev.Asker) (*Answers, error) {
+	replies, latencies := make([]*jev.Reply, len(p.Requests)), make([]time.Duration, len(p.Requests))
+	errs := make([]error, len(p.Requests))
+	var group sync.WaitGroup
+	for i, request := range p.Requests {
+		group.Go(func() {
+			start := time.Now()
+			if replies[i], errs[i] = asker.Ask(ctx, request); errs[i] == nil {
+				latencies[i] = cmp.Or(replies[i].Latency, time.Since(start))
+			}
+		})
+	}
+	// The others are awaited even if one fails, since they are paid for.
+	group.Wait()
+	if i := slices.IndexFunc(errs, remote.IsFatal); i >= 0 {
+		return nil, errs[i]
+	}
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+
+	answers := &Answers{Scores: make([]Score, len(p.Calls))}
+	values := make([]float64, 0, 2*len(p.Calls))
+	for i, request := range p.Requests {
+		answers.Latency = max(answers.Latency, latencies[i])
+		for _, q := range request.Questions {
+			value, answered := replies[i].Answers[q.Key]
+			if !answered || math.IsNaN(value) || math.IsInf(value, 0) {
+				return nil, &failure{ErrInvalidAnswer, p.options.Wording.Fill("errors.invalidAnswer", "question", q.Key)}
+			}
+			values = append(values, value)
+		}
+	}
+	for i, call := range p.Calls {
+		if answers.Scores[i] = (Score{1, 1}); call.Asked && asksOnce(&p.options) {
+			answers.Scores[i].KeepResult, values = values[0], values[1:]
+		} else if call.Asked {
+			answers.Scores[i], values = Score{values[0], values[1]}, values[2:]
+		}
+	}
+	return answers, nil
+}

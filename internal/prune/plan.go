@@ -1,0 +1,136 @@
+package prune
+
+import (
+	"errors"
+	"iter"
+	"strconv"
+
+	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/pairing"
+	"github.com/jevbench/jevbench/internal/redact"
+	"github.com/jevbench/jevbench/jev"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+// The ways in which the engine fails. Test for them with [errors.Is].
+var (
+	ErrTooLarge      = errors.New("too large")
+	ErrNoRoom        = errors.New("no room")
+	ErrInvalidAnswer = errors.New("invalid answer")
+)
+
+// A failure is one of those errors in the words of the wording in use.
+type failure struct {
+	kind    error
+	message string
+}
+
+func (f *failure) Error() string { return f.message }
+func (f *failure) Unwrap() error { return f.kind }
+
+// A Call is a paired tool call with the name by which Jev knows it.
+type Call struct {
+	transcript.Call
+	// Name is t1, t2 and so on. Chars is the length of the result.
+	Name  string
+	Chars int
+	// Asked is clear if the call is pinned, is Small, or is in the drawer already.
+	Asked, Small bool
+	// Stripped is set if fitting left Jev only one line of the call, or took away the text before it.
+	Stripped bool
+
+	line string // its one-line form, once it has been needed
+}
+
+func (c *Call) status() string {
+	if c.Result.Status == transcript.Failed {
+		return "error"
+	}
+	return "ok"
+}
+
+// A Plan is everything about a past that is settled before Jev answers.
+type Plan struct {
+	Messages []transcript.Message
+	Calls    []Call
+	// Requests are none if no call is asked about. They share State, which is JSON.
+	Requests    []*jev.Request
+	State       string
+	StateTokens int
+	Stage       Stage
+	// PreviewBytes is how much of the results the questions show.
+	PreviewBytes int
+
+	pairing *pairing.Pairing
+	options engine.AskOptions
+	chars   int
+}
+
+// Prepare pairs the calls of messages, fits the state and batches the questions.
+func Prepare(messages []transcript.Message, opts engine.AskOptions) (*Plan, error) {
+	pairing := pairing.Pair(messages)
+	paired := pairing.CallsPinning(opts.PreserveRecentMessages)
+	plan := &Plan{Messages: messages, Calls: make([]Call, len(paired)), pairing: pairing, options: opts, chars: transcript.Chars(messages)}
+	candidates := false
+	for i, call := range paired {
+		plan.Calls[i] = newCall(&opts, call, i+1)
+		candidates = candidates || plan.Calls[i].Asked
+	}
+	if !candidates {
+		return plan, nil
+	}
+	state := newState(messages, plan.Calls, opts)
+	stage, fits := state.fit(opts.MaxStateTokens)
+	plan.StateTokens, plan.Stage = state.tokens, stage
+	if !fits {
+		return nil, plan.sizeFailure(ErrTooLarge, "errors.tooLarge", opts.MaxStateTokens)
+	}
+	plan.State = state.JSON()
+	state.markStripped(plan.Calls)
+	if !plan.batch(opts.MaxRequestTokens, opts.Goal) {
+		return nil, plan.sizeFailure(ErrNoRoom, "errors.noRoom", opts.MaxRequestTokens)
+	}
+	return plan, nil
+}
+
+// Variant returns the plugin that the plan was made for.
+func (p *Plan) Variant() engine.Variant { return p.options.Variant }
+
+func (p *Plan) sizeFailure(kind error, wording string, limit float64) error {
+	return &failure{kind, p.options.Wording.Fill(wording, "tokens", strconv.Itoa(p.StateTokens), "limit", jstext.Number(limit))}
+}
+
+// batch fills requests in order, and reports whether every call found room.
+func (p *Plan) batch(limit float64, goal string) bool {
+	const envelopeTokens = 20
+	budget := limit - float64(p.StateTokens) - envelopeTokens
+	session, uncut := Session(p.Messages, p.Calls[0].Call), p.uncut(goal)
+	var request *jev.Request
+	for i := range p.Calls {
+		if !p.Calls[i].Asked {
+			continue
+		}
+		questions := p.questions(&p.Calls[i])
+		cost := estimator.Heuristic(jev.QuestionsJSON(questions))
+		if float64(cost) > budget {
+			return false
+		}
+		if request == nil || float64(request.Tokens-p.StateTokens+cost) > budget {
+			request = &jev.Request{Model: p.options.Wording.Fill("model"), State: p.State, Session: session, Tokens: p.StateTokens, Uncut: uncut}
+			p.Requests = append(p.Requests, request)
+		}
+		request.Questions = append(request.Questions, questions...)
+		request.Tokens += cost
+	}
+	return true
+}
+
+func (p *Plan) uncut(goal string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if yield(goal) {
+			redact.Texts(p.Messages)(yield)
+		}
+	}
+}

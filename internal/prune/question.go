@@ -1,0 +1,93 @@
+package prune
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/jev"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+// Session names a conversation by its first call, which is the same at every cut of it.
+func Session(messages []transcript.Message, first transcript.Call) string {
+	return first.Use.ID + jstext.First(messages[0].Text, 40)
+}
+
+// Subject describes a call whose result has so many chars, for one of its two questions.
+func Subject(call transcript.Call, chars int, wholeResult bool) jev.Subject {
+	return jev.Subject{
+		CallID: call.Use.ID, Tool: call.Use.Tool, ResultChars: chars, Failed: call.Result.Status == transcript.Failed, WholeResult: wholeResult,
+	}
+}
+
+func asksOnce(o *engine.AskOptions) bool { return o.Variant == engine.Plus && o.DrawerDir != "" }
+
+// asking returns the key of one of the strings that differ with the questions asked.
+func asking(o *engine.AskOptions, key string) string {
+	switch {
+	case asksOnce(o):
+		return "oneQuestion." + key
+	case o.Variant.HasPreviews():
+		return "twoQuestion." + key
+	}
+	return key
+}
+
+func newCall(o *engine.AskOptions, call transcript.Call, number int) Call {
+	c := Call{Call: call, Name: "t" + strconv.Itoa(number), Chars: jstext.Len(call.Result.Text)}
+	c.Small = !c.Pinned && float64(c.Chars) < o.MinDropChars
+	c.Asked = !c.Pinned && !c.Small && (o.Variant != engine.Plus || !strings.HasPrefix(call.Result.Text, o.Wording.Fill("labelPrefix")))
+	return c
+}
+
+// questions asks whether to keep the call, unless the variant does not, and then whether to keep its whole result.
+func (p *Plan) questions(call *Call) []jev.Question {
+	o, preview := &p.options, preview(&p.options, call)
+	p.PreviewBytes += len(preview)
+	ask := func(about string, wholeResult bool) jev.Question {
+		instructions := o.Wording.Fill(asking(o, "questions."+about+".instructions"),
+			"id", call.Name, "tool", call.Use.Tool, "chars", strconv.Itoa(call.Chars), "preview", preview)
+		return jev.Question{Key: about + "_" + call.Name, Instructions: instructions, About: Subject(call.Call, call.Chars, wholeResult)}
+	}
+	result := ask("result", true)
+	if !asksOnce(o) {
+		return []jev.Question{ask("call", false), result}
+	}
+	criterion := func(answer string) Criterion {
+		return Criterion{Answer: answer, Meaning: o.Wording.Fill(asking(o, "questions.result.criteria."+answer))}
+	}
+	result.Raw = RawQuestion("noul", result.Instructions, criterion("true"), criterion("false"))
+	return []jev.Question{result}
+}
+
+func preview(o *engine.AskOptions, call *Call) string {
+	size, text := o.PreviewChars, call.Result.Text
+	switch head := int(float64(size) * 0.7); {
+	case !o.Variant.HasPreviews() || size == 0 && o.Variant == engine.Plus2Q:
+		return ""
+	case size == 0 && call.Chars > abridgeSaving:
+		// In JavaScript the last 0 characters of a string are all of it.
+		return o.Wording.Fill("abridged", "head", "", "omitted", strconv.Itoa(call.Chars), "tail", text)
+	default:
+		short, _ := abridge(o.Wording, text, head, size-head)
+		return short
+	}
+}
+
+// A Criterion says what one answer to a question means.
+type Criterion struct{ Answer, Meaning string }
+
+// RawQuestion returns the JSON of a question that has criteria.
+func RawQuestion(kind, instructions string, criteria ...Criterion) string {
+	members := make([]jstext.Member, len(criteria))
+	for i, c := range criteria {
+		members[i] = jstext.Member{Key: c.Answer, Value: jstext.Quote(c.Meaning)}
+	}
+	return jstext.Object(
+		jstext.Member{Key: "type", Value: jstext.Quote(kind)},
+		jstext.Member{Key: "instructions", Value: jstext.Quote(instructions)},
+		jstext.Member{Key: "criteria", Value: jstext.Object(members...)},
+	)
+}

@@ -1,0 +1,100 @@
+package risk
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/jevbench/jevbench/internal/fact"
+	"github.com/jevbench/jevbench/internal/pairing"
+)
+
+// A claim is a name that narration took from earlier calls, and that no prompt has.
+type claim struct {
+	message int
+	name    string
+	sources *sources
+}
+
+// sources are the calls whose input, and whose result, mention a name.
+type sources struct {
+	inputs, results []int
+	first           int // the first message among them
+	inPrompt        bool
+}
+
+func (m *Memo) mentionsIn(text string) []string {
+	names, known := m.mentions[text]
+	if !known {
+		if m.mentions == nil {
+			m.mentions = map[string][]string{}
+		}
+		names = slices.Compact(fact.Mentions(text))
+		m.mentions[text] = names
+	}
+	return names
+}
+
+func findClaims(past *pairing.Index, memo *Memo) []claim {
+	var claims []claim
+	byName := map[string]*sources{}
+	for i := range past.Messages {
+		if m := &past.Messages[i]; m.IsNarration() {
+			for _, name := range memo.mentionsIn(m.Text) {
+				if byName[name] == nil {
+					byName[name] = &sources{first: len(past.Messages)}
+				}
+				claims = append(claims, claim{i, name, byName[name]})
+			}
+		}
+	}
+	if len(claims) == 0 {
+		return nil
+	}
+	each := func(text string, visit func(*sources)) {
+		for _, name := range memo.mentionsIn(text) {
+			if s := byName[name]; s != nil {
+				visit(s)
+			}
+		}
+	}
+	for i := range past.Messages {
+		if m := &past.Messages[i]; m.Text != "" && !m.IsNarration() {
+			each(m.Text, func(s *sources) { s.inPrompt = true })
+		}
+	}
+	for i, call := range past.Calls {
+		each(call.Use.Input, func(s *sources) { s.inputs, s.first = appendNew(s.inputs, i), min(s.first, call.UseAt) })
+		each(call.Result.Text, func(s *sources) { s.results, s.first = appendNew(s.results, i), min(s.first, call.ResultAt) })
+	}
+	return slices.DeleteFunc(claims, func(c claim) bool { return c.sources.inPrompt || c.sources.first >= c.message })
+}
+
+func appendNew(calls []int, call int) []int {
+	if len(calls) > 0 && calls[len(calls)-1] == call {
+		return calls
+	}
+	return append(calls, call)
+}
+
+// checkClaims flags each narration that cites something which nothing in the
+// output supports. A model may take its own true statement for an invention.
+func (a *Auditor) checkClaims() {
+	flagged := -1
+	for _, c := range a.claims() {
+		if _, kept := a.Text(c.message); kept && c.message != flagged && !a.supports(c) {
+			a.flag(UnsupportedClaim, c.message, c.name)
+			flagged = c.message
+		}
+	}
+}
+
+func (a *Auditor) supports(c claim) bool {
+	return slices.ContainsFunc(c.sources.inputs, func(i int) bool {
+		return a.After[i].Use != nil && (a.KeptInput(i) || strings.Contains(a.After[i].Use.Input, c.name))
+	}) || slices.ContainsFunc(c.sources.results, func(i int) bool { return a.resultHas(i, c.name) })
+}
+
+// resultHas reports whether call i still has a result with a text that it had.
+func (a *Auditor) resultHas(i int, text string) bool {
+	return a.After[i].Result != nil && (a.KeptResult(i) || strings.Contains(a.After[i].Result.Text, text))
+}

@@ -1,0 +1,73 @@
+package sampling
+
+import (
+	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+// MinSampleTokens is the size below which a text's error is mostly rounding, and is not sampled.
+const MinSampleTokens = 20
+
+// A Sample is one text as the heuristic, the byte count and a reference counter see it.
+// A run keeps one for nearly every text, so its fields are narrow.
+type Sample struct{ Heuristic, Bytes, Tokens int32 }
+
+// NewSample returns the sample with these counts.
+func NewSample(heuristic, bytes, tokens int) Sample {
+	return Sample{int32(heuristic), int32(bytes), int32(tokens)}
+}
+
+// BytesOver4 is the common rule of thumb: a token for every four bytes, rounded up.
+func BytesOver4(bytes int) int { return (bytes + 3) / 4 }
+
+// Samples returns a sample against o200k for each distinct text of t, by content. It leaves their sizes in meter.
+// each calls work with every number below n, and may do so on several processors.
+func Samples(t *transcript.Transcript, meter *estimator.Meter, each func(n int, work func(i int))) map[Content][]Sample {
+	texts := distinctTexts(t)
+	each(len(texts), func(i int) { texts[i].measure() })
+	samples := map[Content][]Sample{}
+	for _, text := range texts {
+		meter.Remember(text.Text, text.size)
+		if text.size.Tokens >= MinSampleTokens {
+			samples[text.content] = append(samples[text.content], NewSample(text.heuristic, len(text.Text), text.size.Tokens))
+		}
+	}
+	return samples
+}
+
+// A sampled text has its figures once it is measured.
+type sampled struct {
+	transcript.Piece
+	tool transcript.ToolKind
+
+	size      estimator.Size
+	content   Content
+	heuristic int
+}
+
+func (s *sampled) measure() {
+	s.size = estimator.SizeOf(s.Text)
+	if s.size.Tokens >= MinSampleTokens {
+		s.content = Classify(s.Piece, s.tool)
+		s.heuristic = estimator.Heuristic(s.Text)
+	}
+}
+
+func distinctTexts(t *transcript.Transcript) (texts []sampled) {
+	tools := map[string]transcript.ToolKind{}
+	seen := map[string]bool{}
+	for _, stretch := range t.Stretches {
+		for _, message := range stretch.Messages {
+			for _, use := range message.Uses {
+				tools[use.ID] = use.Kind
+			}
+		}
+		for piece := range transcript.Pieces(stretch.Messages) {
+			if !seen[piece.Text] {
+				seen[piece.Text] = true
+				texts = append(texts, sampled{Piece: piece, tool: tools[piece.ID]})
+			}
+		}
+	}
+	return texts
+}

@@ -1,0 +1,89 @@
+package systemone
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/jevbench/jevbench/internal/remote"
+	"github.com/jevbench/jevbench/jev"
+)
+
+// unnamedModel stands for the version of a reply that gives none.
+const unnamedModel = "unnamed"
+
+// A Client sends requests exactly as they are, with the official retry policy.
+// A [Recorder] adds what makes that safe: masking, limits and a recording.
+type Client struct {
+	endpoint *Endpoint
+	http     *http.Client
+	// server is what the server said of itself in its last response, or nil before the first.
+	server atomic.Pointer[Server]
+	asking sync.Once
+}
+
+// NewClient returns a client that gives each attempt timeout, and makes at most perSecond of them a second.
+func NewClient(endpoint *Endpoint, timeout time.Duration, perSecond float64) (*Client, error) {
+	if endpoint.missingKey != "" {
+		return nil, fmt.Errorf("asking %s needs a key in %s; --dry-run needs none", endpoint.URL.Hostname(), endpoint.missingKey)
+	}
+	return &Client{endpoint: endpoint, http: remote.NewClient(timeout, perSecond)}, nil
+}
+
+// Ask returns an answer to every question, or an error that has an [*Error] or the context's in its chain.
+func (c *Client) Ask(ctx context.Context, request *jev.Request) (*jev.Reply, error) {
+	var latency time.Duration
+	post, err := http.NewRequestWithContext(remote.Timed(ctx, &latency), http.MethodPost, c.endpoint.String(), strings.NewReader(request.Body()))
+	if err != nil {
+		return nil, err
+	}
+	key := c.endpoint.key
+	post.Header.Set("Content-Type", "application/json")
+	post.Header.Set("Accept", "application/json")
+	if key != "" {
+		post.Header.Set("Authorization", "Bearer "+key)
+	}
+	response, err := c.http.Do(post)
+	if err != nil {
+		return nil, transportError(ctx, err, key)
+	}
+	c.server.Store(readServer(response.Header))
+	body, err := io.ReadAll(response.Body)
+	if err = errors.Join(err, response.Body.Close()); err != nil {
+		return nil, transportError(ctx, err, key)
+	}
+	if response.StatusCode/100 != 2 {
+		return nil, statusError(response.StatusCode, body, key)
+	}
+	reply, err := parseReply(body, request.Questions)
+	if bad, ok := errors.AsType[*jev.Error](err); ok {
+		bad.Detail = remote.Scrub(bad.Detail, key)
+		return nil, bad
+	}
+	reply.Model, reply.Latency = cmp.Or(remote.ScrubModel(reply.Model, key), unnamedModel), latency
+	reply.Reused = response.Header.Get(ReusedHeader) != ""
+	return reply, nil
+}
+
+func transportError(ctx context.Context, err error, key string) error {
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapper.Err
+	}
+	switch {
+	case remote.IsFatal(err):
+		return err
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.Is(err, context.DeadlineExceeded):
+		return &jev.Error{Failure: jev.Unavailable, Detail: "no reply in time; see --timeout"}
+	}
+	return &jev.Error{Failure: jev.Unavailable, Detail: remote.Scrub(err.Error(), key)}
+}

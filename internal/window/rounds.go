@@ -1,0 +1,228 @@
+// Package rounds replays a whole conversation through a context window, and feeds
+// each compaction's output into the next. The agent's future is held fixed.
+package window
+
+import (
+	"context"
+	"slices"
+
+	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/pairing"
+	"github.com/jevbench/jevbench/internal/risk"
+	"github.com/jevbench/jevbench/strategy"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+// Options describe the host. Sizes are in o200k tokens.
+type Options struct {
+	// Window is the size at which the host compacts, even in the middle of a turn.
+	Window int `json:"window"`
+	// Prefix is what it sends before the conversation.
+	Prefix int    `json:"prefix"`
+	Prices Prices `json:"prices"`
+}
+
+// A Moment is a point at which the context may be compacted.
+type Moment struct {
+	Context []transcript.Message
+	// Tokens is its size with the prefix. Forced is set if that fills the window.
+	Tokens int
+	Forced bool
+	// Original is the latest part of the conversation as it really was, and Future what comes next.
+	Original, Future []transcript.Message
+}
+
+// lookBack is how many windows of the conversation a moment's Original has.
+const lookBack = 4
+
+// A Compactor decides when and how to compact one conversation.
+type Compactor interface {
+	// Due is asked at the end of each turn.
+	Due(ctx context.Context, at *Moment) (bool, error)
+	// Compact returns the new context, and a round with its outcome, recall, risks and requests.
+	// With no context it ends the replay; with no round it leaves the context as it was.
+	Compact(ctx context.Context, at *Moment) ([]transcript.Message, *Round, error)
+}
+
+// A Round is one compaction. Sizes include the prefix.
+type Round struct {
+	Line    int              `json:"line"`
+	Outcome strategy.Outcome `json:"outcome"`
+	// Summarised is set if a model's summary was used, as the strategy or in its place.
+	Summarised bool `json:"summarised"`
+	Before     int  `json:"tokens_before"`
+	After      int  `json:"tokens_after"`
+	// Freed is the share of Before that went, and Ceiling the most that deleting calls could have freed.
+	Freed   float64 `json:"freed"`
+	Ceiling float64 `json:"ceiling"`
+	Floor   Floor   `json:"floor"`
+	// Recall and Recoverable are shares of Facts, which may have been lost in any round so far.
+	Facts       int         `json:"facts"`
+	Recall      *float64    `json:"recall"`
+	Recoverable *float64    `json:"recoverable"`
+	Risks       risk.Counts `json:"risks"`
+	// Requests go to Jev, and cost JevPrice.
+	Requests int     `json:"requests"`
+	JevPrice float64 `json:"jev_price"`
+	// Unchanged is the start of the context that stays in the cache. BreakEven is the number of the agent's requests that pays for the rest, and for a summary.
+	Unchanged int      `json:"unchanged_tokens"`
+	BreakEven *float64 `json:"break_even_requests"`
+}
+
+// HighFlags counts the round's faults of high severity.
+func (r *Round) HighFlags() (n int) {
+	for _, flag := range risk.Flags {
+		if flag.Severity == risk.High {
+			n += r.Risks[flag.Name]
+		}
+	}
+	return n
+}
+
+// A Floor is what no deleting of calls can remove, by origin. Summaries count as the host's.
+type Floor struct {
+	User      int `json:"user"`
+	Assistant int `json:"assistant"`
+	Host      int `json:"host"`
+	Pinned    int `json:"pinned_calls"`
+}
+
+// An End is the reason that a replay stopped.
+type End string
+
+// The ends.
+const (
+	Finished End = "finished"
+	// NoSummary means that the host would have had to summarise, and no summariser was given, or it failed.
+	NoSummary End = "no_summary"
+	// Overflow means that the window was full even after compacting.
+	Overflow End = "overflow"
+)
+
+// A Replay is what came of one conversation.
+type Replay struct {
+	Rounds []Round `json:"rounds"`
+	End    End     `json:"end"`
+	// Replayed is the share of messages before the end.
+	Replayed float64 `json:"replayed"`
+	// Requests and Turns are the agent's, in that part.
+	Requests int `json:"agent_requests"`
+	Turns    int `json:"turns"`
+	// Cost covers those requests and any for summaries. Uncompacted is that with no limit on the window.
+	Cost        Cost `json:"cost"`
+	Uncompacted Cost `json:"uncompacted_cost"`
+}
+
+type replayer struct {
+	Replay
+	Options
+	meter       *estimator.Meter
+	context     []transcript.Message
+	tokens      int
+	paid, plain ledger
+}
+
+// Run replays a conversation.
+func Run(ctx context.Context, messages []transcript.Message, compactor Compactor, opts Options, meter *estimator.Meter) (*Replay, error) {
+	r := &replayer{Options: opts, meter: meter, tokens: opts.Prefix, paid: ledger{prices: opts.Prices}, plain: ledger{prices: opts.Prices}}
+	r.End, r.Turns = Finished, 1
+	answeredAt := make([]int, len(messages))
+	for _, call := range transcript.Calls(messages, 0) {
+		answeredAt[call.UseAt] = max(answeredAt[call.UseAt], call.ResultAt)
+	}
+	// ends[n] is the size of the first n messages.
+	ends, pendingUntil, oldest := make([]int, 1, len(messages)+1), -1, 0
+	for n := 0; n < len(messages) && ctx.Err() == nil; n++ {
+		asks, turnEnded := transcript.StartsReply(messages, n), corpus.EndsTurn(messages, n)
+		if forced := asks && r.tokens >= r.Window; n > max(pendingUntil, 0) && (forced || turnEnded) {
+			for oldest+1 < n && ends[n]-ends[oldest] > lookBack*r.Window {
+				oldest++
+			}
+			at := &Moment{slices.Clip(r.context), r.tokens, r.tokens >= r.Window, messages[oldest:n:n], messages[n:]}
+			if err := r.consider(ctx, compactor, at); err != nil {
+				return nil, err
+			}
+		}
+		if r.End != Finished {
+			break
+		}
+		if turnEnded {
+			r.Turns, r.paid.expired, r.plain.expired = r.Turns+1, true, true
+		}
+		if asks {
+			r.Requests++
+			r.paid.request(r.tokens)
+			r.plain.request(r.Prefix + ends[n])
+		}
+		size := meter.Size(messages[n : n+1]).Tokens
+		r.context, r.tokens, ends, pendingUntil = append(r.context, messages[n]), r.tokens+size, append(ends, ends[n]+size), max(pendingUntil, answeredAt[n])
+	}
+	r.Cost, r.Uncompacted, r.Replayed = r.paid.Cost, r.plain.Cost, float64(len(ends)-1)/float64(max(len(messages), 1))
+	return &r.Replay, ctx.Err()
+}
+
+func (r *replayer) consider(ctx context.Context, compactor Compactor, at *Moment) error {
+	if !at.Forced {
+		if due, err := compactor.Due(ctx, at); err != nil || !due {
+			return err
+		}
+	}
+	next, round, err := compactor.Compact(ctx, at)
+	if err != nil {
+		return err
+	}
+	if round != nil {
+		r.record(round, next)
+	}
+	if round != nil && next == nil {
+		r.End = NoSummary
+	} else if r.tokens >= r.Window {
+		r.End = Overflow
+	}
+	return nil
+}
+
+// record completes a round, and makes next the context if there is one.
+func (r *replayer) record(round *Round, next []transcript.Message) {
+	before := r.context
+	round.Line, round.Before, round.Floor = before[len(before)-1].Line, r.tokens, r.floor()
+	paidBefore := r.paid.Warm
+	if round.Summarised {
+		r.paid.request(r.tokens)
+	}
+	if next != nil {
+		r.context, r.tokens = slices.Clip(next), r.Prefix+r.meter.Size(next).Tokens
+	}
+	same := 0
+	for same < min(len(before), len(r.context)) && equal(&before[same], &r.context[same]) {
+		same++
+	}
+	round.After, round.Unchanged = r.tokens, r.Prefix+r.meter.Size(before[:same]).Tokens
+	f, whole := round.Floor, float64(max(round.Before, 1))
+	round.Freed, round.Ceiling = 1-float64(round.After)/whole, 1-float64(r.Prefix+f.User+f.Assistant+f.Host+f.Pinned)/whole
+	round.BreakEven = r.Prices.breakEven(round.Before, round.After, round.Unchanged, r.paid.Warm-paidBefore)
+	r.paid.cached, r.Rounds = min(r.paid.cached, round.Unchanged), append(r.Rounds, *round)
+}
+
+func (r *replayer) floor() (f Floor) {
+	floor := pairing.NewIndex(r.context).Floor()
+	for piece := range transcript.Pieces(floor) {
+		part := &f.User
+		switch m := &floor[piece.Message]; {
+		case piece.Part != transcript.Prose:
+			part = &f.Pinned
+		case m.Origin != transcript.Author:
+			part = &f.Host
+		case m.Role == transcript.Assistant:
+			part = &f.Assistant
+		}
+		*part += r.meter.Text(piece.Text).Tokens
+	}
+	return f
+}
+
+func equal(a, b *transcript.Message) bool {
+	return a.Text == b.Text && slices.EqualFunc(a.Uses, b.Uses, func(a, b transcript.ToolUse) bool { return a.ID == b.ID && a.Input == b.Input }) &&
+		slices.EqualFunc(a.Results, b.Results, func(a, b transcript.ToolResult) bool { return a.ID == b.ID && a.Text == b.Text })
+}

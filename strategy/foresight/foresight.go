@@ -1,0 +1,22 @@
+// Package foresight is the learned strategy. A small local model estimates which names and lines of
+// old tool calls the agent will use again, and the budget goes to the blocks of lines that hold them.
+package foresight
+
+import (
+	"github.com/jevbench/jevbench/internal/foresight"
+	"github.com/jevbench/jevbench/strategy"
+)
+
+// A Model has the weights of the estimate.
+type Model = foresight.Model
+
+// Default returns the model that comes with jevbench.
+func Default() *Model { return foresight.Default() }
+
+// ParseModel reads a file of weights, as foresight-train writes it.
+func ParseModel(data []byte) (*Model, error) { return foresight.ParseModel(data) }
+
+// Strategy returns the strategy that spends a budget on what the model expects to be needed.
+func Strategy(model *Model, budget strategy.Budget) strategy.Strategy {
+	return foresight.Strategy(model, budget)
+}
