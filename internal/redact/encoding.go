@@ -46,7 +46,9 @@ func (s *scanner) findInBase64(depth int) {
 		if run.start < done || run.end-run.start < minEncoded {
 			continue
 		}
-		for width := run.end - run.start; width >= minWrapped && width%4 == 0 && strings.HasPrefix(s.text[run.end:], "\n"); {
+		// A line of full width may go on in the next one.
+		width := run.end - run.start
+		for width >= minWrapped && width%4 == 0 && strings.HasPrefix(s.text[run.end:], "\n") {
 			next := skip(s.text, run.end+1, isBase64Byte)
 			width = next - run.end - 1
 			if decodeBase64(s.text[run.end+1:next]) == "" {
@@ -55,13 +57,13 @@ func (s *scanner) findInBase64(depth int) {
 			run.end = next
 		}
 		done = run.end
-		text := decodeBase64(s.at(run))
+		text := decodeBase64(s.textOf(run))
 		if text == "" {
 			continue
 		}
 		if inner := scanLayers(text, depth, true); len(inner) > 0 {
 			run.end = skip(s.text, run.end, func(b byte) bool { return b == '=' })
-			s.found = append(s.found, finding{run, Secret{s.at(run), inner[0].Kind, inner[0].Value}})
+			s.found = append(s.found, finding{run, Secret{s.textOf(run), inner[0].Kind, inner[0].Value}})
 		}
 	}
 }
@@ -70,8 +72,10 @@ var (
 	// unescaper also starts each string of a JSON object on a line of its own, as the file in it would start.
 	unescaper = strings.NewReplacer(
 		`":"`, "\":\n", `": "`, "\":\n",
-		`\\`, `\`, `\"`, `"`, `\n`, "\n", `\r`, "\r", `\t`, "\t", `\/`, "/", `\u0026`, "&", `\u003c`, "<", `\u003e`, ">", `\u003d`, "=", `\u0027`, "'",
-		"&quot;", `"`, "&amp;", "&", "&lt;", "<", "&gt;", ">", "%3D", "=", "%26", "&", "%3F", "?", "%22", `"`, "%3A", ":", "%2F%2F", "//",
+		`\\`, `\`, `\"`, `"`, `\n`, "\n", `\r`, "\r", `\t`, "\t", `\/`, "/",
+		`\u0026`, "&", `\u003c`, "<", `\u003e`, ">", `\u003d`, "=", `\u0027`, "'",
+		"&quot;", `"`, "&amp;", "&", "&lt;", "<", "&gt;", ">",
+		"%3D", "=", "%26", "&", "%3F", "?", "%22", `"`, "%3A", ":", "%2F%2F", "//",
 	)
 	// escapes are the signs of a line that hides its syntax under a layer of escapes.
 	escapes = []string{`\"`, `\n`, `\/`, `\u00`, "&quot;", "&amp;", "&lt;", "%3D", "%3A", "\x1b["}
@@ -81,15 +85,12 @@ var (
 // unescapedLines returns the lines of text that have escapes or colours, with one layer of those taken off.
 // That uncovers a file inside a JSON string, or a URL inside another.
 func unescapedLines(text string) string {
-	hasEscape := func(text string) bool {
-		return slices.ContainsFunc(escapes, func(escape string) bool { return strings.Contains(text, escape) })
-	}
-	if !hasEscape(text) {
+	if !containsAny(text, escapes) {
 		return ""
 	}
 	var unescaped strings.Builder
 	for line := range strings.Lines(text) {
-		if hasEscape(line) {
+		if containsAny(line, escapes) {
 			unescaped.WriteString(unescaper.Replace(colour.ReplaceAllString(line, "")))
 		}
 	}
@@ -109,8 +110,9 @@ func (s Secret) spellings() []string {
 		add(plain)
 	}
 	// Basic authentication has a user before the password.
-	if plain := strings.TrimSpace(decodeBase64(s.Value)); s.decoded == "" && !strings.ContainsAny(plain, " \n") && !strings.Contains(plain, "://") {
-		add(plain[strings.IndexByte(plain, ':')+1:])
+	basic := strings.TrimSpace(decodeBase64(s.Value))
+	if s.decoded == "" && !containsAny(basic, []string{" ", "\n", "://"}) {
+		add(basic[strings.IndexByte(basic, ':')+1:])
 	}
 	for _, form := range forms {
 		for range maxDepth {

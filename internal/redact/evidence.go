@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// evidence is how much a value must look like a secret. The less its context proves, the more it must.
+// evidence is how much a value must look like a secret. A place that proves less asks for more.
 type evidence int
 
 const (
@@ -18,6 +18,14 @@ const (
 	randomValue
 )
 
+// unsureEvidence returns what a value needs in a place that often holds other things, such as a cell of a table.
+func (k Kind) unsureEvidence() evidence {
+	if k == password {
+		return notWords
+	}
+	return randomValue
+}
+
 // Values below these lengths would mask too much ordinary text, since they are masked wherever they occur.
 const (
 	minMixed  = 5
@@ -25,17 +33,18 @@ const (
 	minRandom = 12
 )
 
-// judged is how many bytes of a value decide whether it is a secret.
-const judged = 256
+// maxJudged is how many bytes, from the start of a value, decide whether it is a secret.
+const maxJudged = 256
 
 // isMetBy reports whether a value is a secret, in a place that needs this evidence.
 func (e evidence) isMetBy(value string) bool {
-	value = head(value, judged)
+	value = head(value, maxJudged)
 	if len(value) < minMixed || isSpace(value[0]) || location.MatchString(value) || isElided(value) {
 		return false
 	}
 	// Where the context leaves doubt, several words are a sentence or a command.
-	if e != anyValue && strings.Contains(value, " ") && (strings.Count(value, " ") > 2 || strings.Contains(value, "/") || isSentence(value)) {
+	spaces := strings.Count(value, " ")
+	if e != anyValue && spaces > 0 && (spaces > 2 || strings.Contains(value, "/") || isSentence(value)) {
 		return false
 	}
 	if looksGenerated(value) {
@@ -57,11 +66,13 @@ func (e evidence) isMetBy(value string) bool {
 
 var (
 	// location matches a URL, a path, a file's name or a pointer into a vault, which only say where a secret is.
-	location = regexp.MustCompile(`^(?:[a-z][a-z0-9+]*://|arn:|(?:file|env|vault|ref|sha\d+):|(?:~|\.\.?|[A-Z]:)[/\\]|/\.?[A-Za-z][a-z_-]{2,}(?:/|$)|projects/|\$\{?[A-Z_]+\}?/)` +
+	location = regexp.MustCompile(`^(?:[a-z][a-z0-9+]*://|arn:|(?:file|env|vault|ref|sha\d+):` +
+		`|(?:~|\.\.?|[A-Z]:)[/\\]|/\.?[A-Za-z][a-z_-]{2,}(?:/|$)|projects/|\$\{?[A-Z_]+\}?/)` +
 		`|^[\w./@-]+\.(?:json|ya?ml|toml|txt|pem|key|crt|env|md|[jt]sx?|py|go|rs|rb|sh|sql|html|css)(?:$|:\d)`)
 	// reference matches a variable, a template or a format verb anywhere in a value.
-	reference = regexp.MustCompile(`^\$\w+$|^\$[A-Za-z_]+\b[^\d]*$|\$[A-Z_]{3}|\$env:|[$#%]\{[\w ]|^\$\(|\$\([a-zA-Z]{2}|\{\{|<%|^%\w+%$|%\(\w+\)|%[sdvq]\b|` +
-		`\{!?[a-zA-Z_][a-zA-Z_.]+[}(\[]|_<[A-Z_]+>|^<[\pL\d _./|-]+(?:>|$)|^\[[\pL _:-]+\]$|^[:@?!*&][a-zA-Z_]+$|^__\w+__$|^--?[a-z-]+$|^[,;)\]}+.] `)
+	reference = regexp.MustCompile(`^\$\w+$|^\$[A-Za-z_]+\b[^\d]*$|\$[A-Z_]{3}|\$env:|[$#%]\{[\w ]|^\$\(|\$\([a-zA-Z]{2}` +
+		`|\{\{|<%|^%\w+%$|%\(\w+\)|%[sdvq]\b|\{!?[a-zA-Z_][a-zA-Z_.]+[}(\[]|_<[A-Z_]+>|^<[\pL\d _./|-]+(?:>|$)` +
+		`|^\[[\pL _:-]+\]$|^[:@?!*&][a-zA-Z_]+$|^__\w+__$|^--?[a-z-]+$|^[,;)\]}+.] `)
 	// quantity matches a date, a version, a colour, or a number with a unit.
 	quantity = regexp.MustCompile(`^(?:\d{4}-\d\d-\d\d.*|[v^~<>=]*\d+(?:[.,_/:-]\d+)+\S{0,8}|[~<>$+-]*[\d.]+-?[a-zA-Z%]{1,5}|#[\da-fA-F]{3,8})$`)
 	// elision matches a value that was already cut or blanked, as in sk-...wxyz.
@@ -91,15 +102,13 @@ func isLongWord(value string) bool {
 var (
 	// exampleWords mark a value as an example, whatever else it has.
 	exampleWords = setOf("your example placeholder dummy fake mock sample redacted changeme replace todo here invalid wrong")
-	// plainWords make a value an example, a type or a keyword if it has no others.
+	// plainWords make a value an example, a type or a keyword if it has no others. The numbers are from names such as sha256.
 	plainWords = setOf(`password passwd passphrase pass pwd secret secrets token tokens key keys api access refresh auth bearer basic client
 		credential credentials user username admin root postgres postgresql mysql redis db database test testing my the a new old current
 		some change me this it in value default demo dev local foo bar baz abc xyz xxx none null nil undefined true false yes no not set unset
 		empty required optional hidden masked missing string str text bytes int uint varchar char number boolean bool object any unknown
 		input field hash hashed encrypted include omit same origin write read enabled disabled valid expired reset confirm prompt stdin env
-		name id jwt oauth session x sha utf base argon bcrypt md ask`)
-	// plainNumbers are parts of the names of types and algorithms.
-	plainNumbers = setOf("1 2 5 8 16 32 64 128 255 256 512")
+		name id jwt oauth session x sha utf base argon bcrypt md ask 1 2 5 8 16 32 64 128 255 256 512`)
 	// sentenceWords are those that a label or a message has, and a passphrase seldom does.
 	sentenceWords = setOf(`password passwords token secret key the a an is are was be must should not no your you to for of or and in
 		with from if please enter required invalid`)
@@ -108,16 +117,15 @@ var (
 // isPlaceholder recognises the values of examples, which would mask ordinary words wherever they occur.
 func isPlaceholder(value string) bool {
 	words := wordsOf(value)
-	if strings.HasPrefix(lowerASCII(value), "your") || slices.ContainsFunc(words, func(word string) bool { return exampleWords[word] }) {
+	if strings.HasPrefix(lowerASCII(value), "your") || hasWordOf(words, exampleWords) {
 		return true
 	}
 	if strings.ContainsAny(value, "!@#$%^&") {
 		return false
 	}
 	isTest := slices.Contains(words, "test")
-	return !slices.ContainsFunc(words, func(word string) bool {
-		return !plainWords[word] && !plainNumbers[word] && (!isTest || !isDigit(word[0]))
-	})
+	isUnusual := func(word string) bool { return !plainWords[word] && (!isTest || !isDigit(word[0])) }
+	return !slices.ContainsFunc(words, isUnusual)
 }
 
 // isSentence reports whether value is a label, a message or a command, such as "Enter a password".
@@ -135,14 +143,16 @@ func isSentence(value string) bool {
 }
 
 // expression matches the start of a member access, a call, an index or a generic type, or an operator.
-var expression = regexp.MustCompile(`^[*&!@(\[{.]*[A-Za-z_$][\w$]*(?:(?:[?!]?\.|->|::)[A-Za-z_$#]|!?[(\[<](?:$|[^\d]|\d+[\])>,])|[!?]?(?:\|\||&&|\?\?)|\|[a-z])|^[(\[{]+(?:$|["'\[{(\])}])|^\([a-z]|^/[\^\[(\\]`)
+var expression = regexp.MustCompile(`^[*&!@(\[{.]*[A-Za-z_$][\w$]*` +
+	`(?:(?:[?!]?\.|->|::)[A-Za-z_$#]|!?[(\[<](?:$|[^\d]|\d+[\])>,])|[!?]?(?:\|\||&&|\?\?)|\|[a-z])` +
+	`|^[(\[{]+(?:$|["'\[{(\])}])|^\([a-z]|^/[\^\[(\\]`)
 
 // isCode reports whether a value without quotes is an expression, such as request.form["password"].
 func isCode(value string) bool {
 	if !expression.MatchString(value) {
 		return false
 	}
-	// What a call is given in quotes does not make the call a secret.
+	// A string argument may look random, as in lookup("x7Kq2Lm9"), so only what comes before it is judged.
 	code, _, _ := strings.Cut(strings.ReplaceAll(value, `('`, `("`), `("`)
 	return !looksGenerated(code) && (!hasAny(code, isDigit) || !looksRandom(code))
 }
@@ -151,3 +161,6 @@ func isCode(value string) bool {
 var variable = regexp.MustCompile(`^_*(?:[a-z]+\d{0,2}(?:(?:_[a-z]+|[A-Z]+[a-z]*)\d{0,2})+|[A-Z]+\d?(?:_[A-Z\d]+)+)$`)
 
 func isVariable(value string) bool { return variable.MatchString(value) && !looksGenerated(value) }
+
+// isConstant reports whether value is an identifier in capitals, such as DB_PASSWORD.
+func isConstant(value string) bool { return isVariable(value) && !hasAny(value, isLower) }

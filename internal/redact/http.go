@@ -22,7 +22,7 @@ func (w *walker) visitHeader(name span, lower string) bool {
 		return w.takeCredentials(name.end+1, randomValue)
 	case lower == "basic" && byteAt(w.text, name.end) == ' ':
 		v := w.peek(name.end+1, sentence)
-		return strings.Contains(decodeBase64(w.at(v.span)), ":") && w.takeCredentials(name.end+1, notWords)
+		return strings.Contains(decodeBase64(w.textOf(v.span)), ":") && w.takeCredentials(name.end+1, notWords)
 	case strings.HasSuffix(lower, "authorization"):
 		lead := headerLead.FindString(w.after(name.end, 40))
 		start := name.end + len(lead)
@@ -32,23 +32,24 @@ func (w *walker) visitHeader(name span, lower string) bool {
 			need = notWords
 		}
 		return lead != "" && w.takeCredentials(start, need)
-	case strings.HasSuffix(lower, "cookie"), lower == "-b" && w.tool == tools["curl"]:
+	case strings.HasSuffix(lower, "cookie"), lower == "-b" && w.program == programs["curl"]:
 		lead := headerLead.FindString(w.after(name.end, 40))
 		return lead != "" && w.takeCookies(name.end+len(lead))
 	}
 	return false
 }
 
+// takeCredentials takes the value of an Authorization header, from behind its scheme.
 func (w *walker) takeCredentials(start int, need evidence) bool {
 	if w.peek(start, sentence).quoted {
 		return w.takeWord(start, token, need)
 	}
-	at := span{start, skip(w.text[:min(w.line.end, start+judged)], start, isCredentialByte)}
-	if isTerm(w.at(at)) || !need.isMetBy(w.at(at)) {
+	at := span{start, skip(w.text[:min(w.line.end, start+maxJudged)], start, isCredentialByte)}
+	if isTerm(w.textOf(at)) || !need.isMetBy(w.textOf(at)) {
 		return false
 	}
 	at.end = skip(w.text, at.end, isCredentialByte)
-	w.keep(span{start, start + len(withoutClosers(w.at(at), sentence))}, token)
+	w.keep(span{start, start + len(withoutClosers(w.textOf(at), sentence))}, token)
 	return true
 }
 
@@ -65,7 +66,7 @@ func (w *walker) takeCookies(start int) (found bool) {
 		}
 		at := span{start: start + len(match[0])}
 		at.end = skip(w.text, at.start, func(b byte) bool { return isCredentialByte(b) && b != ';' })
-		if !cookieAttributes[strings.ToLower(match[1])] && !isCode(head(w.at(at), judged)) && w.addIf(at, cookie, randomValue) {
+		if !cookieAttributes[strings.ToLower(match[1])] && !isCode(head(w.textOf(at), maxJudged)) && w.addIf(at, cookie, randomValue) {
 			found = true
 		}
 		start = at.end
@@ -82,6 +83,8 @@ func (w *walker) visitParameter(name span, lower string) bool {
 	return w.take(name.end+1, query, token, randomValue)
 }
 
+const urlKeyword = "://"
+
 // port matches what follows the colon of a host, as opposed to that of a user.
 var port = regexp.MustCompile(`^(?:\d{1,5}|\$\{?\w+\}?)(?:[/?#,]|$)`)
 
@@ -91,9 +94,9 @@ var passwordRest = regexp.MustCompile(`^@(?:[^/,'\x60]*@|[^/.:,'\x60]*/[^@.,'\x6
 
 // findInURLs finds the password of a URL, and a token that stands in the place of its user.
 func (s *scanner) findInURLs() {
-	for at := range occurrences(s.text, "://") {
-		start := at + len("://")
-		rest, _, _ := strings.Cut(head(s.text[start:], maxFieldValue), "://")
+	for _, offset := range s.offsets[urlKeyword] {
+		start := offset + len(urlKeyword)
+		rest, _, _ := strings.Cut(head(s.text[start:], maxFieldValue), urlKeyword)
 		rest = rest[:skip(rest, 0, func(b byte) bool { return b > ' ' && b != '"' })]
 		end := strings.IndexByte(rest, '@')
 		if end < 0 {
@@ -104,8 +107,9 @@ func (s *scanner) findInURLs() {
 		if strings.ContainsAny(user, "/?#,'[") || port.MatchString(secret) && strings.ContainsAny(secret, "/?#,") {
 			continue
 		}
-		if !hasPassword || secret == "x-oauth-basic" || !s.addIf(span{start + len(user) + 1, start + end}, password, anyValue) {
-			s.addIf(span{start, start + len(user)}, token, randomValue)
+		if hasPassword && secret != "x-oauth-basic" && s.addIf(span{start + len(user) + 1, start + end}, password, anyValue) {
+			continue
 		}
+		s.addIf(span{start, start + len(user)}, token, randomValue)
 	}
 }

@@ -24,7 +24,7 @@ func (s *scanner) findInKubernetesSecrets() {
 	start := 0
 	for line := range lines(s.text) {
 		content, _ := s.content(line)
-		if s.at(content) == "---" {
+		if s.textOf(content) == "---" {
 			s.findInManifest(span{start, line.start})
 			start = line.end
 		}
@@ -33,19 +33,21 @@ func (s *scanner) findInKubernetesSecrets() {
 }
 
 func (s *scanner) findInManifest(manifest span) {
-	text := s.at(manifest)
+	text := s.textOf(manifest)
 	if !secretKind.MatchString(text) {
 		return
 	}
-	section, sectionIndent := "", 0
+	section := ""
+	sectionIndent := 0
 	for line := range lines(text) {
 		content, indent := s.content(span{manifest.start + line.start, manifest.start + line.end})
-		if match := dataKey.FindStringSubmatch(s.at(content)); match != nil {
-			section, sectionIndent = match[1], indent
+		if match := dataKey.FindStringSubmatch(s.textOf(content)); match != nil {
+			section = match[1]
+			sectionIndent = indent
 		} else if indent <= sectionIndent && content.start < content.end {
 			section = ""
 		} else if section != "" {
-			start := content.start + len(entryKey.FindString(s.at(content)))
+			start := content.start + len(entryKey.FindString(s.textOf(content)))
 			s.addEntry(section, valueAt(s.text[:content.end], start, wholeLine, 0).span)
 		}
 	}
@@ -59,11 +61,11 @@ func (s *scanner) findInManifest(manifest span) {
 
 // addEntry adds a value of a Secret. Those under data are in base64, and those under stringData are plain.
 func (s *scanner) addEntry(section string, at span) {
-	text := s.at(at)
+	text := s.textOf(at)
 	switch {
 	case section == "stringData":
 		s.addIf(at, kubernetesSecret, notWords)
-	case decodeBase64(text) != "" && len(text) >= fragment:
+	case decodeBase64(text) != "" && len(text) >= partLength:
 		s.add(at, kubernetesSecret)
 	default:
 		s.addIf(at, kubernetesSecret, randomValue)

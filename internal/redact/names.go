@@ -14,8 +14,8 @@ type label struct {
 	least evidence
 }
 
-// stems are parts of every name that has a label. They make most words quick to pass over.
-var stems = []string{"pass", "pw", "secret", "token", "key", "auth", "cred", "psk", "jwt", "pat", "salt", "pepper", "sess", "mnemonic", "seed", "senha", "contrase"}
+// Every name that has a label contains one of the stems, so most words are quick to pass over.
+var stems = new(keywordSet).add(strings.Fields("pass pw secret token key auth cred psk jwt pat salt pepper sess mnemonic seed senha contrase"))
 
 var (
 	// qualifiers may follow the word that says what a name holds, as in DB_PASSWORD_PROD.
@@ -23,13 +23,16 @@ var (
 		admin root user value val plain plaintext text raw hex base b data str string encoded confirmation confirm v wo`)
 	passwordWords = setOf(`pass pwd pw pword passcode psk passwort senha contrasena mnemonic sshpass requirepass masterauth storepass keypass
 		srcstorepass deststorepass rootpw bindpw dbpass dbpwd dbpw pgpass userpass adminpass rootpass smtppass ftppass authpass`)
+	tokenWords = setOf("auth jwt pat salt pepper tokens secrets")
 	// otherPasses come before "pass" in names that hold no password.
 	otherPasses = setOf("proxy fastcgi uwsgi grpc first second last next single multi render low high by tests all must should")
 	// secretKeys come before "key" in the name of a secret, as they do not in cache_key.
 	secretKeys = setOf(`api secret access private priv signing sign encryption encrypt enc crypto master license licence account shared
-		subscription app application auth client service role admin deploy hmac aes jwt session webhook functions consumer unseal recovery preshared write`)
+		subscription app application auth client service role admin deploy hmac aes jwt session webhook functions consumer unseal
+		recovery preshared write`)
 	// openWords come before "key" or "token" in the name of something that is no secret.
-	openWords = setOf("public pub publishable page next continuation cancellation cursor idempotency cache storage partition sort primary foreign gpg design")
+	openWords = setOf(`public pub publishable page next continuation cancellation cursor idempotency cache storage partition sort
+		primary foreign gpg design`)
 )
 
 // labelOf returns the label of a name such as DB_PASS, apiKey or --auth-token, if it has one.
@@ -38,13 +41,10 @@ func labelOf(name string) (_ label, ok bool) {
 	for len(words) > 1 && (qualifiers[words[len(words)-1]] || isDigit(words[len(words)-1][0])) {
 		words = words[:len(words)-1]
 	}
-	if len(words) == 0 {
-		return label{}, false
-	}
-	last, previous := words[len(words)-1], ""
-	if len(words) > 1 {
-		previous = words[len(words)-2]
-	}
+	// A word that the name lacks counts as empty.
+	words = append([]string{"", ""}, words...)
+	last := words[len(words)-1]
+	previous := words[len(words)-2]
 	endsIn := func(ends ...string) bool {
 		return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(last, end) })
 	}
@@ -63,12 +63,13 @@ func labelOf(name string) (_ label, ok bool) {
 		return keyLabel(name, previous, last)
 	case last == "auth" && previous != "":
 		return label{password, notWords}, true
-	case endsIn("credential", "credentials", "creds", "sessionid", "sessid"), slices.Contains([]string{"auth", "jwt", "pat", "salt", "pepper", "tokens", "secrets"}, last):
+	case endsIn("credential", "credentials", "creds", "sessionid", "sessid"), tokenWords[last]:
 		return label{token, randomValue}, true
 	}
 	return label{}, false
 }
 
+// keyLabel returns the label of a name whose last word ends in "key" or "keys". previous is the word before that.
 func keyLabel(name, previous, last string) (_ label, ok bool) {
 	prefix := strings.TrimSuffix(strings.TrimSuffix(last, "s"), "key")
 	switch {
@@ -80,6 +81,4 @@ func keyLabel(name, previous, last string) (_ label, ok bool) {
 	return label{}, false
 }
 
-func hasStem(lowerName string) bool {
-	return slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(lowerName, stem) })
-}
+func hasStem(lower string) bool { return len(stems.offsetsIn(lower)) > 0 }

@@ -9,6 +9,7 @@ import (
 var keyHeader = regexp.MustCompile(`^(?:private key(?: block)? ?-{4,5}|private-lines: \d+)`)
 
 const (
+	privateKeyKeyword = "private"
 	// minKeyLine is the length from which a run of base64 is taken for a line of a key.
 	minKeyLine = 24
 	// maxKeyGap is the most that lies between two lines of a key: a gutter, quotes, or the headers of an encrypted one.
@@ -18,19 +19,19 @@ const (
 // findPrivateKeys finds the body of each private key, also if it is cut short or has line numbers.
 func (s *scanner) findPrivateKeys() {
 	done := 0
-	for at := range occurrences(s.lower, "private") {
-		header := keyHeader.FindString(head(s.lower[at:], 32))
-		if header == "" || at < done {
+	for _, offset := range s.offsets[privateKeyKeyword] {
+		header := keyHeader.FindString(head(s.lower[offset:], 32))
+		if header == "" || offset < done {
 			continue
 		}
 		var body []string
-		done = at + len(header)
+		done = offset + len(header)
 		for {
 			line, ok := s.nextKeyLine(done, body != nil)
 			if !ok {
 				break
 			}
-			body = append(body, s.at(line))
+			body = append(body, s.textOf(line))
 			done = line.end
 		}
 		if body != nil {
@@ -47,8 +48,8 @@ func (s *scanner) nextKeyLine(from int, mayBeLast bool) (line span, ok bool) {
 		if byteAt(s.text, at.start-1) == '\\' {
 			at.start++
 		}
-		text := s.at(at)
-		if len(text) >= minKeyLine && looksRandom(head(text, judged)) {
+		text := s.textOf(at)
+		if len(text) >= minKeyLine && looksRandom(head(text, maxJudged)) {
 			return at, true
 		}
 		if mayBeLast && isClosed && len(text)%4 == 0 && hasAny(text, isLetter) {

@@ -1,36 +1,33 @@
 // Package redact masks secrets in text that is about to be shown or sent.
 //
-// A [Finder] searches whole texts. It knows a secret by its shape (shapes.go) or by what introduces it: a name, a
-// flag or a phrase (walk.go), or its position in a URL, a table or a well-known file. What introduces a value
-// decides how much it must look like a secret (evidence.go). A [Redactor] then masks those values in any excerpt.
+// A [Finder] searches whole texts, and scan.go lists the searches. It knows a secret by its shape (shapes.go), by a name, a flag
+// or a phrase that introduces it (walk.go), or by its position in a URL, a table or a well-known file. What introduces
+// a value decides how much it must look like a secret (evidence.go). A [Redactor] then masks those values in any excerpt.
 package redact
 
 import (
-	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/jevbench/jevbench/internal/parallel"
 )
 
 // Mask stands in for a secret.
 const Mask = "[secret]"
 
-// fragment is the length, in bytes, from which a part of a secret is masked.
-const fragment = 8
+// partLength is how many bytes in a row of a secret are masked wherever they occur.
+const partLength = 8
 
-// A Redactor masks some secrets, and what a cut has left of any.
+// A Redactor masks a set of secrets, also where a text has only a part of one.
 type Redactor struct {
 	// Secrets are in the order of the texts, and each value occurs once. The number of a secret is its index.
 	Secrets []Occurrence
 
-	// parts has each fragment of a secret, and the whole of a shorter one, with the secret's number.
+	values map[string]bool
+	// parts maps each part of a secret, or the whole of a short secret, to the secret's number.
 	parts map[string]int
-	// lengths are those that parts have.
-	lengths []int
-	// starts has a bit for the first two bytes of each part. It saves most look-ups.
-	starts [256][4]uint64
+	// The lengths and the first bytes of the parts save most look-ups.
+	lengths    []int
+	firstBytes [256]bool
 }
 
 // An Occurrence is a secret with the first text in which it was recognised.
@@ -40,61 +37,29 @@ type Occurrence struct {
 	Text int
 }
 
-// For returns the redactor for excerpts of texts. It finds secrets in the whole
-// texts, where nothing has cut them or taken away what gives them away.
-func (f *Finder) For(texts iter.Seq[string]) *Redactor {
-	all := slices.Collect(texts)
-	found := make([][]Secret, len(all))
-	parallel.Each(len(all), func(i int) { found[i] = f.find(all[i]) })
-	r := &Redactor{parts: map[string]int{}}
-	seen := map[string]bool{"": true}
-	add := func(secret Secret, text int) {
-		if !seen[secret.Value] {
-			seen[secret.Value] = true
-			r.add(Occurrence{secret, text})
-		}
+func (r *Redactor) add(secret Secret, text int) {
+	if secret.Value == "" || r.values[secret.Value] {
+		return
 	}
-	for i, secrets := range found {
-		for _, secret := range secrets {
-			add(secret, i)
-		}
-	}
-	for _, value := range f.Known {
-		add(Secret{Value: value, Kind: key}, -1)
-	}
-	return r
-}
-
-func (r *Redactor) add(secret Occurrence) {
-	number := len(r.Secrets)
-	r.Secrets = append(r.Secrets, secret)
+	r.values[secret.Value] = true
 	for _, spelling := range secret.spellings() {
-		length := min(len(spelling), fragment)
+		length := min(len(spelling), partLength)
 		if !slices.Contains(r.lengths, length) {
 			r.lengths = append(r.lengths, length)
 		}
-		for i := 0; i+length <= len(spelling); i++ {
+		for i := range len(spelling) - length + 1 {
+			part := spelling[i : i+length]
 			// The lines of a private key are masked one by one, so the text keeps its line breaks.
-			if part := spelling[i : i+length]; !strings.Contains(part, "\n") {
-				r.addPart(part, number)
+			if _, isKnown := r.parts[part]; !isKnown && !strings.Contains(part, "\n") {
+				r.parts[part] = len(r.Secrets)
+				r.firstBytes[part[0]] = true
 			}
 		}
 	}
+	r.Secrets = append(r.Secrets, Occurrence{secret, text})
 }
 
-func (r *Redactor) addPart(part string, number int) {
-	if _, known := r.parts[part]; known {
-		return
-	}
-	r.parts[part] = number
-	if len(part) == 1 {
-		r.starts[part[0]] = [4]uint64{^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)}
-	} else {
-		r.starts[part[0]][part[1]/64] |= 1 << (part[1] % 64)
-	}
-}
-
-// Mask returns text with every secret masked, and adds the numbers of those that it had to found, which may be nil.
+// Mask returns text with every secret masked. If found is not nil, the numbers of the secrets in text are added to it.
 func (r *Redactor) Mask(text string, found map[int]bool) string {
 	var masked strings.Builder
 	done := 0
@@ -102,9 +67,6 @@ func (r *Redactor) Mask(text string, found map[int]bool) string {
 		masked.WriteString(text[done:at.start])
 		masked.WriteString(Mask)
 		done = at.end
-	}
-	if done == 0 {
-		return text
 	}
 	return masked.String() + text[done:]
 }
@@ -120,9 +82,8 @@ func (r *Redactor) MaskedBytes(text string, found map[int]bool) int {
 
 // spans returns the parts of text to mask, in order. They hold whole characters, and no two touch.
 func (r *Redactor) spans(text string, found map[int]bool) (spans []span) {
-	for i := 0; i < len(text) && len(r.parts) > 0; i++ {
-		next := byteAt(text, i+1)
-		if r.starts[text[i]][next/64]&(1<<(next%64)) == 0 {
+	for i := range len(text) {
+		if !r.firstBytes[text[i]] {
 			continue
 		}
 		for _, length := range r.lengths {
@@ -147,14 +108,15 @@ func (r *Redactor) spans(text string, found map[int]bool) (spans []span) {
 
 // isWordAlone reports whether a part at an offset of text is a common word, with nothing more of a secret around it.
 // Without this, a secret such as "password123" would mask that word everywhere.
-func (r *Redactor) isWordAlone(text string, at int, part string) bool {
+func (r *Redactor) isWordAlone(text string, offset int, part string) bool {
 	if !strings.EqualFold(part, "password") && !strings.EqualFold(part, "postgres") {
 		return false
 	}
-	_, continues := r.parts[head(text[at+1:], fragment)]
+	_, continues := r.parts[head(text[offset+1:], partLength)]
 	return !continues && r.Secrets[r.parts[part]].Value != part
 }
 
+// wholeCharacters widens a span that starts or ends inside a character.
 func wholeCharacters(text string, at span) span {
 	for range utf8.UTFMax - 1 {
 		if at.start > 0 && !utf8.RuneStart(text[at.start]) {

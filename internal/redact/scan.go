@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A Kind says what a secret is. It comes from a rule, never from the text: one of
@@ -44,7 +45,9 @@ type scanner struct {
 	text string
 	// lower is text with ASCII letters in lower case, so offsets are the same in both.
 	lower string
-	found []finding
+	// offsets says where each of scanKeywords occurs in lower.
+	offsets map[string][]int
+	found   []finding
 	// keys are the private keys. Each is put together from its lines, so it has no one place.
 	keys []Secret
 }
@@ -52,25 +55,29 @@ type scanner struct {
 // maxDepth is how many layers of escapes or base64 are taken off a text.
 const maxDepth = 3
 
-// scan returns the distinct secrets of text. They are copies, so that a finder does not hold on to the texts.
+// scanKeywords are the keywords of every search but findShapes.
+var scanKeywords = sync.OnceValue(func() *keywordSet {
+	set := new(keywordSet).add([]string{privateKeyKeyword, urlKeyword, insertKeyword})
+	for _, p := range patterns {
+		set.add(p.keywords)
+	}
+	return set
+})
+
+// scan returns the secrets of text. They are copies, so that a finder does not hold on to the texts.
 func scan(text string) []Secret {
-	var secrets []Secret
-	seen := map[string]bool{}
-	for _, secret := range scanLayers(text, maxDepth, true) {
-		if !seen[secret.Value] {
-			seen[secret.Value] = true
-			secret.Value = strings.Clone(secret.Value)
-			secret.decoded = strings.Clone(secret.decoded)
-			secrets = append(secrets, secret)
-		}
+	secrets := scanLayers(text, maxDepth, true)
+	for i, secret := range secrets {
+		secrets[i] = Secret{strings.Clone(secret.Value), secret.Kind, strings.Clone(secret.decoded)}
 	}
 	return secrets
 }
 
-// scanLayers searches text, and what up to depth decodings make of it. The search for
-// token shapes is the slow one, so it can be left out for text that has had it already.
+// scanLayers searches text, and then what is left when up to depth layers of base64 or escapes are taken off.
+// Shapes are not sought again under escapes, which do not hide them.
 func scanLayers(text string, depth int, withShapes bool) []Secret {
 	s := &scanner{text: text, lower: lowerASCII(text)}
+	s.offsets = scanKeywords().offsetsIn(s.lower)
 	if withShapes {
 		s.findShapes()
 	}
@@ -92,20 +99,19 @@ func scanLayers(text string, depth int, withShapes bool) []Secret {
 }
 
 func (s *scanner) add(at span, kind Kind) {
-	value := s.text[at.start:at.end]
-	s.found = append(s.found, finding{at, Secret{Value: value, Kind: kind}})
+	s.found = append(s.found, finding{at, Secret{Value: s.textOf(at), Kind: kind}})
 }
 
-// addIf adds a value whose ends are certain, if it can be a secret. It reports whether it did.
+// addIf adds the value in a span if it has the evidence that is needed, and reports whether it has.
 func (s *scanner) addIf(at span, kind Kind, need evidence) bool {
-	isSecret := need.isMetBy(s.text[at.start:at.end])
+	isSecret := need.isMetBy(s.textOf(at))
 	if isSecret {
 		s.add(at, kind)
 	}
 	return isSecret
 }
 
-// merged returns the secrets in the order of the text. Those that overlap become one, of the kind that was found first.
+// merged returns the secrets in the order of the text. Those that overlap become one, with the kind of the first.
 func (s *scanner) merged() []Secret {
 	slices.SortStableFunc(s.found, func(a, b finding) int { return cmp.Compare(a.start, b.start) })
 	var secrets []Secret
@@ -118,7 +124,7 @@ func (s *scanner) merged() []Secret {
 		}
 		last.end = max(last.end, f.end)
 		secret := &secrets[len(secrets)-1]
-		secret.Value = s.text[last.start:last.end]
+		secret.Value = s.textOf(last)
 		secret.decoded = cmp.Or(secret.decoded, f.decoded)
 	}
 	return append(secrets, s.keys...)

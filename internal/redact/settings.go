@@ -8,7 +8,8 @@ import (
 var (
 	// assignment matches what stands between a name and its value: the end of the name's quotes,
 	// brackets or emphasis, perhaps a type, and an operator.
-	assignment = regexp.MustCompile("^(?:[\"'`*]{1,3}\\]?)?(?:\\[\\d*\\]|:? +[&\\w.<>?\\[\\]]{2,20} )?[ \t]*(=>|[:?]?=|:-?|：)(?:\\*\\*[ \t]|[ \t]*)[ \t]*")
+	assignment = regexp.MustCompile("^(?:[\"'`*]{1,3}\\]?)?(?:\\[\\d*\\]|:? +[&\\w.<>?\\[\\]]{2,20} )?" +
+		"[ \t]*(=>|[:?]?=|:-?|：)(?:\\*\\*[ \t]|[ \t]*)[ \t]*")
 	// lineOpening matches what may come before a name that starts its line.
 	lineOpening = regexp.MustCompile(`^(?:[-+>#;$]\s*|//\s*|(?:export|set|setx|ENV|ARG|declare -x|readonly|local)\s+)*$`)
 	// blockScalar matches what YAML or a shell has in place of a value that is on the next line.
@@ -23,31 +24,39 @@ func (w *walker) visitSetting(name span, l label) bool {
 	if match == nil {
 		return false
 	}
-	start, operator := name.end+len(match[0]), match[1]
-	rest := w.after(start, judged)
+	start := name.end + len(match[0])
+	operator := match[1]
+	rest := w.after(start, maxJudged)
 	if blockScalar.MatchString(rest) {
 		return w.takeNextLine(l.kind, max(l.least, notWords))
 	}
 	if call := wrapper.FindString(rest); call != "" {
 		return w.take(start+len(call)-1, inline, l.kind, randomValue)
 	}
+	// "::" and "==" assign nothing.
 	if operator == ":" && rest[0] == ':' || operator == "=" && strings.HasPrefix(rest, "= ") {
 		return false
 	}
+	return w.takeAssigned(name, l, operator, start)
+}
 
-	isTight := match[0] == "="
+// takeAssigned takes the value that an operator assigns to a name. How the setting is written decides what evidence it needs.
+func (w *walker) takeAssigned(name span, l label, operator string, start int) bool {
+	isTight := w.text[name.end:start] == "="
+	before := byteAt(w.text, name.start-1)
 	form := inline
-	if before := byteAt(w.text, name.start-1); isTight && (before == '?' || before == '&') {
+	switch {
+	case isTight && (before == '?' || before == '&'):
 		form = query
-	} else if w.startsLine(name) {
+	case w.startsLine(name):
 		form = wholeLine
-	} else if operator == ":" && w.enclosing() == 0 {
+	case operator == ":" && w.enclosing() == 0:
 		form = sentence
 	}
 	v := w.peek(start, form)
-	text := w.at(v.span)
-	isEnvironment := isTight && !hasAny(w.at(name), isLower) || operator == ":-"
-	isAlone := form == wholeLine && isComment(w.after(v.end, 8))
+	text := w.textOf(v.span)
+	isEnvironment := isTight && !hasAny(w.textOf(name), isLower) || operator == ":-"
+	isAlone := form == wholeLine && isEmptyOrComment(w.after(v.end, 8))
 
 	need := l.least
 	switch {
@@ -61,8 +70,10 @@ func (w *walker) visitSetting(name span, l label) bool {
 		}
 	case isVariable(text) && (!isAlone || !hasAny(text, isDigit) || isNameOfSecret(text) && operator != ":"):
 		return false
-	case isTight && (w.text[name.start] == '-' || form == query || byteAt(w.text, name.start-1) == ';'):
+	case isTight && (w.text[name.start] == '-' || form == query || before == ';'):
+		// A flag, a URL or a connection string needs no more than the name asks for.
 	case isAlone && l.kind == password && (operator == ":" || isTight) && !isCapitalised(text):
+		// Nor does a password that has its line to itself, as in YAML.
 	case form == wholeLine && l.kind == password && w.takePassphrase(start):
 		return true
 	default:
@@ -82,8 +93,10 @@ func isCapitalised(text string) bool {
 	return isUpper(byteAt(text, 0)) && skip(text, 0, isLetter) == len(text)
 }
 
-// isComment reports whether the rest of a line is empty or a comment.
-func isComment(rest string) bool {
+// isAssignment reports whether a word has an equals sign other than the padding of base64.
+func isAssignment(word string) bool { return strings.Contains(strings.TrimRight(word, "="), "=") }
+
+func isEmptyOrComment(rest string) bool {
 	rest = strings.TrimSpace(rest)
 	return rest == "" || rest[0] == '#'
 }
@@ -108,7 +121,7 @@ var (
 )
 
 func (w *walker) takePassphrase(start int) bool {
-	match := passphrase.FindStringSubmatch(w.after(start, judged))
+	match := passphrase.FindStringSubmatch(w.after(start, maxJudged))
 	if match == nil || !anyValue.isMetBy(match[1]) {
 		return false
 	}
@@ -118,7 +131,7 @@ func (w *walker) takePassphrase(start int) bool {
 
 // extendOverSpaces adds the rest of the line to the last secret, if its end looks like a part of one.
 func (w *walker) extendOverSpaces() {
-	match := laterPart.FindStringSubmatch(w.after(w.taken, judged))
+	match := laterPart.FindStringSubmatch(w.after(w.taken, maxJudged))
 	if match == nil {
 		return
 	}
@@ -138,7 +151,7 @@ func (w *walker) takeNextLine(kind Kind, need evidence) bool {
 		}
 		line = lineAt(w.text, line.end+1)
 		content, _ := w.content(line)
-		text := w.at(content)
+		text := w.textOf(content)
 		if text == "" || strings.HasPrefix(text, "```") {
 			continue
 		}
@@ -146,9 +159,10 @@ func (w *walker) takeNextLine(kind Kind, need evidence) bool {
 			content.start += len("- ")
 		}
 		v := valueAt(w.text[:content.end], content.start, wholeLine, 0)
-		text = w.at(v.span)
+		text = w.textOf(v.span)
 		isAlone := strings.Trim(w.text[v.end:content.end], "\"'`,;") == ""
-		isOther := strings.HasSuffix(text, ":") || strings.Contains(strings.TrimRight(text, "="), "=") || isCode(head(text, judged)) || isVariable(head(text, judged))
+		isSetting := strings.HasSuffix(text, ":") || isAssignment(text)
+		isOther := isSetting || isCode(head(text, maxJudged)) || isVariable(head(text, maxJudged))
 		return isAlone && (v.quoted || !isOther) && w.addIf(v.span, kind, need)
 	}
 	return false

@@ -1,65 +1,141 @@
 package redact
 
 import (
-	"iter"
+	"maps"
+	"math"
+	"slices"
 	"strings"
-	"sync"
-
-	"github.com/zricethezav/gitleaks/v8/detect"
 )
 
-// detector is slow to build, so it waits for its first use.
-var detector = sync.OnceValue(func() *detect.Detector {
-	d, err := detect.NewDetectorDefaultConfig()
-	if err != nil {
-		panic(err) // The rules are part of the program.
-	}
-	// A comment in a transcript is no permission to show what it is beside.
-	d.IgnoreGitleaksAllow = true
-	// This rule takes a key's frame and line numbers too. findPrivateKeys takes the body alone.
-	delete(d.Config.Rules, string(privateKey))
-	return d
-})
+// A match is what a rule matched in a chunk of text.
+type match struct {
+	span
+	rule   *rule
+	secret string
+}
 
-// findShapes finds what the rules of gitleaks do: mostly tokens whose shape names their service.
+// findShapes finds what the rules of gitleaks match.
 func (s *scanner) findShapes() {
 	for chunk := range chunks(s.text) {
-		text := s.at(chunk)
-		for _, f := range detector().DetectString(text) {
-			start := chunk.start + strings.Index(text, f.Secret)
-			at := span{start, start + len(f.Secret)}
-			if f.RuleID == "jwt" {
-				// A chunk may end inside a long one.
+		text := s.textOf(chunk)
+		offsets := rules().keywords.offsetsIn(s.lower[chunk.start:chunk.end])
+		var matches []match
+		for _, r := range rules().Rules {
+			matches = append(matches, r.matches(text, offsets)...)
+		}
+		matches = slices.DeleteFunc(matches, func(m match) bool { return !m.isSecret(text) })
+		for _, m := range matches {
+			if slices.ContainsFunc(matches, func(other match) bool { return m.losesTo(other, text) }) {
+				continue
+			}
+			start := chunk.start + strings.Index(text, m.secret)
+			at := span{start, start + len(m.secret)}
+			if m.rule.ID == "jwt" {
+				// A chunk may end inside a long token.
 				at.end = skip(s.text, at.end, isNameByte)
 			}
-			s.add(at, Kind(f.RuleID))
+			s.add(at, m.rule.ID)
 		}
 	}
 }
 
-const (
-	chunkSize = 4096
-	// A chunk repeats the end of the one before it: enough for a name if that one ended with its line, and else for a token.
-	overlapAfterLine = 128
-	overlapInLine    = 1536
-)
-
-// chunks yields overlapping parts of text. For each match gitleaks reads all that it was given, so on a whole
-// text its time would grow with the square of the size. It also runs a rule only on a part that has its keyword.
-func chunks(text string) iter.Seq[span] {
-	return func(yield func(span) bool) {
-		start := 0
-		for len(text)-start > chunkSize {
-			size := strings.LastIndexByte(text[start:start+chunkSize], '\n') + 1
-			overlap := overlapAfterLine
-			if size < chunkSize/2 {
-				size, overlap = chunkSize, overlapInLine
-			}
-			if !yield(span{start, start + size}) {
-				return
-			}
-			start += size - overlap
-		}
-		yield(span{start, len(text)})
+// matches returns the rule's matches in text. offsets says where the keywords are.
+func (r *rule) matches(text string, offsets map[string][]int) (matches []match) {
+	var starts []int
+	for _, keyword := range r.Keywords {
+		starts = append(starts, offsets[keyword]...)
 	}
+	if starts == nil {
+		return nil
+	}
+	search := r.search()
+	if !search.anchored {
+		for _, at := range search.FindAllStringIndex(text, -1) {
+			matches = append(matches, match{span{at[0], at[1]}, r, r.secretIn(text[at[0]:at[1]])})
+		}
+		return matches
+	}
+	slices.Sort(starts)
+	padded := "\n" + text
+	done := 0
+	for _, start := range starts {
+		if start < done {
+			continue
+		}
+		if found := search.FindString(padded[start:]); found != "" {
+			end := start + len(found) - 1
+			matches = append(matches, match{span{nameStart(text, start, done), end}, r, r.secretIn(text[start:end])})
+			done = end
+		}
+	}
+	return matches
+}
+
+// nameStart returns the start of the name that a keyword is in, as "key" is in "primary_key". It is not less than limit.
+func nameStart(text string, keyword, limit int) int {
+	const maxBeforeKeyword = 50
+	start := keyword
+	for start > max(limit, keyword-maxBeforeKeyword) && isNameByte(text[start-1]) {
+		start--
+	}
+	return start
+}
+
+// secretIn returns the first group of a match that is not empty, from SecretGroup on, or else the whole match.
+func (r *rule) secretIn(matched string) string {
+	matched = strings.Trim(matched, "\n")
+	for i, group := range r.search().FindStringSubmatch("\n" + matched) {
+		if i >= max(1, r.SecretGroup) && group != "" {
+			return group
+		}
+	}
+	return matched
+}
+
+// isSecret reports whether a match in text is random enough, and on no allowlist.
+func (m match) isSecret(text string) bool {
+	if m.rule.Entropy > 0 && entropy(m.secret) <= m.rule.Entropy {
+		return false
+	}
+	allows := func(a allowlist) bool { return a.allows(m, text) }
+	return !allows(rules().Allowlist) && !slices.ContainsFunc(m.rule.Allowlists, allows)
+}
+
+func (a allowlist) allows(m match, text string) bool {
+	target := m.secret
+	switch a.RegexTarget {
+	case "match":
+		target = strings.Trim(text[m.start:m.end], "\n")
+	case "line":
+		line := span{m.lineStart(text), lineAt(text, m.end-1).end}
+		// As in gitleaks, a last line with no line break is judged together with all the lines before it.
+		if !strings.Contains(text[m.start:], "\n") {
+			line.start = 0
+		}
+		target = text[line.start:line.end]
+	}
+	return a.expression().MatchString(target) || containsAny(strings.ToLower(m.secret), a.Stopwords)
+}
+
+func (m match) lineStart(text string) int { return strings.LastIndexByte(text[:m.start+1], '\n') + 1 }
+
+// losesTo reports whether m is a match of the generic rule, and another rule found its secret on the same line.
+func (m match) losesTo(other match, text string) bool {
+	if m.rule.ID != "generic-api-key" || other.rule == m.rule {
+		return false
+	}
+	return strings.Contains(other.secret, m.secret) && m.lineStart(text) == other.lineStart(text)
+}
+
+// entropy returns the Shannon entropy of text, in bits.
+func entropy(text string) (bits float64) {
+	counts := map[rune]int{}
+	for _, r := range text {
+		counts[r]++
+	}
+	for _, count := range slices.Sorted(maps.Values(counts)) {
+		share := float64(count) / float64(len(text))
+		bits -= share * math.Log2(share)
+	}
+	return bits
 }

@@ -5,13 +5,15 @@ import (
 	"strings"
 )
 
-// A column is one of a table whose heading names a secret.
+// A column is a column of a table. Its heading names a secret.
 type column struct {
 	label
-	// separator parts the cells of a row, which has width of them.
+	// separator parts the cells of a row, and width is their number.
 	separator    *regexp.Regexp
 	index, width int
 }
+
+const insertKeyword = "insert into "
 
 var (
 	bar    = regexp.MustCompile(`\|`)
@@ -33,15 +35,15 @@ func (s *scanner) findInTables() {
 		}
 		columns = s.secretColumns(line)
 	}
-	for at := range occurrences(s.lower, "insert into ") {
-		s.findInInsertion(at)
+	for _, offset := range s.offsets[insertKeyword] {
+		s.findInInsertion(offset)
 	}
 }
 
 // secretColumns returns the columns that hold secrets, if the line is a row of headings.
 func (s *scanner) secretColumns(line span) (columns []column) {
 	lower := s.lower[line.start:line.end]
-	if len(lower) > judged || strings.ContainsAny(lower, "=(;{") || !hasStem(lower) {
+	if len(lower) > maxJudged || strings.ContainsAny(lower, "=(;{") || !hasStem(lower) {
 		return nil
 	}
 	separator := spaces
@@ -52,7 +54,7 @@ func (s *scanner) secretColumns(line span) (columns []column) {
 	}
 	cells := s.cells(line, separator)
 	for i, cell := range cells {
-		text := s.at(cell)
+		text := s.textOf(cell)
 		if text == "" && separator == bar {
 			continue
 		}
@@ -66,12 +68,12 @@ func (s *scanner) secretColumns(line span) (columns []column) {
 	return columns
 }
 
-// cells returns those of a line, without the white space around them.
+// cells returns the cells of a line, without the white space around them.
 func (s *scanner) cells(line span, separator *regexp.Regexp) (cells []span) {
 	content, _ := s.content(line)
 	start := content.start
 	size := content.end - content.start
-	for _, border := range append(separator.FindAllStringIndex(s.at(content), -1), []int{size, size}) {
+	for _, border := range append(separator.FindAllStringIndex(s.textOf(content), -1), []int{size, size}) {
 		cell := s.text[start : content.start+border[0]]
 		inner := start + skip(cell, 0, isSpace)
 		cells = append(cells, span{inner, inner + len(strings.TrimSpace(cell))})
@@ -84,17 +86,13 @@ func (s *scanner) cells(line span, separator *regexp.Regexp) (cells []span) {
 func (s *scanner) addRow(line span, columns []column) bool {
 	cells := s.cells(line, columns[0].separator)
 	if len(cells) != columns[0].width {
-		return strings.Contains(s.at(line), "---")
+		return strings.Contains(s.textOf(line), "---")
 	}
 	for _, c := range columns {
 		cell := cells[c.index]
 		v := valueAt(s.text[:cell.end], cell.start, wholeLine, 0)
-		need := randomValue
-		if c.kind == password {
-			need = notWords
-		}
-		if (v.quoted || v.end == cell.end) && !isTerm(head(s.at(v.span), judged)) {
-			s.addIf(v.span, c.kind, need)
+		if (v.quoted || v.end == cell.end) && !isTerm(head(s.textOf(v.span), maxJudged)) {
+			s.addIf(v.span, c.kind, c.kind.unsureEvidence())
 		}
 	}
 	return true

@@ -3,6 +3,7 @@ package redact
 import (
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -34,12 +35,21 @@ func hasAny(text string, inClass func(byte) bool) bool {
 	return skip(text, 0, func(b byte) bool { return !inClass(b) }) < len(text)
 }
 
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+func toLower(b byte) byte {
+	if isUpper(b) {
+		return b - 'A' + 'a'
+	}
+	return b
+}
+
 func lowerASCII(text string) string {
 	lower := []byte(text)
 	for i, b := range lower {
-		if isUpper(b) {
-			lower[i] = b - 'A' + 'a'
-		}
+		lower[i] = toLower(b)
 	}
 	return string(lower)
 }
@@ -56,7 +66,7 @@ func setOf(list string) map[string]bool {
 	return set
 }
 
-// runs yields each longest run of the bytes of a class.
+// runs yields each run of consecutive bytes of a class.
 func runs(text string, inClass func(byte) bool) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		for i := 0; i < len(text); i++ {
@@ -65,19 +75,6 @@ func runs(text string, inClass func(byte) bool) iter.Seq[span] {
 				return
 			}
 			i = end
-		}
-	}
-}
-
-// occurrences yields the offset of each occurrence of part in text.
-func occurrences(text, part string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for done := 0; ; done += len(part) {
-			at := strings.Index(text[done:], part)
-			done += at
-			if at < 0 || !yield(done) {
-				return
-			}
 		}
 	}
 }
@@ -107,11 +104,11 @@ var gutter = regexp.MustCompile(`^(?: *L?\d+(?:\t|→| ?[|│] ?|[:-])|[^\s:="']
 
 // content returns a line without its gutter and outer white space, and the width of its indentation.
 func (s *scanner) content(line span) (content span, indent int) {
-	text := s.text[line.start:line.end]
+	text := s.textOf(line)
 	margin := len(gutter.FindString(head(text, 200)))
 	start := skip(text, margin, isSpace)
 	end := max(start, len(strings.TrimRight(text, " \t\r")))
 	return span{line.start + start, line.start + end}, start - margin
 }
 
-func (s *scanner) at(part span) string { return s.text[part.start:part.end] }
+func (s *scanner) textOf(part span) string { return s.text[part.start:part.end] }

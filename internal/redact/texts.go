@@ -23,28 +23,44 @@ func Texts(messages []transcript.Message) iter.Seq[string] {
 	}
 }
 
+// AllTexts yields every text of a transcript as [Texts] does, including what the host put in place of cleared messages.
+func AllTexts(t *transcript.Transcript) iter.Seq[string] {
+	var all []transcript.Message
+	for _, stretch := range t.Stretches {
+		all = append(all, stretch.Messages...)
+		for _, clearing := range stretch.Clearings {
+			for _, replacement := range clearing.Replacements {
+				all = append(all, replacement.With...)
+			}
+		}
+	}
+	return Texts(all)
+}
+
 // phraseKeys name no secret themselves, but are needed to understand a value of several words.
 var phraseKeys = setOf("authorization proxy-authorization cookie element label name selector")
 
-// Fields returns the strings of a JSON text without their escapes. A word stands behind its key, which may be
-// all that shows it to be a secret, and the words of a list share a line, as those of a command do.
-// A longer string, such as a command or a file, starts a line of its own.
+// Fields lays out the strings of a JSON text for the search, without their escapes. A single word follows its key, which may
+// be all that shows it to be a secret. The words of a list share a line, as those of a command do. A longer string,
+// such as a command or a file, starts a line of its own.
 func Fields(json string) string {
 	var text strings.Builder
-	isInList, listKey := false, ""
+	followsWord := false
+	previousKey := ""
 	for value := range jstext.Strings(json) {
 		isWord := !strings.ContainsAny(value.Text, " \t\n\"\\")
 		_, isLabelled := labelOf(value.Key)
 		isLabelled = isLabelled || phraseKeys[strings.ToLower(value.Key)]
 		switch {
-		case isWord && isInList && value.Key == listKey:
+		case isWord && followsWord && value.Key == previousKey:
 			text.WriteString(` "` + value.Text + `"`)
 		case isWord || isLabelled && !strings.Contains(value.Text, "\n"):
 			text.WriteString("\n" + value.Key + ": " + string(jstext.AppendQuote(nil, value.Text)))
 		default:
 			text.WriteString("\n" + value.Key + ":\n" + value.Text)
 		}
-		isInList, listKey = isWord, value.Key
+		followsWord = isWord
+		previousKey = value.Key
 	}
 	return text.String()
 }

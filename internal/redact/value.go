@@ -21,7 +21,7 @@ const (
 	sentence
 )
 
-// A value is the place of one, without its quotes.
+// A value is the place of a possible secret, without its quotes.
 type value struct {
 	span
 	quoted bool
@@ -50,7 +50,9 @@ func valueAt(text string, start int, form syntax, enclosing byte) value {
 			return value{span{inner, end}, true}
 		}
 		if len(pair[0]) == 1 {
-			start, enclosing = inner, pair[0][0]
+			// The quote never closes, so it encloses a bare value.
+			start = inner
+			enclosing = pair[0][0]
 		}
 		break
 	}
@@ -68,6 +70,7 @@ func closingQuote(text string, start int, quote string) (end int, closed bool) {
 		rest, isQuote := strings.CutPrefix(text[i:], quote)
 		switch {
 		case !isQuote:
+			continue
 		case i == start:
 			return i, true
 		case strings.HasPrefix(rest, quote):
@@ -80,7 +83,8 @@ func closingQuote(text string, start int, quote string) (end int, closed bool) {
 }
 
 // nextField matches the start of the next setting on a line, as in ";Timeout=30", or of a closing tag.
-var nextField = regexp.MustCompile(`^(?:[;&,]["']?[A-Za-z][a-z]+(?:[_. -]?[A-Za-z][a-z]+){0,3}(?: I[Dd])?["']?[=:]|[;&,][A-Z_]{3,}=|</[a-zA-Z:]+>|<br)`)
+var nextField = regexp.MustCompile(`^(?:[;&,]["']?[A-Za-z][a-z]+(?:[_. -]?[A-Za-z][a-z]+){0,3}(?: I[Dd])?["']?[=:]` +
+	`|[;&,][A-Z_]{3,}=|</[a-zA-Z:]+>|<br)`)
 
 // bareLength returns the length of the value without quotes that text starts with.
 func bareLength(text string, form syntax, enclosing byte) int {

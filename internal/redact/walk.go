@@ -1,19 +1,18 @@
 package redact
 
-import (
-	"strings"
-)
+import "strings"
 
-// A walker goes through the words of a text once, and looks behind each one that can introduce a secret.
+// A walker goes through the words of a text once, and looks at what follows each word that can introduce a secret.
+// Its visit methods look at a word, and its take methods add a value if that is a secret. Both report whether they found one.
 type walker struct {
 	*scanner
 	line span
 	// margin is where the line's content starts, or -1 until that is needed.
 	margin int
-	// quotes has those that are open, with the innermost last.
+	// quotes are the open quotes, with the innermost last.
 	quotes []byte
-	// tool is the program that the current command runs, if it is a known one.
-	tool *tool
+	// program is what the current command runs, if that is known.
+	program *program
 	// taken is the end of the last secret. Names inside a secret introduce nothing.
 	taken int
 }
@@ -26,7 +25,7 @@ func (s *scanner) findNamed() {
 	w := &walker{scanner: s}
 	for line := range lines(s.text) {
 		if !w.continuesCommand() {
-			w.tool = nil
+			w.program = nil
 		}
 		w.line = line
 		w.margin = -1
@@ -37,7 +36,7 @@ func (s *scanner) findNamed() {
 
 // continuesCommand reports whether the line ends as a shell's does when there is more, or as an item of a list.
 func (w *walker) continuesCommand() bool {
-	line := strings.TrimRight(w.at(w.line), " \r")
+	line := strings.TrimRight(w.textOf(w.line), " \r")
 	return line != "" && strings.IndexByte("\\`^,", line[len(line)-1]) >= 0
 }
 
@@ -46,6 +45,7 @@ func (w *walker) walkLine() {
 		b := w.text[i]
 		switch {
 		case i < w.taken:
+			continue
 		case isNameByte(b):
 			name := span{i, skip(w.text, i, isNameByte)}
 			w.visit(name)
@@ -55,7 +55,7 @@ func (w *walker) walkLine() {
 		case isQuote(b):
 			w.passQuote(i)
 		case (b == '|' || b == '&' || b == ';') && isSpace(byteAt(w.text, i+1)):
-			w.tool = nil
+			w.program = nil
 		}
 	}
 }
@@ -83,10 +83,7 @@ func (w *walker) visit(name span) {
 		return
 	}
 	lower := w.lower[name.start:name.end]
-	if w.visitHeader(name, lower) || w.visitParameter(name, lower) {
-		return
-	}
-	if !hasStem(lower) {
+	if w.visitHeader(name, lower) || w.visitParameter(name, lower) || !hasStem(lower) {
 		return
 	}
 	l, ok := w.labelAt(name)
@@ -94,45 +91,51 @@ func (w *walker) visit(name span) {
 		return
 	}
 	// What follows a variable such as $TOKEN is not its value.
-	if byteAt(w.text, name.start-1) != '$' && !w.visitPair(name, l) {
-		w.visitProse(name, l)
+	if byteAt(w.text, name.start-1) == '$' || w.visitPair(name, l) {
+		return
 	}
+	w.visitProse(name, l)
 }
 
 // labelAt returns the label of a name. In prose the word before it counts too, as in "API key".
 func (w *walker) labelAt(name span) (_ label, ok bool) {
-	if l, ok := labelOf(w.at(name)); ok {
-		if w.at(name) == "pass" && byteAt(w.text, name.start-1) == ' ' && isLetter(byteAt(w.text, name.start-2)) {
+	if l, ok := labelOf(w.textOf(name)); ok {
+		if w.textOf(name) == "pass" && byteAt(w.text, name.start-1) == ' ' && isLetter(byteAt(w.text, name.start-2)) {
 			// In a sentence it is mostly a verb.
 			l.least = randomValue
 		}
-		// The name of a secret follows the word in an ARN.
-		return l, w.at(name) != "secret" || !strings.Contains(w.before(name.start, 60), "arn:")
+		// In an ARN, "secret:" is followed by the secret's name, not by its value.
+		return l, w.textOf(name) != "secret" || !strings.Contains(w.before(name.start, 60), "arn:")
 	}
 	if !strings.HasPrefix(w.lower[name.start:], "key") || byteAt(w.text, name.start-1) != ' ' {
 		return label{}, false
 	}
 	before := w.before(name.start-1, 16)
 	previous := before[strings.LastIndexAny(before, " \t")+1:]
-	if l, ok := labelOf(previous + " " + w.at(name)); ok {
+	if l, ok := labelOf(previous + " " + w.textOf(name)); ok {
 		return l, true
 	}
 	return label{key, randomValue}, w.lower[name.start:name.end] == "key" && strings.HasPrefix(w.text[name.end:], " is ")
 }
 
 // before returns at most n bytes of the line that come before an offset.
-func (w *walker) before(at, n int) string { return w.text[max(w.line.start, at-n):at] }
+func (w *walker) before(offset, n int) string { return w.text[max(w.line.start, offset-n):offset] }
 
 // after returns at most n bytes of the line, from an offset on.
-func (w *walker) after(at, n int) string { return head(w.text[at:w.line.end], n) }
+func (w *walker) after(offset, n int) string { return head(w.text[offset:w.line.end], n) }
 
 // peek returns the value at an offset of the line, cut to the length that is judged. Reading no further
 // until a value is taken keeps the time linear on a line that has many names and no spaces.
 func (w *walker) peek(start int, form syntax) value {
-	return valueAt(w.text[:min(w.line.end, start+judged)], start, form, w.enclosingAt(start))
+	return valueAt(w.text[:min(w.line.end, start+maxJudged)], start, form, w.enclosingAt(start))
 }
 
-// enclosingAt returns the quote that is open at the start of a value. One that closed after its name is not.
+// wholeValue is [walker.peek] with no limit on the length.
+func (w *walker) wholeValue(start int, form syntax) value {
+	return valueAt(w.text[:w.line.end], start, form, w.enclosingAt(start))
+}
+
+// enclosingAt returns the quote that is open at the start of a value. A quote that closed after the name does not count.
 func (w *walker) enclosingAt(start int) byte {
 	between := strings.TrimRight(w.before(start, 8), " :=]")
 	if strings.HasSuffix(between, string(w.enclosing())) {
@@ -144,16 +147,13 @@ func (w *walker) enclosingAt(start int) byte {
 // take adds the value at an offset of the line if it is a secret, and reports whether it is.
 func (w *walker) take(start int, form syntax, kind Kind, need evidence) bool {
 	v := w.peek(start, form)
-	text := w.at(v.span)
+	text := w.textOf(v.span)
 	// In a place for passwords, a bracket among letters and digits is more likely a part of one than a call.
 	mayBeCode := !v.quoted && (need != anyValue || !hasAny(text, isDigit) || strings.ContainsAny(text, `."'_`))
-	if !need.isMetBy(text) || mayBeCode && isCode(text) {
+	if !need.isMetBy(text) || mayBeCode && isCode(text) || v.quoted && isConstant(text) {
 		return false
 	}
-	if v.quoted && isVariable(text) && !hasAny(text, isLower) {
-		return false
-	}
-	w.keep(valueAt(w.text[:w.line.end], start, form, w.enclosingAt(start)).span, kind)
+	w.keep(w.wholeValue(start, form).span, kind)
 	return true
 }
 

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -54,7 +55,7 @@ func oddnessOf(text string) (oddness, pairs int) {
 		pairs++
 		if startsWord(text, i) {
 			oddness++
-		} else if strings.IndexByte(followers[before|0x20-'a'], b|0x20) < 0 {
+		} else if strings.IndexByte(followers[toLower(before)-'a'], toLower(b)) < 0 {
 			oddness += 2
 		}
 	}
@@ -98,13 +99,9 @@ var secretWords = setOf("password passwd pass pwd token secret key auth credenti
 // isNameOfSecret reports whether text is an identifier such as newPwdHash, whose short words can look random.
 func isNameOfSecret(text string) bool {
 	words := wordsOf(text)
-	if len(text) < 3*len(words) {
-		return false
-	}
-	for _, word := range words {
-		if secretWords[word] {
-			return true
-		}
-	}
-	return false
+	return len(text) >= 3*len(words) && hasWordOf(words, secretWords)
+}
+
+func hasWordOf(words []string, set map[string]bool) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return set[word] })
 }
