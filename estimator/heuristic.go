@@ -43,18 +43,17 @@ func sumFloats(s string) float64 {
 		start := i
 		switch b := s[i]; {
 		case isLetter(b):
-			for i++; i < len(s) && isLetter(s[i]); i++ {
+			for i < len(s) && isLetter(s[i]) {
+				i++
 			}
 			sum += float64((i - start + lettersPerToken - 1) / lettersPerToken)
 		case isDigit(b):
-			for i++; i < len(s) && isDigit(s[i]); i++ {
+			for i < len(s) && isDigit(s[i]) {
+				i++
 			}
 			sum += float64(i-start) * digitTenths / tokenTenths
 		default:
-			units, size := int(asciiSymbolUnits[b]), 1
-			if b >= utf8.RuneSelf {
-				units, size = symbolUnits(s[i:])
-			}
+			units, size := symbolUnits(s[i:])
 			for range units {
 				sum += float64(symbolTenths) / tokenTenths
 			}
@@ -66,31 +65,20 @@ func sumFloats(s string) float64 {
 
 // sumTenths adds up the costs in s exactly.
 func sumTenths(s string) int {
-	var t tally
-	for s != "" {
-		switch {
-		case len(s) > wordLen && word(s)&nonASCIIBits == 0:
-			t = t.add(s[0]).add(s[1]).add(s[2]).add(s[3]).add(s[4]).add(s[5]).add(s[6]).add(s[7])
-			s = s[wordLen:]
-		case s[0] < utf8.RuneSelf:
-			t, s = t.add(s[0]), s[1:]
-		default:
-			units, size := symbolUnits(s)
-			t, s = tally{tenths: t.tenths + uint64(units)*symbolTenths}, s[size:]
+	var tenths, step uint64
+	for i := 0; i < len(s); {
+		if b := s[i]; b < utf8.RuneSelf {
+			step = steps[b] >> (step & offsetMask)
+			tenths += step >> offsetBits & costMask
+			i++
+			continue
 		}
+		units, size := symbolUnits(s[i:])
+		tenths += uint64(units) * symbolTenths
+		step = 0
+		i += size
 	}
-	return int(t.tenths)
-}
-
-const nonASCIIBits = 0x8080808080808080
-
-// A tally is a sum in progress, with the last field that it took from [steps].
-type tally struct{ tenths, step uint64 }
-
-// add charges for an ASCII character.
-func (t tally) add(b byte) tally {
-	step := steps[b] >> (t.step & offsetMask)
-	return tally{t.tenths + step>>offsetBits&costMask, step}
+	return int(tenths)
 }
 
 // The layout of one field of [steps].
@@ -118,21 +106,13 @@ var steps = func() (steps [256]uint64) {
 			case isDigit(b):
 				cost = digitTenths
 			default:
-				cost = int(asciiSymbolUnits[b]) * symbolTenths
+				units, _ := symbolUnits(string(b))
+				cost = units * symbolTenths
 			}
 			steps[b] |= uint64(cost<<offsetBits|next*stepBits) << (letters * stepBits)
 		}
 	}
 	return steps
-}()
-
-// asciiSymbolUnits holds the answers of [symbolUnits] for ASCII, by byte.
-var asciiSymbolUnits = func() (table [256]uint8) {
-	for r := range rune(utf8.RuneSelf) {
-		units, _ := symbolUnits(string(r))
-		table[r] = uint8(units)
-	}
-	return table
 }()
 
 // symbolUnits returns how many units the first character of s is charged for,

@@ -30,9 +30,12 @@ func (c *pieceCounter) count(s string) (tokens int) {
 		ends := asciiPieceEnds(s)
 		if ends == 0 {
 			size := pieceLen(s)
-			tokens += c.piece(s, size)
-			s = s[size:]
-			continue
+			if size > maxCachedLen {
+				tokens += c.merger.count(s[:size])
+				s = s[size:]
+				continue
+			}
+			ends = 1 << size
 		}
 		tokens += c.pieces(s, ends)
 		s = s[bits.Len64(ends)-1:]
@@ -54,7 +57,7 @@ func (p *counterPool) get() *pieceCounter {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.idle) == 0 {
-		return newPieceCounter(vocabulary)
+		return &pieceCounter{merger: merger{vocabulary: vocabulary}}
 	}
 	c := p.idle[len(p.idle)-1]
 	p.idle = p.idle[:len(p.idle)-1]

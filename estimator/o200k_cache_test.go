@@ -16,15 +16,18 @@ func TestCachesNeverChangeACount(t *testing.T) {
 		stem := strconv.FormatInt(int64(i/3), 36)
 		pieces = append(pieces, stem+strings.Repeat("\x00", i%3), strings.Repeat("e", i%16)+stem)
 	}
-	for i := range 2 * longSlotCount {
-		pieces = append(pieces, strings.Repeat("\x01", i%(maxLongLen+9))+strconv.Itoa(i))
+	for i := range 2 * maxCachedLen {
+		pieces = append(pieces, strings.Repeat("\x01", i)+strconv.Itoa(i), strings.Repeat("\xff", i+1))
 	}
-	cached, uncached := newPieceCounter(o200kVocabulary()), merger{vocabulary: o200kVocabulary()}
+	uncached := merger{vocabulary: o200kVocabulary()}
+	cached := &pieceCounter{merger: uncached}
 	var wrong []string
 	for _, piece := range pieces {
 		want := uncached.count(piece)
-		if cached.piece(piece, len(piece)) != want || cached.piece(piece+" and the text after it", len(piece)) != want {
-			wrong = append(wrong, piece)
+		for _, after := range []string{"", " and the text after it", ", and then some other text"} {
+			if cached.pieces(piece+after, 1<<len(piece)) != want {
+				wrong = append(wrong, piece)
+			}
 		}
 	}
 	assert.Empty(t, wrong)

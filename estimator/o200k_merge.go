@@ -36,7 +36,7 @@ const (
 
 // count returns the number of tokens in piece, which must not be empty.
 func (m *merger) count(piece string) int {
-	m.text = slices.Grow(appendValid(m.text[:0], piece), wordLen)
+	m.text = appendValid(m.text[:0], piece)
 	if m.vocabulary.rank(m.text) != noRank {
 		return 1
 	}
@@ -116,7 +116,8 @@ func appendValid(dst []byte, s string) []byte {
 		if utf16.IsSurrogate(r) {
 			r = utf8.RuneError
 		}
-		dst, s = utf8.AppendRune(dst, r), s[size:]
+		dst = utf8.AppendRune(dst, r)
+		s = s[size:]
 	}
 	return dst
 }

@@ -24,7 +24,8 @@ func pieceLen(s string) int {
 	case first == kindNumber:
 		return numberEnd(s)
 	case first == kindSymbol, s[0] == ' ' && second == kindSymbol:
-		return len(s) - len(strings.TrimLeft(s[runEnd(s, size, kindsPunctuation):], punctuationTail))
+		rest := s[runEnd(s, size, kindsPunctuation):]
+		return len(s) - len(strings.TrimLeft(rest, punctuationTail))
 	}
 	return spaceEnd(s)
 }

@@ -23,8 +23,8 @@ func asciiPieceEnds(s string) uint64 {
 
 	// Newlines and slashes stay with the punctuation before them.
 	tail := restOfRuns(w.newline|w.slash, w.newline&(w.symbol<<1))
-	symbol, newline := w.symbol&^tail, w.newline&^tail
-	space := newline | w.blank
+	symbol := w.symbol &^ tail
+	space := w.newline&^tail | w.blank
 
 	// Below, a bit marks the start of a piece, which is the end of the one before.
 	// One space may lead punctuation, and one blank or lone symbol a word.

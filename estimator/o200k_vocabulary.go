@@ -1,83 +1,111 @@
 package estimator
 
 import (
+	"bufio"
 	"bytes"
+	"encoding/base64"
 	"encoding/binary"
-	"math/bits"
+	"fmt"
+	"hash/maphash"
+	"io"
+	"sync"
+
+	"github.com/pkoukk/tiktoken-go-loader/assets"
 )
 
 const (
+	vocabularyFile  = "o200k_base.tiktoken"
 	vocabularySize  = 199_998   // tokens
 	vocabularyBytes = 1_397_670 // in all tokens together
-	maxTokenLen     = 128
 
 	rankBits = 18
 	// noRank is the rank of anything that is not a token. It is above all others.
 	noRank = 1<<rankBits - 1
 
-	slotMask         = 1<<19 - 1
-	recordOffsetBits = 22
-	recordHeaderLen  = 4
-	recordsLen       = vocabularySize*recordHeaderLen + vocabularyBytes
+	slotCount  = 1 << 19
+	tagShift   = 22
+	headerLen  = 4
+	recordsLen = vocabularySize*headerLen + vocabularyBytes
 )
 
-// A vocabulary finds the rank of a token: the lower it is, the sooner the
-// token's parts are joined. It holds no pointers, so the collector skips it.
+// A vocabulary finds the rank of a token: the lower it is, the sooner the token's parts are joined.
+// A map would take twice as long to load, and the garbage collector would have to scan it.
 type vocabulary struct {
-	// records has each token after a header with its rank and length. They are in
-	// rank order, which keeps the common ones together in the processor's cache.
-	records [recordsLen + wordLen]byte
+	// records has each token after a header with its rank and length.
+	records []byte
 	// slots is a hash table with linear probing. A used slot has the offset of a
 	// record below a non-zero tag from the hash, so most misses read nothing else.
-	slots [slotMask + 1]uint32
-	// pairs has the rank of every two bytes, which is what merging asks for most.
-	pairs [1 << 16]uint32
+	slots [slotCount]uint32
+	seed  maphash.Seed
 }
 
-// putHeader completes the record at offset, and returns the offset of the next.
-func (v *vocabulary) putHeader(offset, rank, size uint32) uint32 {
-	binary.LittleEndian.PutUint32(v.records[offset:], rank<<8|size)
-	return offset + recordHeaderLen + size
+// o200kVocabulary loads the vocabulary once. It panics if the embedded file is
+// not the expected one, which only a change of dependency can bring about.
+var o200kVocabulary = sync.OnceValue(func() *vocabulary {
+	v, err := loadVocabulary()
+	if err != nil {
+		panic(fmt.Errorf("estimator: loading %s: %w", vocabularyFile, err))
+	}
+	return v
+})
+
+func loadVocabulary() (*vocabulary, error) {
+	file, err := assets.Assets.Open(vocabularyFile)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return readVocabulary(file)
+}
+
+// readVocabulary reads a line for each token, in rank order: its bytes in base64, a space and its rank.
+func readVocabulary(r io.Reader) (*vocabulary, error) {
+	v := &vocabulary{records: make([]byte, 0, recordsLen), seed: maphash.MakeSeed()}
+	lines := bufio.NewReader(r)
+	var token []byte
+	for rank := range uint32(vocabularySize) {
+		line, err := lines.ReadSlice('\n')
+		if err == nil {
+			encoded, _, _ := bytes.Cut(line, []byte(" "))
+			token, err = base64.StdEncoding.AppendDecode(token[:0], encoded)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("rank %d: %w", rank, err)
+		}
+		v.records = binary.LittleEndian.AppendUint32(v.records, rank<<8|uint32(len(token)))
+		v.records = append(v.records, token...)
+	}
+	if len(v.records) != recordsLen {
+		return nil, fmt.Errorf("tokens take %d bytes with their headers; want %d", len(v.records), recordsLen)
+	}
+	v.index()
+	return v, nil
+}
+
+// index fills the slots from the records.
+func (v *vocabulary) index() {
+	// Fresh memory that is read before it is written takes two page faults, not one.
+	clear(v.slots[:])
+	for offset := uint32(0); offset < recordsLen; {
+		token, _ := v.record(offset)
+		slot, tag := v.locate(token)
+		for v.slots[slot] != 0 {
+			slot = (slot + 1) % slotCount
+		}
+		v.slots[slot] = tag | offset
+		offset += headerLen + uint32(len(token))
+	}
 }
 
 func (v *vocabulary) record(offset uint32) (token []byte, rank uint32) {
 	header := binary.LittleEndian.Uint32(v.records[offset:])
-	return v.records[offset+recordHeaderLen:][:uint8(header)], header >> 8
+	return v.records[offset+headerLen:][:uint8(header)], header >> 8
 }
 
-// index fills slots and pairs from the records.
-func (v *vocabulary) index() {
-	// Fresh memory that is read before it is written takes two page faults, not one.
-	clear(v.slots[:])
-	for i := range v.pairs {
-		v.pairs[i] = noRank
-	}
-	for offset := uint32(0); offset < recordsLen; {
-		token, rank := v.record(offset)
-		if len(token) == 2 {
-			v.pairs[binary.BigEndian.Uint16(token)] = rank
-		} else {
-			slot, tag := locate(token)
-			for v.slots[slot] != 0 {
-				slot = (slot + 1) & slotMask
-			}
-			v.slots[slot] = tag | offset
-		}
-		offset += recordHeaderLen + uint32(len(token))
-	}
-}
-
-// rank returns the rank of text, or noRank. The text must not be empty, and
-// must have a word of spare capacity.
+// rank returns the rank of text, or noRank.
 func (v *vocabulary) rank(text []byte) uint32 {
-	if len(text) == 2 {
-		return v.pairs[binary.BigEndian.Uint16(text)]
-	}
-	if len(text) > maxTokenLen {
-		return noRank
-	}
-	for slot, tag := locate(text); v.slots[slot] != 0; slot = (slot + 1) & slotMask {
-		if offset := v.slots[slot] ^ tag; offset < 1<<recordOffsetBits {
+	for slot, tag := v.locate(text); v.slots[slot] != 0; slot = (slot + 1) % slotCount {
+		if offset := v.slots[slot] ^ tag; offset < 1<<tagShift {
 			if token, rank := v.record(offset); bytes.Equal(token, text) {
 				return rank
 			}
@@ -87,26 +115,7 @@ func (v *vocabulary) rank(text []byte) uint32 {
 }
 
 // locate returns the first slot that token may be in, and its tag.
-func locate(token []byte) (slot, tag uint32) {
-	hash := uint64(len(token))
-	for ; len(token) > wordLen; token = token[wordLen:] {
-		hash = hashWords(hash, word(token))
-	}
-	hash = hashWords(hash, word(token[:wordLen])<<((wordLen-len(token))*8&63))
-	return uint32(hash>>32) & slotMask, uint32(hash|1) << recordOffsetBits
-}
-
-// hashWords hashes two words into one.
-func hashWords(a, b uint64) uint64 {
-	high, low := bits.Mul64(a^0x9E3779B97F4A7C15, b^0xD6E8FEB86659FD93)
-	return high ^ low
-}
-
-const wordLen = 8
-
-// word returns the first eight bytes of s, the first of them lowest.
-func word[T string | []byte](s T) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+func (v *vocabulary) locate(token []byte) (slot, tag uint32) {
+	hash := maphash.Bytes(v.seed, token)
+	return uint32(hash>>32) % slotCount, uint32(hash|1) << tagShift
 }

@@ -1,7 +1,6 @@
 package estimator
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -22,7 +21,7 @@ func TestVocabularyHoldsExactlyTheFile(t *testing.T) {
 			if !ok {
 				want = noRank
 			}
-			if v.rank(slices.Grow([]byte(text), wordLen)) != uint32(want) {
+			if v.rank([]byte(text)) != uint32(want) {
 				wrong = append(wrong, text)
 			}
 		}
@@ -31,8 +30,14 @@ func TestVocabularyHoldsExactlyTheFile(t *testing.T) {
 }
 
 func TestVocabularyRejectsAnotherFile(t *testing.T) {
-	assert.ErrorContains(t, new(vocabulary).read(strings.NewReader("IQ== 0\n")), "rank 1: EOF")
-	assert.ErrorContains(t, new(vocabulary).read(strings.NewReader(strings.Repeat("IQ== 0\n", vocabularySize))), "tokens take")
+	for file, want := range map[string]string{
+		"IQ== 0\n": "rank 1: EOF",
+		"I!== 0\n": "rank 0: illegal base64",
+		strings.Repeat("IQ== 0\n", vocabularySize): "tokens take",
+	} {
+		_, err := readVocabulary(strings.NewReader(file))
+		assert.ErrorContains(t, err, want)
+	}
 }
 
 func BenchmarkLoadVocabulary(b *testing.B) {
