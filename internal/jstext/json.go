@@ -3,14 +3,12 @@ package jstext
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -57,83 +55,40 @@ func (j JSON) MarshalJSON() ([]byte, error) { return []byte(j), nil }
 // MaxDepth is how deeply a [JSON] may be nested, counting what lies around it.
 const MaxDepth = 200
 
-var scratch = sync.Pool{New: func() any { return new([]byte) }}
-
-func stringify(dec *jsontext.Decoder) (text string, err error) {
-	buffer := scratch.Get().(*[]byte)
-	defer scratch.Put(buffer)
-	*buffer, err = appendValue((*buffer)[:0], dec)
-	return string(*buffer), err
-}
-
-func appendValue(dst []byte, dec *jsontext.Decoder) (_ []byte, err error) {
+// stringify reads the next value, and returns it as [JSON].
+func stringify(dec *jsontext.Decoder) (string, error) {
 	if dec.StackDepth() > MaxDepth {
-		return dst, fmt.Errorf("the JSON is nested over the limit of %d levels", MaxDepth)
+		return "", fmt.Errorf("the JSON is nested over the limit of %d levels", MaxDepth)
 	}
 	switch dec.PeekKind() {
 	case '{':
-		return appendObject(dst, dec)
+		members, err := readMembers(dec)
+		return Object(members...), err
 	case '[':
-		dst = append(dst, '[')
-		err = readContainer(dec, ']', func() error {
-			dst, err = appendValue(dst, dec)
-			dst = append(dst, ',')
+		var elements []string
+		err := readContainer(dec, ']', func() error {
+			element, err := stringify(dec)
+			elements = append(elements, element)
 			return err
 		})
-		return append(bytes.TrimSuffix(dst, []byte(",")), ']'), err
+		return "[" + strings.Join(elements, ",") + "]", err
 	}
 	raw, err := dec.ReadValue()
 	switch {
 	case err != nil:
-		return dst, err
+		return "", err
 	case raw.Kind() == '0':
 		// The syntax is already checked, and an overflow gives an infinity.
 		x, _ := strconv.ParseFloat(string(raw), 64)
-		return append(dst, Number(x)...), nil
+		return Number(x), nil
 	case raw.Kind() == '"' && (hasOptionalEscape(raw) || !utf8.Valid(raw)):
-		return AppendQuote(dst, Unquote(raw)), nil
+		return Quote(Unquote(raw)), nil
 	}
-	return append(dst, raw...), nil
+	return string(raw), nil
 }
 
-// appendObject writes members as they come, and goes over them again only if JavaScript might reorder or merge them.
-func appendObject(dst []byte, dec *jsontext.Decoder) (_ []byte, err error) {
-	const fewKeys = 16
-	start, keys, plain := len(dst), make([][]byte, 0, fewKeys), true
-	dst = append(dst, '{')
-	err = readContainer(dec, '}', func() error {
-		at := len(dst)
-		if dst, err = appendValue(dst, dec); err != nil {
-			return err
-		}
-		key := dst[at:]
-		if plain = plain && len(keys) < fewKeys && key[1] > '9' && !slices.ContainsFunc(keys, func(k []byte) bool { return bytes.Equal(k, key) }); plain {
-			keys = append(keys, key)
-		}
-		dst, err = appendValue(append(dst, ':'), dec)
-		dst = append(dst, ',')
-		return err
-	})
-	if dst = append(bytes.TrimSuffix(dst, []byte(",")), '}'); plain || err != nil {
-		return dst, err
-	}
-	members, err := readMembers(jsontext.NewDecoder(bytes.NewBuffer(dst[start:]), Lenient), func(dec *jsontext.Decoder) (string, error) {
-		value, err := dec.ReadValue()
-		return string(value), err
-	})
-	return append(dst[:start], Object(members...)...), err
-}
-
-// hasOptionalEscape reports whether a JSON string may have an escape that JSON.stringify would not
-// write: \u or \/. Code has too many other escapes to stop at each, so it looks at eight places at once.
+// hasOptionalEscape reports whether a JSON string may have an escape that JSON.stringify would not write.
 func hasOptionalEscape(raw []byte) bool {
-	hasZero := func(w uint64) uint64 { return (w - lowBits) &^ w & highBits }
-	for ; len(raw) > 8; raw = raw[8:] {
-		first, second := binary.LittleEndian.Uint64(raw)^'\\'*lowBits, binary.LittleEndian.Uint64(raw[1:])
-		if hasZero(first|(second^'u'*lowBits))|hasZero(first|(second^'/'*lowBits)) != 0 {
-			return true
-		}
-	}
 	return bytes.Contains(raw, []byte(`\u`)) || bytes.Contains(raw, []byte(`\/`))
 }
 
@@ -154,7 +109,8 @@ func readContainer(dec *jsontext.Decoder, end jsontext.Kind, element func() erro
 // A Member is one key of an object with its value as [JSON].
 type Member struct{ Key, Value string }
 
-func readMembers(dec *jsontext.Decoder, value func(*jsontext.Decoder) (string, error)) ([]Member, error) {
+// readMembers reads an object. A key that is repeated keeps its first place and its last value.
+func readMembers(dec *jsontext.Decoder) ([]Member, error) {
 	members := make([]Member, 0, 4)
 	position := map[string]int{}
 	err := readContainer(dec, '}', func() error {
@@ -165,9 +121,11 @@ func readMembers(dec *jsontext.Decoder, value func(*jsontext.Decoder) (string, e
 		key := Unquote(raw)
 		at, seen := position[key]
 		if !seen {
-			at, position[key], members = len(members), len(members), append(members, Member{Key: key})
+			at = len(members)
+			position[key] = at
+			members = append(members, Member{Key: key})
 		}
-		members[at].Value, err = value(dec)
+		members[at].Value, err = stringify(dec)
 		return err
 	})
 	slices.SortStableFunc(members, func(a, b Member) int { return cmp.Compare(arrayIndex(a.Key), arrayIndex(b.Key)) })
@@ -191,7 +149,7 @@ func Members(object string) []Member {
 	if dec.PeekKind() != '{' {
 		return nil
 	}
-	members, err := readMembers(dec, stringify)
+	members, err := readMembers(dec)
 	if err != nil {
 		return nil
 	}

@@ -15,8 +15,8 @@ const (
 	escapeLetters = `"\bfnrt/`
 )
 
-// needsLook marks the bytes that may have to be escaped; 0xED starts a surrogate.
-var needsLook = func() (table [256]bool) {
+// mayNeedEscape marks the bytes that may have to be escaped; 0xED starts a surrogate.
+var mayNeedEscape = func() (table [256]bool) {
 	for b := range table {
 		table[b] = b < ' ' || b == '"' || b == '\\' || b == 0xED
 	}
@@ -28,7 +28,7 @@ func AppendQuote(dst []byte, s string) []byte {
 	dst = append(dst, '"')
 	start := 0
 	for i := 0; i < len(s); i++ {
-		if !needsLook[s[i]] {
+		if !mayNeedEscape[s[i]] {
 			continue
 		}
 		r, size := DecodeRune(s[i:])
@@ -62,24 +62,23 @@ func Unquote(quoted []byte) string {
 	var text strings.Builder
 	text.Grow(len(rest))
 	for {
-		// Indented code has runs of escapes, for which a search is slow.
-		for len(rest) > 1 && rest[0] == '\\' && rest[1] != 'u' {
-			text.WriteByte(unescaped[rest[1]])
-			rest = rest[2:]
-		}
 		i := bytes.IndexByte(rest, '\\')
 		if i < 0 {
 			text.Write(rest)
 			return text.String()
 		}
 		text.Write(rest[:i])
-		if rest = rest[i:]; rest[1] != 'u' {
+		rest = rest[i:]
+		if rest[1] != 'u' {
+			text.WriteByte(unescaped[rest[1]])
+			rest = rest[2:]
 			continue
 		}
 		r := escapedUnit(rest)
 		rest = rest[6:]
 		if pair := utf16.DecodeRune(r, escapedUnit(rest)); pair != utf8.RuneError {
-			r, rest = pair, rest[6:]
+			r = pair
+			rest = rest[6:]
 		}
 		text.Write(appendUnit(make([]byte, 0, utf8.UTFMax), r))
 	}

@@ -7,19 +7,16 @@
 package jstext
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"unicode/utf16"
 	"unicode/utf8"
 )
 
-const lowBits, highBits = 0x0101010101010101, 0x8080808080808080
+const highBits = 0x8080808080808080
 
 // word returns the first eight bytes of s as one number.
-func word(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
-}
+func word(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
 
 // unitsAt is the number of UTF-16 units in the character that b starts, or 0 if b continues one.
 func unitsAt(b byte) int {
@@ -37,8 +34,8 @@ func Len(s string) int {
 	n := 0
 	for ; len(s) >= 32; s = s[32:] {
 		n += 32
-		if a, b, c, d := word(s), word(s[8:]), word(s[16:]), word(s[24:]); (a|b|c|d)&highBits != 0 {
-			n -= surplus(a) + surplus(b) + surplus(c) + surplus(d)
+		if (word(s)|word(s[8:])|word(s[16:])|word(s[24:]))&highBits != 0 {
+			n -= surplus(word(s)) + surplus(word(s[8:])) + surplus(word(s[16:])) + surplus(word(s[24:]))
 		}
 	}
 	for i := range len(s) {
@@ -49,7 +46,8 @@ func Len(s string) int {
 
 // surplus is eight less the sum of unitsAt over the bytes of w.
 func surplus(w uint64) int {
-	continuing, astral := w&^(w<<1), w&(w<<1)&(w<<2)&(w<<3)
+	continuing := w &^ (w << 1)
+	astral := w & (w << 1) & (w << 2) & (w << 3)
 	return bits.OnesCount64(continuing&highBits) - bits.OnesCount64(astral&highBits)
 }
 
@@ -60,16 +58,18 @@ func First(s string, n int) string {
 	}
 	for i := 0; i < len(s); i++ {
 		for n >= 8 && i+8 < len(s) && word(s[i:])&highBits == 0 {
-			n, i = n-8, i+8
+			n -= 8
+			i += 8
 		}
 		units := unitsAt(s[i])
 		if units == 2 && n == 1 {
 			high, _ := halves(s[i:])
 			return s[:i] + high
 		}
-		if n -= units; n < 0 {
+		if units > n {
 			return s[:i]
 		}
+		n -= units
 	}
 	return s
 }
@@ -84,7 +84,8 @@ func Last(s string, n int) string {
 			return low + s[end:]
 		}
 		if units > 0 {
-			n, end = n-units, i
+			n -= units
+			end = i
 		}
 	}
 	return s[end:]

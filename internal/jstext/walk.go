@@ -48,7 +48,9 @@ func Replace(text string, values []StringValue, change func(string) string) stri
 	done := 0
 	for _, value := range values {
 		if replacement := change(value.Text); replacement != value.Text {
-			changed, done = AppendQuote(append(changed, text[done:value.Start]...), replacement), value.End
+			changed = append(changed, text[done:value.Start]...)
+			changed = AppendQuote(changed, replacement)
+			done = value.End
 		}
 	}
 	if done == 0 {
@@ -65,7 +67,8 @@ func LoneSurrogates(s string) int {
 		if at < 0 {
 			return n
 		}
-		if s = s[at+1:]; s != "" && s[0] >= 0xA0 {
+		s = s[at+1:]
+		if s != "" && s[0] >= 0xA0 {
 			n++
 		}
 	}

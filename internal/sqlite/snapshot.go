@@ -16,7 +16,8 @@ func (s *Snapshot) Each(query string, args, columns []any, visit func() error) e
 		return err
 	}
 	for err == nil && rows.Next() {
-		if err = rows.Scan(columns...); err == nil {
+		err = rows.Scan(columns...)
+		if err == nil {
 			err = visit()
 		}
 	}

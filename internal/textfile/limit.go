@@ -17,6 +17,7 @@ func OverLimit(what string, limit int64) error {
 // A file may have maxSize bytes. Past unpackedFreely it may be only maxRatio times its packed size; real logs are about 6 times.
 const maxSize, unpackedFreely, maxRatio = 8 << 30, 128 << 20, 200
 
+// A counter counts the bytes that are read from it.
 type counter struct {
 	io.Reader
 	n int64
@@ -28,6 +29,7 @@ func (c *counter) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// A bounded reader fails when the unpacked text is past a limit.
 type bounded struct {
 	unpacked counter
 	packed   *counter

@@ -11,64 +11,52 @@ import (
 )
 
 // DecodeLines decodes each line of a file's text that is not blank, without the space around it, on every processor.
-// visit gets the values in order, and a line is good only until it returns. The first error ends the reading, and is located.
+// visit gets the values in order. The first error ends the reading, and is located.
 func DecodeLines[T any](path string, decode func(line []byte) (T, error), visit func(T) error) error {
 	var located error
-	err := withText(path, func(text io.Reader) error {
-		var block bytes.Buffer
-		for buffered, first := bufio.NewReader(text), 1; located == nil; {
-			if err := readBlock(&block, buffered); err != nil || block.Len() == 0 {
+	err := WithText(path, func(text *bufio.Reader) error {
+		for read := 0; ; {
+			block, err := readBlock(text, &read)
+			if err != nil || len(block) == 0 {
 				return err
 			}
-			lines := decodeBlock(block.Bytes(), decode)
-			for i := 0; i < len(lines) && located == nil; i++ {
-				l := &lines[i]
-				if len(l.text) > 0 && l.err == nil {
-					l.err = visit(l.value)
+			values := make([]T, len(block))
+			faults := make([]error, len(block))
+			parallel.Each(len(block), func(i int) { values[i], faults[i] = decode(block[i].text) })
+			for i, fault := range faults {
+				if fault == nil {
+					fault = visit(values[i])
 				}
-				if l.err != nil {
-					located = &LineError{File: path, Line: first + i, Err: Describe(l.err)}
+				if fault != nil {
+					located = &LineError{File: path, Line: block[i].number, Err: Describe(fault)}
+					return nil
 				}
 			}
-			first += len(lines)
 		}
-		return nil
 	})
 	return cmp.Or(err, located)
 }
 
+type numberedLine struct {
+	number int
+	text   []byte
+}
+
 const blockSize = 1 << 20
 
-// readBlock replaces block with the next whole lines of text, which are none at its end.
-func readBlock(block *bytes.Buffer, text *bufio.Reader) error {
-	block.Reset()
-	_, err := io.CopyN(block, text, blockSize)
-	if err == nil {
-		var rest []byte
-		rest, err = text.ReadBytes('\n')
-		block.Write(rest)
+// readBlock returns about blockSize bytes of the lines that are not blank, and none at the end of the text. read counts all lines.
+func readBlock(text *bufio.Reader, read *int) (block []numberedLine, err error) {
+	for size := 0; size < blockSize && err == nil; {
+		var line []byte
+		line, err = text.ReadBytes('\n')
+		*read++
+		if trimmed := bytes.TrimSpace(line); len(trimmed) > 0 {
+			block = append(block, numberedLine{*read, trimmed})
+			size += len(trimmed)
+		}
 	}
 	if errors.Is(err, io.EOF) {
-		return nil
+		return block, nil
 	}
-	return err
-}
-
-type decodedLine[T any] struct {
-	text  []byte
-	value T
-	err   error
-}
-
-func decodeBlock[T any](block []byte, decode func([]byte) (T, error)) []decodedLine[T] {
-	lines := make([]decodedLine[T], 0, bytes.Count(block, []byte("\n"))+1)
-	for line := range bytes.Lines(block) {
-		lines = append(lines, decodedLine[T]{text: bytes.TrimSpace(line)})
-	}
-	parallel.Each(len(lines), func(i int) {
-		if l := &lines[i]; len(l.text) > 0 {
-			l.value, l.err = decode(l.text)
-		}
-	})
-	return lines
+	return block, err
 }

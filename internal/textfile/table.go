@@ -32,7 +32,8 @@ func EachRow(path string, required, optional []string, visit func(Row) error) er
 		return err
 	}
 	t := table{required: required, known: slices.Concat(required, optional), visit: visit}
-	read, data := t.readCSV, []byte(lineEnds.Replace(string(data)))
+	data = []byte(lineEnds.Replace(string(data)))
+	read := t.readCSV
 	if start := bytes.TrimSpace(data); bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("[")) {
 		read = t.readJSONLines
 	}
@@ -62,11 +63,13 @@ func (t *table) columns(names []string) ([]string, error) {
 	for i, name := range names {
 		name = nameFillers.Replace(strings.TrimSpace(name))
 		at := slices.IndexFunc(t.known, func(known string) bool { return strings.EqualFold(nameFillers.Replace(known), name) })
-		if at >= 0 && slices.Contains(columns, t.known[at]) {
-			return nil, fmt.Errorf("%s is there twice", t.known[at])
-		} else if at >= 0 {
-			columns[i] = t.known[at]
+		if at < 0 {
+			continue
 		}
+		if slices.Contains(columns, t.known[at]) {
+			return nil, fmt.Errorf("%s is there twice", t.known[at])
+		}
+		columns[i] = t.known[at]
 	}
 	for _, name := range t.required {
 		if !slices.Contains(columns, name) {
@@ -78,27 +81,31 @@ func (t *table) columns(names []string) ([]string, error) {
 
 func (t *table) readCSV(data []byte) (line int, err error) {
 	reader := csv.NewReader(bytes.NewReader(data))
-	reader.FieldsPerRecord, reader.Comma = -1, delimiter(data)
+	reader.FieldsPerRecord = -1
+	reader.Comma = delimiter(data)
 	reader.TrimLeadingSpace = reader.Comma != '\t'
 	var columns []string
 	for {
 		values, err := reader.Read()
 		if failed, ok := errors.AsType[*csv.ParseError](err); ok {
 			return failed.StartLine, failed.Err
-		} else if errors.Is(err, io.EOF) {
+		}
+		if errors.Is(err, io.EOF) {
 			return 0, nil
 		}
-		switch line, _ = reader.FieldPos(0); {
+		switch {
 		case strings.TrimSpace(strings.Join(values, "")) == "":
 		case columns == nil:
 			columns, err = t.columns(values)
 		case len(values) < len(columns) || strings.TrimSpace(strings.Join(values[len(columns):], "")) != "":
-			err = fmt.Errorf("the row has %d fields and the header %d; a value with %q in it needs quotes", len(values), len(columns), reader.Comma)
+			err = fmt.Errorf("the row has %d fields and the header %d; a value with %q in it needs quotes",
+				len(values), len(columns), reader.Comma)
 		default:
 			t.rows++
 			err = t.visit(Row{columns, values})
 		}
 		if err != nil {
+			line, _ = reader.FieldPos(0)
 			return line, err
 		}
 	}
@@ -115,7 +122,8 @@ func delimiter(data []byte) rune {
 
 func (t *table) readJSONLines(data []byte) (line int, err error) {
 	for text := range bytes.Lines(data) {
-		if line++; len(bytes.TrimSpace(text)) == 0 {
+		line++
+		if len(bytes.TrimSpace(text)) == 0 {
 			continue
 		}
 		var object map[string]jsontext.Value
@@ -129,9 +137,11 @@ func (t *table) readJSONLines(data []byte) (line int, err error) {
 			if kind := value.Kind(); kind == '"' || kind == 'n' {
 				_ = json.Unmarshal(value, &text, jsontext.AllowInvalidUTF8(true)) // It has been read once.
 			}
-			names, row.values = append(names, name), append(row.values, text)
+			names = append(names, name)
+			row.values = append(row.values, text)
 		}
-		if row.columns, err = t.columns(names); err == nil {
+		row.columns, err = t.columns(names)
+		if err == nil {
 			t.rows++
 			err = t.visit(row)
 		}

@@ -4,9 +4,11 @@ package textfile
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
@@ -25,7 +27,7 @@ func Unpack(r io.Reader) (io.Reader, error) {
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
 		r, err = gzip.NewReader(bufio.NewReaderSize(buffered, 64<<10))
 	case bytes.HasPrefix(magic, []byte("\x28\xb5\x2f\xfd")):
-		r, err = zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(unpackedFreely))
+		r, err = newZstdReader(buffered)
 	default:
 		r = buffered
 	}
@@ -40,16 +42,43 @@ func Unpack(r io.Reader) (io.Reader, error) {
 	return transform.NewReader(text, unicode.BOMOverride(transform.Nop)), nil
 }
 
+// zstdDecoders are reused, since each clears a window that is larger than most logs.
+var zstdDecoders sync.Pool
+
+// A zstdReader gives its decoder back to the pool when the text ends.
+type zstdReader struct{ decoder *zstd.Decoder }
+
+func newZstdReader(packed io.Reader) (*zstdReader, error) {
+	if decoder, found := zstdDecoders.Get().(*zstd.Decoder); found {
+		return &zstdReader{decoder}, decoder.Reset(packed)
+	}
+	decoder, err := zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(unpackedFreely))
+	return &zstdReader{decoder}, err
+}
+
+func (z *zstdReader) Read(p []byte) (int, error) {
+	if z.decoder == nil {
+		return 0, io.EOF
+	}
+	n, err := z.decoder.Read(p)
+	if errors.Is(err, io.EOF) {
+		zstdDecoders.Put(z.decoder)
+		z.decoder = nil
+	}
+	return n, err
+}
+
 // Read returns the whole text of a file, unpacked and decoded.
 func Read(path string) (data []byte, err error) {
-	err = withText(path, func(text io.Reader) (err error) {
+	err = WithText(path, func(text *bufio.Reader) (err error) {
 		data, err = io.ReadAll(text)
 		return err
 	})
 	return data, err
 }
 
-func withText(path string, read func(io.Reader) error) error {
+// WithText calls read with the unpacked text of a file. Any error starts with the path.
+func WithText(path string, read func(*bufio.Reader) error) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return PathError(path, err)
@@ -57,7 +86,7 @@ func withText(path string, read func(io.Reader) error) error {
 	defer file.Close()
 	text, err := Unpack(file)
 	if err == nil {
-		err = read(text)
+		err = read(bufio.NewReaderSize(text, 64<<10))
 	}
 	if err != nil {
 		return PathError(path, err)

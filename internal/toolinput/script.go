@@ -46,7 +46,7 @@ func (c *Contents) addScript(script string) {
 	s := scan(script)
 	hasPatchTool := slices.Contains(s.tools, "apply_patch")
 	hasShellTool := slices.ContainsFunc(s.tools, isShellTool)
-	patchCommands := 0
+	patchCalls := 0
 	for rest := s.literals; len(rest) > 0; {
 		first := rest[0]
 		text, used := join(script, rest)
@@ -59,13 +59,13 @@ func (c *Contents) addScript(script string) {
 			c.addPatch(text)
 		case isCommand && appliesPatch(text):
 			c.addPatchCommand(field)
-			patchCommands++
+			patchCalls++
 		default:
 			c.Fields = append(c.Fields, field)
 		}
 	}
 	shellCalls := len(slices.DeleteFunc(s.tools, func(tool string) bool { return !isShellTool(tool) }))
-	if shellCalls > patchCommands {
+	if shellCalls > patchCalls {
 		c.RunsCommand = true
 	}
 }
