@@ -36,7 +36,7 @@ func (s *session) shell(rule string, style style) call {
 	description, command, _ := strings.Cut(request, "\n")
 	c := newCall("Bash", transcript.Shell, shellInput{command, description}, strings.TrimRight(output, "\n"))
 	c.failed = strings.HasPrefix(output, exitCode)
-	return c.hosting(&host{style: style})
+	return c.withSite(&site{style: style})
 }
 
 // runTests has one test for each function of the target's module. Only the
@@ -74,18 +74,19 @@ func (s *session) listFiles(m *module) call {
 
 // printFunction reads fn through the shell, which gives code with no gutter.
 func (s *session) printFunction(fn *function) call {
-	first, last := fn.start+1, fn.end() // A function starts with a blank line.
+	first := fn.start + 1 // A function starts with a blank line.
+	last := fn.end()
 	lines := slices.Clone(fn.file.lines[first:last])
 	s.set("name", s.mention(fn))
 	s.setNumber("first", first+1)
 	s.setNumber("last", last)
 	s.set("rows", lines.show())
-	return s.shell("sed", sourceStyle).hosting(&host{style: sourceStyle, source: lines})
+	return s.shell("sed", sourceStyle).withSite(&site{style: sourceStyle, source: lines})
 }
 
 func (s *session) askAgent() call {
 	input := agentInput{s.text("agent.title"), s.text("agent.prompt"), "Explore"}
-	return newCall("Task", transcript.Other, input, s.text("agent.report")).hosting(&host{style: reportStyle})
+	return newCall("Task", transcript.Other, input, s.text("agent.report")).withSite(&site{style: reportStyle})
 }
 
 // writeTodos records the task's list, with its first done items finished.

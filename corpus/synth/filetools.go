@@ -2,6 +2,7 @@ package synth
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,7 +45,8 @@ func (s *session) pointAt(fn *function) {
 func (s *session) read(fn *function, whole bool) call {
 	f := fn.file
 	input := readInput{FilePath: s.absolute(f.path)}
-	functions, from, to := f.functions, 0, len(f.lines)
+	functions := f.functions
+	from, to := 0, len(f.lines)
 	if !whole {
 		functions = functions[slices.Index(functions, fn):]
 		functions = functions[:min(s.between(1, 4), len(functions))]
@@ -54,18 +56,13 @@ func (s *session) read(fn *function, whole bool) call {
 	lines := slices.Clone(f.lines[from:to])
 	s.learn(functions)
 	s.pointAt(fn)
-	const gutter = "      "
 	var out strings.Builder
-	out.Grow(lines.size() + len(lines)*(len(gutter)+1))
 	for i, l := range lines {
 		l.shown++
-		number := strconv.Itoa(from + i + 1)
-		for _, part := range [...]string{gutter[len(number):], number, "\t", l.text, "\n"} {
-			out.WriteString(part)
-		}
+		fmt.Fprintf(&out, "%6d\t%s\n", from+i+1, l.text)
 	}
 	return newCall("Read", transcript.Read, input, strings.TrimSuffix(out.String(), "\n")).
-		hosting(&host{style: sourceStyle, source: lines})
+		withSite(&site{style: sourceStyle, source: lines})
 }
 
 func (s *session) readMissing() call {
@@ -86,7 +83,7 @@ func (s *session) grep(m *module, pattern string) call {
 	s.set("pattern", pattern)
 	input := searchInput{Pattern: pattern, Path: s.absolute(m.dir), OutputMode: "content"}
 	return newCall("Grep", transcript.Search, input, cmp.Or(strings.Join(hits, "\n"), "No matches found")).
-		hosting(&host{style: matchStyle, dir: m.dir, pattern: pattern})
+		withSite(&site{style: matchStyle, dir: m.dir, pattern: pattern})
 }
 
 func (s *session) glob(m *module) call {
@@ -101,14 +98,16 @@ func (s *session) glob(m *module) call {
 // edit adds statements to a function that the agent knows, the first by the given
 // rule, and may drop one. Like a real edit it quotes unchanged lines around them.
 func (s *session) edit(fn *function, rule string) call {
-	f, closing := fn.file, len(fn.blocks)-1
+	f := fn.file
+	closing := len(fn.blocks) - 1
 	at := s.between(1, closing-1)
 	end := at + s.IntN(2)
-	from, to := max(at-s.between(1, 3), 0), min(end+s.between(0, 2), closing)
+	from := max(at-s.between(1, 3), 0)
+	to := min(end+s.between(0, 2), closing)
 	if f.lines.count(fn.span(from, to)) > 1 {
 		from = 0 // The signature makes the quotation unique, as the tool demands.
 	}
-	s.enter(f, s.recallFunction)
+	s.enter(f, s.earlierFunction)
 	added := slices.Concat(s.code(rule, 1), s.code("code.statement", s.heavyTailed(1, 12)))
 	h := hunk{fn.offset(from) + 1, fn.span(from, at), fn.span(at, end), slices.Concat(added...), fn.span(end, to)}
 	input := editInput{s.absolute(f.path), fn.span(from, to).show(), slices.Concat(h.before, h.added, h.after).show()}
@@ -121,7 +120,7 @@ func (s *session) edit(fn *function, rule string) call {
 
 // editBlind guesses at the text of a function, which the tool refuses.
 func (s *session) editBlind(fn *function) call {
-	s.enter(fn.file, s.recallFunction)
+	s.enter(fn.file, s.earlierFunction)
 	s.pointAt(fn)
 	guess := s.text("code.guard") + "\n" + s.text("code.statement")
 	input := editInput{s.absolute(fn.file.path), guess, guess + "\n" + s.text("code.statement")}
@@ -130,7 +129,7 @@ func (s *session) editBlind(fn *function) call {
 
 // writeFile adds a file to m, built on functions that the agent saw before.
 func (s *session) writeFile(m *module) call {
-	f := s.addFile(m, s.heavyTailed(4, 20), s.recallFunction)
+	f := s.addFile(m, s.heavyTailed(4, 20), s.earlierFunction)
 	s.learn(f.functions)
 	s.pointAt(f.functions[0])
 	s.noteChange(f, hunk{line: 1, added: slices.Clone(f.lines)})

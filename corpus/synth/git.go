@@ -52,8 +52,8 @@ func (s *session) describeCommit(c commit) {
 	s.set("commit.stat", c.stat)
 }
 
-func (s *session) recallCommit() string {
-	c := recall(s.dice, s.commits)
+func (s *session) earlierCommit() string {
+	c := pickEarlier(s.chooser, s.commits)
 	s.describeCommit(c)
 	return c.hash[:shortHash]
 }
@@ -90,7 +90,8 @@ func (s *session) gitCommit() call {
 	s.addCommit(s.text("commit.title"), s.eachChange(func(f *file) string {
 		added, removed := 0, 0
 		for _, h := range f.hunks {
-			added, removed = added+len(h.added), removed+len(h.removed)
+			added += len(h.added)
+			removed += len(h.removed)
 		}
 		return fmt.Sprintf("\n %s | +%d -%d", f.path, added, removed)
 	}))

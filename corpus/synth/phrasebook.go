@@ -59,7 +59,8 @@ func parseBook(text string) phraseBook {
 		}
 		choices := []string{line}
 		if line[0] == '@' {
-			if name, line, _ = strings.Cut(line[1:], " "); line == "" {
+			name, line, _ = strings.Cut(line[1:], " ")
+			if line == "" {
 				continue
 			}
 			choices = strings.Split(line, " | ")
@@ -78,9 +79,8 @@ func parseTemplate(text string) template {
 	for part := range strings.SplitSeq(escapes.Replace(text), "»") {
 		before, inside, _ := strings.Cut(part, "«")
 		s := parseSlot(inside)
-		if s.before = before; s != (slot{}) {
-			t = append(t, s)
-		}
+		s.before = before
+		t = append(t, s)
 	}
 	return t
 }
@@ -94,7 +94,9 @@ func parseSlot(text string) slot {
 		s.filter, text = filter, rest
 	}
 	if i := strings.IndexAny(text, "*~"); i >= 0 {
-		s.name, s.heavyTailed, text = text[:i], text[i] == '~', text[i+1:]
+		s.name = text[:i]
+		s.heavyTailed = text[i] == '~'
+		text = text[i+1:]
 	} else if text == "" || text[0] > '9' {
 		s.name = text
 		return s

@@ -30,9 +30,11 @@ type draft struct {
 func (w *writer) draft(kind transcript.PlantedKind) draft {
 	d := draft{Planted: transcript.Planted{Kind: kind}}
 	parts := strings.Split(w.text("fact."+string(kind)), "\n")
-	d.Question, d.line, d.Answer = parts[0], parts[1], w.text("answer")
+	d.Question, d.line = parts[0], parts[1]
+	d.Answer = w.text("answer")
 	if kind == transcript.PlantedSuperseded {
-		d.staleLine, d.Stale = parts[2], w.text("stale")
+		d.staleLine = parts[2]
+		d.Stale = w.text("stale")
 	}
 	return d
 }
@@ -70,46 +72,48 @@ func (s *session) plantInProse(kind transcript.PlantedKind, role transcript.Role
 	return facts
 }
 
-// plantInResults takes one host from each of n equal runs of them. Kind and
+// plantInResults takes one site from each of n equal runs of them. Kind and
 // position come from a shuffled deck of every pair, so that they are even, and
 // independent of each other and of age.
 func (s *session) plantInResults(n int) []transcript.Planted {
 	var facts []transcript.Planted
 	var deck []int
-	for i := 0; i < n && len(s.hosts) > 0; i++ {
+	for i := 0; i < n && len(s.sites) > 0; i++ {
 		if len(deck) == 0 {
 			deck = s.Perm(len(resultKinds) * thirds)
 		}
-		d, third := s.draft(resultKinds[deck[0]/thirds]), deck[0]%thirds
+		d := s.draft(resultKinds[deck[0]/thirds])
+		third := deck[0] % thirds
 		deck = deck[1:]
-		hosts, at := s.hosts, s.spread(i, n, len(s.hosts))
+		sites := s.sites
+		at := s.spread(i, n, len(sites))
 		if d.Stale != "" {
-			stale, ok := s.lodge(hosts, s.IntN(at+1), d.staleLine, d.Stale, s.IntN(thirds))
-			if !ok || stale == len(hosts)-1 {
+			stale, ok := s.placeLine(sites, s.IntN(at+1), d.staleLine, d.Stale, s.IntN(thirds))
+			if !ok || stale == len(sites)-1 {
 				continue
 			}
-			hosts, at = hosts[stale+1:], max(at-stale-1, 0)
+			sites, at = sites[stale+1:], max(at-stale-1, 0)
 		}
-		if at, ok := s.lodge(hosts, at, d.line, d.Answer, third); ok {
-			d.Message = hosts[at].message
+		if at, ok := s.placeLine(sites, at, d.line, d.Answer, third); ok {
+			d.Message = sites[at].message
 			facts = append(facts, d.Planted)
 		}
 	}
 	return facts
 }
 
-// lodge puts line into the host nearest to number at that will take it, and
-// returns that host's number. It first tries neighbours that resemble that host:
+// placeLine puts line into the site nearest to number at that will take it, and
+// returns that site's number. It first tries neighbours that resemble that site:
 // code and short results refuse most often, and must not lose their share for it.
-func (s *session) lodge(hosts []*host, at int, line, value string, third int) (int, bool) {
+func (s *session) placeLine(sites []*site, at int, line, value string, third int) (int, bool) {
 	const neighbours = 20
 	for likeness := alike; likeness >= unlike; likeness-- {
-		for step := 0; step < 2*len(hosts) && (likeness == unlike || step <= neighbours); step++ {
+		for step := 0; step < 2*len(sites) && (likeness == unlike || step <= neighbours); step++ {
 			i := at + (step+1)/2*(step%2*2-1) // at, at+1, at-1, at+2...
-			if i < 0 || i >= len(hosts) || hosts[i].used || hosts[i].likeness(hosts[at]) < likeness {
+			if i < 0 || i >= len(sites) || sites[i].used || sites[i].likeness(sites[at]) < likeness {
 				continue
 			}
-			if hosts[i].insert(s.writer, &s.messages[hosts[i].message].Results[0].Text, line, value, third) {
+			if sites[i].insert(s.writer, &s.messages[sites[i].message].Results[0].Text, line, value, third) {
 				return i, true
 			}
 		}

@@ -48,12 +48,9 @@ type line struct {
 	shown int
 }
 
-func newBlock(text string) block {
-	lines := make([]line, strings.Count(text, "\n")+1)
-	b := make(block, len(lines))
-	for i := range lines {
-		lines[i].text, text, _ = strings.Cut(text, "\n")
-		b[i] = &lines[i]
+func newBlock(text string) (b block) {
+	for text := range strings.SplitSeq(text, "\n") {
+		b = append(b, &line{text: text})
 	}
 	return b
 }
@@ -69,14 +66,12 @@ func (b block) size() int {
 
 // show returns the text of b, and notes that a call quotes it.
 func (b block) show() string {
-	var out strings.Builder
-	out.Grow(b.size())
-	for _, l := range b {
+	texts := make([]string, len(b))
+	for i, l := range b {
 		l.shown++
-		out.WriteString(l.text)
-		out.WriteByte('\n')
+		texts[i] = l.text
 	}
-	return strings.TrimSuffix(out.String(), "\n")
+	return strings.Join(texts, "\n")
 }
 
 // count returns how many times the text of part occurs in b.
@@ -124,7 +119,7 @@ func (w *writer) newModule() *module {
 			if len(m.functions) == 0 {
 				return w.text("function.name")
 			}
-			return pick(w.dice, m.functions).name
+			return pick(w.chooser, m.functions).name
 		})
 	}
 	return m
@@ -141,7 +136,8 @@ func (w *writer) addFile(m *module, functions int, callee func() string) *file {
 	for range w.between(4, 7) {
 		if member := w.text("field"); !slices.Contains(f.members, member) {
 			w.set("member", member)
-			f.members, declarations = append(f.members, member), declarations+w.text("code.member")
+			f.members = append(f.members, member)
+			declarations += w.text("code.member")
 		}
 	}
 	w.set("members", declarations)
@@ -154,7 +150,8 @@ func (w *writer) addFile(m *module, functions int, callee func() string) *file {
 		for _, b := range fn.blocks {
 			f.lines = append(f.lines, b...)
 		}
-		f.functions, m.functions = append(f.functions, fn), append(m.functions, fn)
+		f.functions = append(f.functions, fn)
+		m.functions = append(m.functions, fn)
 	}
 	m.files = append(m.files, f)
 	return f
@@ -163,7 +160,7 @@ func (w *writer) addFile(m *module, functions int, callee func() string) *file {
 // enter makes the code that is written next belong in f.
 func (w *writer) enter(f *file, callee func() string) {
 	w.set("arg", f.argument)
-	w.define("member", func() string { return pick(w.dice, f.members) })
+	w.define("member", func() string { return pick(w.chooser, f.members) })
 	w.define("callee", callee)
 }
 

@@ -16,8 +16,8 @@ type session struct {
 	root      string
 	callsLeft int
 	messages  []transcript.Message
-	// hosts are the results that could take a planted fact.
-	hosts []*host
+	// sites are the results that could take a planted fact.
+	sites []*site
 
 	modules []*module
 	// changed are the files that differ from the last commit.
@@ -36,7 +36,10 @@ type session struct {
 // already seen, because the reply itself is written before they arrive.
 type memory[T any] struct{ seen, coming []T }
 
-func (m *memory[T]) arrive() { m.seen, m.coming = append(m.seen, m.coming...), m.coming[:0] }
+func (m *memory[T]) arrive() {
+	m.seen = append(m.seen, m.coming...)
+	m.coming = nil
+}
 
 // A call is a tool use and its result, before they are laid out as messages.
 type call struct {
@@ -45,8 +48,8 @@ type call struct {
 	input  string
 	output string
 	failed bool
-	// host is nil if no stray line would be believable in the output.
-	host *host
+	// site is nil if no stray line would be believable in the output.
+	site *site
 }
 
 func newCall[Input any](tool string, kind transcript.ToolKind, input Input, output string) call {
@@ -58,30 +61,29 @@ func (c call) failing() call {
 	return c
 }
 
-func (c call) hosting(h *host) call {
-	c.host = h
+func (c call) withSite(s *site) call {
+	c.site = s
 	return c
 }
 
 func newSession(w *writer, p project, calls int) *session {
 	s := &session{writer: w, root: "/srv/src/" + p.name, callsLeft: calls}
-	s.messages = make([]transcript.Message, 0, 3*calls)
 	s.set("project", p.name)
 	s.set("root", s.root)
 	nouns := strings.Fields(p.nouns)
-	s.define("noun", func() string { return pick(s.dice, nouns) })
+	s.define("noun", func() string { return pick(s.chooser, nouns) })
 	now := time.Date(2025, time.March, s.between(1, 200), 9, 0, 0, 0, time.UTC)
 	s.define("clock", func() string {
 		now = now.Add(time.Duration(s.heavyTailed(1, 600)) * time.Second)
 		return now.Format(time.RFC3339)
 	})
-	s.define("remark", func() string { return s.draft(pick(s.dice, resultKinds)).line })
+	s.define("remark", func() string { return s.draft(pick(s.chooser, resultKinds)).line })
 	s.define("line", func() string { return strconv.Itoa(s.target.offset(1) + 1) })
-	s.define("near.fn", func() string { return s.mention(pick(s.dice, s.target.file.module.functions)) })
-	s.define("old.fn", s.recallFunction)
-	s.define("old.commit", s.recallCommit)
+	s.define("near.fn", func() string { return s.mention(pick(s.chooser, s.target.file.module.functions)) })
+	s.define("old.fn", s.earlierFunction)
+	s.define("old.commit", s.earlierCommit)
 	s.define("new.job", s.newJob)
-	s.define("old.job", func() string { return recall(s.dice, s.jobs.seen) })
+	s.define("old.job", func() string { return pickEarlier(s.chooser, s.jobs.seen) })
 	return s
 }
 
@@ -91,11 +93,11 @@ func (s *session) newJob() string {
 	return job
 }
 
-// recallFunction names a function seen before, other than the target if it can.
-func (s *session) recallFunction() string {
+// earlierFunction names a function seen before, other than the target if it can.
+func (s *session) earlierFunction() string {
 	fn := s.target
 	for try := 0; try < 4 && fn == s.target && len(s.known.seen) > 0; try++ {
-		fn = recall(s.dice, s.known.seen)
+		fn = pickEarlier(s.chooser, s.known.seen)
 	}
 	return s.mention(fn)
 }
@@ -158,9 +160,10 @@ func (s *session) narratedReply(narration string, calls ...call) {
 		if c.failed {
 			result.Status = transcript.Failed
 		}
-		if c.host != nil && strings.Count(c.output, "\n") >= 2 {
-			c.host.message, c.host.size = len(s.messages), len(c.output)
-			s.hosts = append(s.hosts, c.host)
+		if c.site != nil && strings.Count(c.output, "\n") >= 2 {
+			c.site.message = len(s.messages)
+			c.site.size = len(c.output)
+			s.sites = append(s.sites, c.site)
 		}
 		s.messages = append(s.messages, transcript.Message{Role: transcript.User, Results: []transcript.ToolResult{result}})
 	}

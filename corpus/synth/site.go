@@ -23,8 +23,8 @@ const (
 	sourceStyle style = "frame.source"
 )
 
-// A host is a result that can take one planted line.
-type host struct {
+// A site is a result that can take one planted line.
+type site struct {
 	style   style
 	message int
 	size    int
@@ -35,7 +35,7 @@ type host struct {
 	dir, pattern string
 }
 
-// How well one host can stand in for another.
+// How well one site can stand in for another.
 const (
 	unlike = iota
 	sameSize
@@ -43,11 +43,11 @@ const (
 )
 
 // likeness takes sizes within a factor of two to be the same.
-func (h *host) likeness(other *host) int {
+func (s *site) likeness(other *site) int {
 	switch {
-	case max(h.size, other.size) > 2*min(h.size, other.size):
+	case max(s.size, other.size) > 2*min(s.size, other.size):
 		return unlike
-	case h.style != other.style:
+	case s.style != other.style:
 		return sameSize
 	}
 	return alike
@@ -62,11 +62,11 @@ func takesComment(l *line) bool {
 // lead returns what would precede a planted text at row i, if it may go there.
 // In code that is the row itself. Elsewhere the text is a new row, which borrows
 // its neighbour's indentation or time.
-func (h *host) lead(rows []string, i int) (string, bool) {
+func (s *site) lead(rows []string, i int) (string, bool) {
 	row := rows[min(i, len(rows)-1)]
-	switch h.style {
+	switch s.style {
 	case sourceStyle:
-		return row, i < len(rows) && takesComment(h.source[i])
+		return row, i < len(rows) && takesComment(s.source[i])
 	case jsonStyle:
 		indent, _, isMember := strings.Cut(row, `"`)
 		return indent, isMember
@@ -79,20 +79,21 @@ func (h *host) lead(rows []string, i int) (string, bool) {
 
 // insert adds sentence to the result so that value starts in the given third,
 // and reports whether there was such a place.
-func (h *host) insert(w *writer, result *string, sentence, value string, third int) bool {
+func (s *site) insert(w *writer, result *string, sentence, value string, third int) bool {
 	w.set("sentence", sentence)
-	w.set("dir", h.dir)
-	w.set("pattern", h.pattern)
-	text := w.text(string(h.style))
+	w.set("dir", s.dir)
+	w.set("pattern", s.pattern)
+	text := w.text(string(s.style))
 	beforeValue, _, _ := strings.Cut(text, value)
-	toValue, grown := jstext.Len(beforeValue), jstext.Len(*result)+jstext.Len(text)
+	toValue := jstext.Len(beforeValue)
+	grown := jstext.Len(*result) + jstext.Len(text)
 
 	rows := strings.Split(*result, "\n")
 	var places []int
 	for i, offset := 0, 0; i <= len(rows); i++ {
-		if lead, ok := h.lead(rows, i); ok {
+		if lead, ok := s.lead(rows, i); ok {
 			total := grown
-			if h.style != sourceStyle {
+			if s.style != sourceStyle {
 				total += jstext.Len(lead) + 1
 			}
 			if (offset+jstext.Len(lead)+toValue)*thirds/total == third {
@@ -106,12 +107,13 @@ func (h *host) insert(w *writer, result *string, sentence, value string, third i
 	if len(places) == 0 {
 		return false
 	}
-	i := pick(w.dice, places)
-	lead, _ := h.lead(rows, i)
-	if h.style != sourceStyle {
+	i := pick(w.chooser, places)
+	lead, _ := s.lead(rows, i)
+	if s.style != sourceStyle {
 		rows = slices.Insert(rows, i, "")
 	}
 	rows[i] = lead + text
-	*result, h.used = strings.Join(rows, "\n"), true
+	*result = strings.Join(rows, "\n")
+	s.used = true
 	return true
 }

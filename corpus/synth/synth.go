@@ -26,7 +26,7 @@ type Options struct {
 // Generate returns transcript number index of the corpus. It is the same on
 // every platform, takes time linear in its calls, and is safe for concurrent use.
 func Generate(opts Options, index int) *transcript.Transcript {
-	d := dice{rand.New(rand.NewPCG(opts.Seed, uint64(index)))}
+	d := chooser{rand.New(rand.NewPCG(opts.Seed, uint64(index)))}
 	calls := opts.Calls
 	if calls <= 0 {
 		calls = d.between(70, 220)

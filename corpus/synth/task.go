@@ -30,13 +30,13 @@ func (s *session) work() {
 	}
 	for s.callsLeft > 0 {
 		first := len(s.messages) == 0
-		t := pick(s.dice, tasks)
+		t := pick(s.chooser, tasks)
 		fresh := first || s.chance(45)
 		if fresh {
 			s.modules = append(s.modules, s.newModule())
-			s.aimAt(s.modules[len(s.modules)-1])
+			s.chooseTarget(s.modules[len(s.modules)-1])
 		} else {
-			s.aimAt(recall(s.dice, s.modules))
+			s.chooseTarget(pickEarlier(s.chooser, s.modules))
 		}
 		s.say(transcript.User, "prompt."+t.name)
 		if first {
@@ -54,9 +54,9 @@ func (s *session) work() {
 	}
 }
 
-// aimAt chooses the next task's target in m, and the story that is told about it.
-func (s *session) aimAt(m *module) {
-	s.target = pick(s.dice, m.functions)
+// chooseTarget chooses the next task's target in m, and the story that is told about it.
+func (s *session) chooseTarget(m *module) {
+	s.target = pick(s.chooser, m.functions)
 	f := s.target.file
 	s.set("module", m.name)
 	s.set("dir", m.dir)
@@ -87,7 +87,10 @@ func (s *session) addFeature() {
 	if s.chance(45) {
 		s.reply("say.delegate", s.askAgent())
 	}
-	s.todos = []todo{{Content: s.text("todo.write")}, {Content: s.text("todo.wire")}, {Content: s.text("todo.callers")}, {Content: s.text("todo.test")}}
+	s.todos = nil
+	for _, rule := range []string{"todo.write", "todo.wire", "todo.callers", "todo.test"} {
+		s.todos = append(s.todos, todo{Content: s.text(rule)})
+	}
 	s.narratedReply("say.plan", s.writeTodos(0))
 	for range s.between(1, 2) {
 		s.reply("say.write", s.writeFile(s.target.file.module))
@@ -162,7 +165,7 @@ func (s *session) study() {
 	if !s.target.known || s.chance(40) {
 		s.reply("say.read", s.read(s.target, !located || s.chance(20)))
 	}
-	if other := pick(s.dice, m.functions); !other.known && s.chance(60) {
+	if other := pick(s.chooser, m.functions); !other.known && s.chance(60) {
 		s.reply("say.read", s.read(other, true))
 	}
 }
@@ -170,7 +173,7 @@ func (s *session) study() {
 // editElsewhere changes n functions seen at any time before, mostly from memory.
 func (s *session) editElsewhere(n int) {
 	for range n {
-		fn := recall(s.dice, s.known.seen)
+		fn := pickEarlier(s.chooser, s.known.seen)
 		if s.chance(30) {
 			s.reply("say.reread", s.read(fn, s.chance(20)))
 		}
@@ -198,7 +201,7 @@ func (s *session) inspect() call {
 	case roll < 44:
 		return s.shell("binary", plainStyle)
 	case roll < 54:
-		return s.printFunction(recall(s.dice, s.known.seen))
+		return s.printFunction(pickEarlier(s.chooser, s.known.seen))
 	case roll < 58:
 		return s.gitLog(s.between(3, 12))
 	case roll < 62:

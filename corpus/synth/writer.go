@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 var alphabets = map[string]string{
@@ -17,7 +18,7 @@ const base62 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 
 // A writer fills in the templates of some phrase books.
 type writer struct {
-	dice
+	chooser
 	rules map[string]*rule
 	// taken holds everything that the unique filter has returned.
 	taken map[string]bool
@@ -33,8 +34,8 @@ type rule struct {
 	value   string
 }
 
-func newWriter(d dice, books ...string) *writer {
-	w := &writer{dice: d, rules: map[string]*rule{}, taken: map[string]bool{}}
+func newWriter(d chooser, books ...string) *writer {
+	w := &writer{chooser: d, rules: map[string]*rule{}, taken: map[string]bool{}}
 	for _, book := range books {
 		for name, choices := range phraseBooks()[book] {
 			w.rules[name] = &rule{choices: slices.Clone(choices)}
@@ -44,13 +45,7 @@ func newWriter(d dice, books ...string) *writer {
 }
 
 // set makes «name» stand for value.
-func (w *writer) set(name, value string) {
-	if r := w.rules[name]; r != nil {
-		*r = rule{value: value}
-		return
-	}
-	w.rules[name] = &rule{value: value}
-}
+func (w *writer) set(name, value string) { w.rules[name] = &rule{value: value} }
 
 func (w *writer) setNumber(name string, n int) { w.set(name, strconv.Itoa(n)) }
 
@@ -75,7 +70,7 @@ func (w *writer) write(name string) {
 	case r == nil:
 		panic("synth: no phrase named " + name)
 	case len(r.choices) > 0:
-		t := r.choose(w.dice)
+		t := r.choose(w.chooser)
 		for i := range t {
 			w.fill(&t[i])
 		}
@@ -89,12 +84,13 @@ func (w *writer) write(name string) {
 
 // choose avoids the half of a long list that was used last, so that a paragraph
 // does not repeat a sentence. Those choices lie just behind next, in a ring.
-func (r *rule) choose(d dice) template {
+func (r *rule) choose(d chooser) template {
 	n := len(r.choices)
 	if n < 4 {
 		return pick(d, r.choices)
 	}
-	here, chosen := r.next, (r.next+d.IntN(n-n/2))%n
+	here := r.next
+	chosen := (here + d.IntN(n-n/2)) % n
 	r.choices[here], r.choices[chosen] = r.choices[chosen], r.choices[here]
 	r.next = (here + 1) % n
 	return r.choices[here]
@@ -137,9 +133,9 @@ func (w *writer) times(s *slot) int {
 func (w *writer) filter(name, text string) string {
 	switch name {
 	case "camel":
-		return joinWords(text, false)
+		return camelCase(text)
 	case "pascal":
-		return joinWords(text, true)
+		return camelCase("_" + text)
 	case "kebab":
 		return strings.ReplaceAll(text, "_", "-")
 	case "upper":
@@ -157,16 +153,13 @@ func (w *writer) filter(name, text string) string {
 	panic("synth: no filter named " + name)
 }
 
-// joinWords drops the underscores of an ASCII name and capitalises what follows them.
-func joinWords(snake string, capital bool) string {
-	out := make([]byte, 0, 64)
-	for _, c := range []byte(snake) {
-		if capital && 'a' <= c && c <= 'z' {
-			c -= 'a' - 'A'
-		}
-		if capital = c == '_'; !capital {
-			out = append(out, c)
+// camelCase drops the underscores of an ASCII name and capitalises what follows them.
+func camelCase(snake string) string {
+	words := strings.Split(snake, "_")
+	for i, word := range words {
+		if i > 0 && word != "" && word[0] < utf8.RuneSelf {
+			words[i] = strings.ToUpper(word[:1]) + word[1:]
 		}
 	}
-	return string(out)
+	return strings.Join(words, "")
 }
