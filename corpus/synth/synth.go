@@ -26,13 +26,13 @@ type Options struct {
 // Generate returns transcript number index of the corpus. It is the same on
 // every platform, takes time linear in its calls, and is safe for concurrent use.
 func Generate(opts Options, index int) *transcript.Transcript {
-	d := chooser{rand.New(rand.NewPCG(opts.Seed, uint64(index)))}
+	c := chooser{rand.New(rand.NewPCG(opts.Seed, uint64(index)))}
 	calls := opts.Calls
 	if calls <= 0 {
-		calls = d.between(70, 220)
+		calls = c.between(70, 220)
 	}
 	project := projectFor(index)
-	s := newSession(newWriter(d, "common", "shell", "facts", project.language, spokenLanguage(index)), project, calls)
+	s := newSession(newWriter(c, "common", "shell", "facts", project.language, spokenLanguage(index)), project, calls)
 	s.work()
 	planted := s.plant(factCount(calls))
 	return &transcript.Transcript{

@@ -34,8 +34,8 @@ type rule struct {
 	value   string
 }
 
-func newWriter(d chooser, books ...string) *writer {
-	w := &writer{chooser: d, rules: map[string]*rule{}, taken: map[string]bool{}}
+func newWriter(c chooser, books ...string) *writer {
+	w := &writer{chooser: c, rules: map[string]*rule{}, taken: map[string]bool{}}
 	for _, book := range books {
 		for name, choices := range phraseBooks()[book] {
 			w.rules[name] = &rule{choices: slices.Clone(choices)}
@@ -84,16 +84,16 @@ func (w *writer) write(name string) {
 
 // choose avoids the half of a long list that was used last, so that a paragraph
 // does not repeat a sentence. Those choices lie just behind next, in a ring.
-func (r *rule) choose(d chooser) template {
+func (r *rule) choose(c chooser) template {
 	n := len(r.choices)
 	if n < 4 {
-		return pick(d, r.choices)
+		return pick(c, r.choices)
 	}
-	here := r.next
-	chosen := (here + d.IntN(n-n/2)) % n
-	r.choices[here], r.choices[chosen] = r.choices[chosen], r.choices[here]
-	r.next = (here + 1) % n
-	return r.choices[here]
+	i := r.next
+	j := (i + c.IntN(n-n/2)) % n
+	r.choices[i], r.choices[j] = r.choices[j], r.choices[i]
+	r.next = (i + 1) % n
+	return r.choices[i]
 }
 
 func (w *writer) fill(s *slot) {

@@ -13,14 +13,7 @@ func (e *chatEntry) hasAnthropicBlock() bool {
 	return slices.ContainsFunc(e.Content, func(b block) bool { return slices.Contains(anthropicBlocks, b.Type) })
 }
 
-// readAnthropic reads the messages of Anthropic's Messages API.
-func readAnthropic(s *session, entries chat) {
-	for _, e := range entries {
-		s.line = e.line
-		s.anthropicMessage(e)
-	}
-}
-
+// anthropicMessage adds a message of Anthropic's Messages API.
 func (s *session) anthropicMessage(e *chatEntry) {
 	if e.Role != "user" && e.Role != "assistant" {
 		s.openAIMessage(e)

@@ -42,8 +42,8 @@ func isATIF(d *document) bool { return strings.HasPrefix(d.text("schema_version"
 func readATIF(d *document, s *session) {
 	s.transcript.Session = d.text("session_id")
 	model := fieldsOf(d.value("agent"))["model_name"]
-	eachElement(d, "steps", func(step *atifStep, line int) {
-		switch s.line = line; {
+	eachElement(d, "steps", s, func(step *atifStep) {
+		switch {
 		case step.Extra.Management.Type == "compaction":
 			s.compact(transcript.Compaction{TokensBefore: s.lastPromptTokens()}, func() {
 				for _, result := range step.Observation.Results {
@@ -65,12 +65,13 @@ func readATIF(d *document, s *session) {
 			s.unknown(step.Source)
 		}
 	})
-	eachElement(d, "subagent_trajectories", func(*struct{}, int) { s.file.LeftOut["embedded subagents"]++ })
+	eachElement(d, "subagent_trajectories", s, func(*struct{}) { s.file.LeftOut["embedded subagents"]++ })
 }
 
 // atifReply gives results that name no call to the step's last calls. Any beyond those are the host's text.
 func (s *session) atifReply(step *atifStep) {
-	if s.say(s.textOf(step.Message)); step.Reasoning != "" {
+	s.say(s.textOf(step.Message))
+	if step.Reasoning != "" {
 		s.leaveOut(thinking)
 	}
 	for _, call := range step.Calls {
@@ -78,7 +79,9 @@ func (s *session) atifReply(step *atifStep) {
 	}
 	results := step.Observation.Results
 	for i, result := range results {
-		switch at, text := max(len(step.Calls)-len(results), 0)+i, s.textOf(result.Content); {
+		at := max(len(step.Calls)-len(results), 0) + i
+		text := s.textOf(result.Content)
+		switch {
 		case result.CallID != "":
 			s.result(result.CallID, text, transcript.Unstated)
 		case at < len(step.Calls):

@@ -6,10 +6,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -25,11 +23,6 @@ type chatEntry struct {
 
 	raw  jsontext.Value
 	line int
-}
-
-func decodeChatEntry(raw jsontext.Value, line int) (*chatEntry, error) {
-	entry := &chatEntry{raw: raw, line: line}
-	return entry, json.Unmarshal(raw, entry, jstext.Lenient)
 }
 
 // text returns a member that is a string, or "".
@@ -102,12 +95,9 @@ func (d *document) readChat() error {
 func (d *document) chatEntries(list string) chat {
 	var entries chat
 	d.eachValue(list, func(raw jsontext.Value, line int) {
-		entry, err := decodeChatEntry(raw, line)
-		if err != nil {
-			d.file.badLine(line, err)
-			return
+		if entry := (&chatEntry{raw: raw, line: line}); d.file.decode(raw, line, entry) {
+			entries = append(entries, entry)
 		}
-		entries = append(entries, entry)
 	})
 	return entries
 }
@@ -117,13 +107,12 @@ func readChatLines(r *bufio.Reader, f *File) error {
 	var ids []string
 	chats := map[string]chat{}
 	id := ""
-	f.eachRecord(r, nil, func(in *recordReader) error {
-		var raw jsontext.Value
-		if err := decode(in, &raw); err != nil {
+	f.eachRecord(r, func(in *recordReader) error {
+		entry := &chatEntry{line: in.line}
+		if err := in.decode(&entry.raw); err != nil {
 			return err
 		}
-		entry, err := decodeChatEntry(raw, in.line)
-		if err != nil {
+		if err := unmarshal(entry.raw, entry); err != nil {
 			return err
 		}
 		id = cmp.Or(entry.text("session_id"), entry.text("sessionId"), entry.text("conversation_id"), id)
@@ -151,22 +140,28 @@ func (c chat) read(f *File) (*session, error) {
 	if line, err := c.refuseDialect(); err != nil {
 		return nil, &textfile.LineError{File: f.Name, Line: line, Err: err}
 	}
-	format, read := c.reader()
-	s := newSession(f, format)
-	read(s, c)
+	var s *session
+	switch {
+	case slices.ContainsFunc(c, (*chatEntry).isFromCline):
+		s = newSession(f, cline)
+		readClineTask(s, c)
+	case slices.ContainsFunc(c, (*chatEntry).isFromResponses):
+		s = c.readEach(f, "openai-responses", (*session).responsesEntry)
+	case slices.ContainsFunc(c, (*chatEntry).hasAnthropicBlock):
+		s = c.readEach(f, "anthropic-messages", (*session).anthropicMessage)
+	default:
+		s = c.readEach(f, "openai-chat", (*session).openAIMessage)
+	}
 	s.end()
 	return s, nil
 }
 
-// reader returns the name and the reader of the chat's format.
-func (c chat) reader() (string, func(*session, chat)) {
-	switch {
-	case slices.ContainsFunc(c, (*chatEntry).isFromCline):
-		return cline, readClineTask
-	case slices.ContainsFunc(c, (*chatEntry).isFromResponses):
-		return "openai-responses", readResponses
-	case slices.ContainsFunc(c, (*chatEntry).hasAnthropicBlock):
-		return "anthropic-messages", readAnthropic
+// readEach starts a session, and adds each entry to it.
+func (c chat) readEach(f *File, format string, add func(*session, *chatEntry)) *session {
+	s := newSession(f, format)
+	for _, e := range c {
+		s.line = e.line
+		add(s, e)
 	}
-	return "openai-chat", readOpenAI
+	return s
 }

@@ -23,7 +23,8 @@ var (
 		"file", "input_file", "document", "search_result", "container_upload", "server_tool_use", "mcp_tool_use",
 	}
 	// foreignMember matches the members in which other dialects have a message's content, calls or results.
-	foreignMember = regexp.MustCompile(`(?i)^(parts|tool_?(calls?|invocations|results?|uses?|requests|responses|call_?states)|function_?calls|toolCallId)$`)
+	foreignMember = regexp.MustCompile(`(?i)^(parts|function_?calls|toolCallId` +
+		`|tool_?(calls?|invocations|results?|uses?|requests|responses|call_?states))$`)
 )
 
 // isForeignRole also knows our own roles in another spelling, such as "USER".
@@ -112,7 +113,7 @@ func unknownBlock(b *block, isResult bool) string {
 		return `a "tool_use" block without a "name"`
 	case b.Type == "tool_result" && b.ToolUseID == "":
 		return `a "tool_result" block without a "tool_use_id"`
-	case b.Type == "tool_result" && slices.ContainsFunc(b.Content, func(inner block) bool { return inner.Type == "" && inner.Text == "" }):
+	case b.Type == "tool_result" && slices.ContainsFunc(b.Content, block.isShapeless):
 		return `a "tool_result" block whose content is neither text nor blocks`
 	case isResult && suggestsCall(b.Type):
 		return "a block of type " + quoteName(b.Type)

@@ -30,8 +30,9 @@ func check(t *transcript.Transcript) {
 	for i := range t.Stretches {
 		s := newSizedStretch(&t.Stretches[i])
 		s.firstTokens = t.FirstPromptTokens
-		doubts := []*transcript.Doubt{s.unansweredCalls(t.Format == atif), s.falseCompaction(before), s.falseRewind(), s.unseenFall(), s.lostRecords()}
-		for _, doubt := range doubts {
+		for _, doubt := range []*transcript.Doubt{
+			s.unansweredCalls(t.Format == atif), s.falseCompaction(before), s.falseRewind(), s.unseenFall(), s.lostRecords(),
+		} {
 			if doubt != nil {
 				s.Doubts = append(s.Doubts, *doubt)
 			}
@@ -157,7 +158,8 @@ func (s *sizedStretch) falseRewind() *transcript.Doubt {
 		}
 		last := to.Rewound[len(to.Rewound)-1]
 		if from.Tokens > 0 && to.Tokens >= last*99/100 && min(last-from.Tokens, s.unexplainedGrowth(from, to)) >= minRemoval {
-			reason := fmt.Sprintf("the log seems to rewind here, but the request went from %s to %s tokens", prose.Count(last), prose.Count(to.Tokens))
+			reason := fmt.Sprintf("the log seems to rewind here, but the request went from %s to %s tokens",
+				prose.Count(last), prose.Count(to.Tokens))
 			return &transcript.Doubt{At: min(from.At+1, to.At), Line: to.Line, Reason: reason}
 		}
 		from = to
@@ -192,7 +194,8 @@ func (s *sizedStretch) falseCompaction(before *sizedStretch) *transcript.Doubt {
 	if removed < max(minRemoval, from.Tokens/2) {
 		return nil
 	}
-	reason := fmt.Sprintf("the log seems to compact before here, but the request went from %s to %s tokens", prose.Count(from.Tokens), prose.Count(to.Tokens))
+	reason := fmt.Sprintf("the log seems to compact before here, but the request went from %s to %s tokens",
+		prose.Count(from.Tokens), prose.Count(to.Tokens))
 	return &transcript.Doubt{Line: to.Line, Reason: reason}
 }
 

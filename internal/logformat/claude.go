@@ -75,7 +75,7 @@ func (f *File) claudeSession(log *claudeLog, records []*claudeRecord) *transcrip
 	}
 
 	records = withBoundaries(records)
-	converter := newClaudeConverter(f, t, log)
+	converter := &claudeConverter{conversation: newConversation(f), transcript: t, log: log, written: map[replyBlock]int{}}
 	for len(records) > 0 {
 		end := 1
 		for end < len(records) && !records[end].isBoundary() {
@@ -95,11 +95,7 @@ func (f *File) dropSidechains(records []*claudeRecord) []*claudeRecord {
 	}
 	return slices.DeleteFunc(records, func(r *claudeRecord) bool {
 		if r.IsSidechain {
-			for _, b := range r.Message.Content {
-				if b.Type == "tool_use" {
-					f.LeftOut["subagent calls"]++
-				}
-			}
+			f.countBlocks("subagent calls", r.Message.Content, "tool_use")
 		}
 		return r.IsSidechain
 	})
@@ -112,7 +108,8 @@ func withBoundaries(records []*claudeRecord) []*claudeRecord {
 	opened := false
 	for _, r := range records {
 		if r.IsCompactSummary && !opened {
-			complete = append(complete, &claudeRecord{claudeLink: claudeLink{Type: "system", UUID: "before " + r.UUID}, Subtype: "compact_boundary"})
+			link := claudeLink{Type: "system", UUID: "before " + r.UUID}
+			complete = append(complete, &claudeRecord{claudeLink: link, Subtype: "compact_boundary"})
 		}
 		opened = r.isBoundary() || opened && r.Type != "assistant" && !r.IsCompactSummary
 		complete = append(complete, r)

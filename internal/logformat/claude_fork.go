@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -30,7 +31,10 @@ func (f *File) forkedContext(fork *claudeFork) ([]transcript.Message, error) {
 	var log *claudeLog
 	path := filepath.Join(f.Name, "..", "..", "..", name)
 	for _, ending := range []string{"", ".gz", ".zst"} {
-		err := withLines(path+ending, func(r *bufio.Reader) { log = parent.readClaudeRecords(r) })
+		err := textfile.WithText(path+ending, func(r *bufio.Reader) error {
+			log = parent.readClaudeRecords(r)
+			return nil
+		})
 		if err == nil {
 			break
 		}

@@ -3,7 +3,6 @@ package logformat
 import (
 	"bufio"
 	"errors"
-	"reflect"
 	"slices"
 	"strings"
 )
@@ -16,8 +15,6 @@ var claudeBookkeeping = strings.Fields(`
 	ended-by-model file-history-delta file-history-snapshot frame-link history-suppression hybrid-organization
 	isolation-latch last-prompt memory-mode mode observer-ref permission-mode pr-link progress queue-operation relocated
 	repl-mode session-owner speculation-accept summary tag task-summary tools-used worktree-state`)
-
-var claudeShape = shapeOf(reflect.TypeFor[claudeRecord]())
 
 // A claudeLog is the records of one file.
 type claudeLog struct {
@@ -32,7 +29,7 @@ type claudeLog struct {
 
 func (f *File) readClaudeRecords(r *bufio.Reader) *claudeLog {
 	log := &claudeLog{byUUID: make(map[string]*claudeRecord, 256), replacements: map[string]string{}}
-	eachDecoded(f, r, claudeShape, decodeClaudeRecord, func(record *claudeRecord) {
+	f.eachClaudeRecord(r, func(record *claudeRecord) {
 		if recordType, isUnknown := record.unknownType(); isUnknown {
 			f.unknown(record.line, recordType)
 		}
@@ -42,7 +39,7 @@ func (f *File) readClaudeRecords(r *bufio.Reader) *claudeLog {
 			log.addUnlinked(record)
 		case first != nil:
 			first.Parent = record.Parent
-			f.LeftOut["repeated records"]++
+			f.LeftOut[repeatedRecords]++
 		default:
 			log.byUUID[record.UUID] = record
 			log.records = append(log.records, record)

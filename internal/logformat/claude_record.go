@@ -123,7 +123,7 @@ func (r *claudeRecord) fileText() string {
 		} `json:"file"`
 	}
 	// An image or a reference has no text, and leaves just the name.
-	_ = json.Unmarshal(a.Content, &attached, jstext.Lenient)
+	_ = unmarshal(a.Content, &attached)
 	return a.Filename + "\n" + string(attached.File.Content)
 }
 
@@ -184,13 +184,6 @@ func (r *claudeRecord) origin(text string) transcript.Origin {
 		return transcript.Author
 	}
 	text = strings.TrimSpace(text)
-	for _, opening := range hostOpenings {
-		if strings.HasPrefix(text, opening) {
-			return transcript.Host
-		}
-	}
-	if strings.HasPrefix(text, "<system-reminder>") && strings.HasSuffix(text, "</system-reminder>") {
-		return transcript.Host
-	}
-	return transcript.Author
+	isReminder := strings.HasPrefix(text, "<system-reminder>") && strings.HasSuffix(text, "</system-reminder>")
+	return hostIf(isReminder || hasAnyPrefix(text, hostOpenings))
 }

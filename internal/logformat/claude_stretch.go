@@ -12,7 +12,6 @@ const clearedNote = "[Old tool result content cleared]"
 
 // A claudeConverter turns the threads of one session into stretches, in order.
 type claudeConverter struct {
-	file       *File
 	transcript *transcript.Transcript
 	log        *claudeLog
 	// previous has the records of the last stretch, in the order that the model saw them.
@@ -30,10 +29,6 @@ type claudeConverter struct {
 }
 
 type replyBlock struct{ reply, callID, text string }
-
-func newClaudeConverter(f *File, t *transcript.Transcript, log *claudeLog) *claudeConverter {
-	return &claudeConverter{file: f, transcript: t, log: log, written: map[replyBlock]int{}}
-}
 
 // stretch converts the next thread.
 func (c *claudeConverter) stretch(thread []*claudeRecord) transcript.Stretch {
@@ -79,7 +74,7 @@ func (c *claudeConverter) start(records []*claudeRecord) {
 	c.lastReply = ""
 	c.inherited = map[string]bool{}
 	c.conversation = newConversation(c.file)
-	c.reserve(len(records))
+	c.messages = make([]transcript.Message, 0, len(records))
 	for _, r := range records {
 		r.stretch = c.number
 		for _, b := range r.Message.Content {
@@ -120,7 +115,8 @@ func (c *claudeConverter) addThread(stretch *transcript.Stretch, thread []*claud
 			lastRequest = r.Message.ID
 			c.lastReplyLine = r.line
 		}
-		switch old := c.add(r); {
+		old := c.add(r)
+		switch {
 		case replied:
 		case old && stretch.Opening != nil:
 			// History that is logged again after a compaction is part of its result.
@@ -170,7 +166,8 @@ func (c *claudeConverter) addBlocks(r *claudeRecord, role transcript.Role, block
 		m := transcript.Message{Role: role, Queued: r.Attachment != nil, Meta: r.IsMeta, Line: r.line}
 		switch b.Type {
 		case "text":
-			m.Text, m.Origin = string(b.Text), r.origin(string(b.Text))
+			m.Text = string(b.Text)
+			m.Origin = r.origin(m.Text)
 		case "tool_use":
 			input := cmp.Or(string(b.Input), "{}")
 			m.Uses = []transcript.ToolUse{{ID: b.ID, Tool: b.Name, Kind: kindOfUse(b.Name, input), Input: input}}
@@ -190,13 +187,15 @@ func (c *claudeConverter) addBlocks(r *claudeRecord, role transcript.Role, block
 			switch c.written[key] {
 			case 0:
 			case c.number:
-				c.file.LeftOut["repeated records"]++
+				c.file.LeftOut[repeatedRecords]++
 				continue
 			default:
-				old, c.inherited[b.ID] = true, true
+				old = true
+				c.inherited[b.ID] = true
 			}
 			c.written[key] = c.number
-			m.Continues, c.lastReply = reply == c.lastReply, reply
+			m.Continues = reply == c.lastReply
+			c.lastReply = reply
 		}
 		c.append(m)
 	}

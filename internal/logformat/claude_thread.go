@@ -41,7 +41,7 @@ func (f *File) liveThread(segment []*claudeRecord) []*claudeRecord {
 		case r.isMessage():
 			f.LeftOut[Abandoned]++
 			rewound = append(rewound, r.promptTokens())
-			f.abandonCalls(r.Message.Content, "tool_use")
+			f.countBlocks(AbandonedCalls, r.Message.Content, "tool_use")
 		}
 	}
 	return thread

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -97,7 +95,7 @@ func readClineTask(s *session, entries chat) {
 		}
 		model, tokens := clineUsage(e)
 		s.used(model, cmp.Or(tokens, history.requests[i].tokens))
-		if !history.found && slices.ContainsFunc(c.awaited, clineCall.summarises) {
+		if !history.found && hasClineSummary(e.Content) {
 			s.doubt("Cline summarised its history, and ui_messages.json, which says what it kept, is not beside the file")
 		}
 	}
@@ -113,7 +111,7 @@ func (c *clineTask) isSummarising(i int, history *clineHistory) bool {
 	if reply < 0 || reply+2 >= len(c.entries) || history.requests[reply+2].view.deletedEnd <= history.requests[reply].view.deletedEnd {
 		return false
 	}
-	return slices.ContainsFunc(clineCallsOf(c.entries[reply].Content), clineCall.summarises)
+	return hasClineSummary(c.entries[reply].Content)
 }
 
 // shorten starts a stretch with what Cline sent to get the reply at index next.
@@ -155,7 +153,7 @@ func withClineEdits(blocks []block, index int, edited map[clinePlace]string) []b
 		text, isEdited := edited[clinePlace{entry: index, block: i}]
 		switch {
 		case isEdited && blocks[i].Type == "tool_result":
-			blocks[i].Content = content{{Type: "text", Text: jstext.String(text)}}
+			blocks[i].Content = textContent(text)
 		case isEdited && blocks[i].isText():
 			blocks[i].Text = jstext.String(text)
 		}
@@ -245,7 +243,7 @@ func (c *clineTask) answer(matches func(clineCall) bool) string {
 
 func clineFailed(result string) bool {
 	_, body := cutClineResult(result)
-	return slices.ContainsFunc(clineFailures, func(opening string) bool { return strings.HasPrefix(body, opening) })
+	return hasAnyPrefix(body, clineFailures)
 }
 
 // clineOrigin says who wrote a text under the user's role.
@@ -256,10 +254,7 @@ func clineOrigin(text string) transcript.Origin {
 	encloses := func(tag string) bool {
 		return strings.Contains(text, "<"+tag+">") && strings.Contains(text, "</"+tag+">")
 	}
-	if !strings.HasPrefix(text, clineEnvironment) && slices.ContainsFunc(clineUserTags, encloses) {
-		return transcript.Author
-	}
-	return transcript.Host
+	return hostIf(strings.HasPrefix(text, clineEnvironment) || !slices.ContainsFunc(clineUserTags, encloses))
 }
 
 // clineUsage returns the model of a reply and the size of its request, where the entry has them.
@@ -270,7 +265,7 @@ func clineUsage(e *chatEntry) (model string, tokens int) {
 			Cached int `json:"cached"`
 		} `json:"tokens"`
 	}
-	_ = json.Unmarshal(e.Others["metrics"], &metrics, jstext.Lenient) // Early versions have none.
+	_ = unmarshal(e.Others["metrics"], &metrics) // Early versions have none.
 	return fieldsOf(e.Others["modelInfo"])["modelId"], metrics.Tokens.Prompt + metrics.Tokens.Cached
 }
 

@@ -24,17 +24,11 @@ var (
 
 type clineCall struct{ id, tool string }
 
-// summarises reports whether the model uses the call to hand over a summary of the history.
-func (c clineCall) summarises() bool { return c.tool == "summarize_task" || c.tool == "condense" }
-
-func clineCallsOf(blocks []block) []clineCall {
-	var calls []clineCall
-	for _, b := range withClineCalls(blocks) {
-		if b.Type == "tool_use" {
-			calls = append(calls, clineCall{id: b.ID, tool: b.Name})
-		}
-	}
-	return calls
+// hasClineSummary reports whether a reply has a call with which the model hands over a summary of the history.
+func hasClineSummary(blocks []block) bool {
+	return slices.ContainsFunc(withClineCalls(blocks), func(b block) bool {
+		return b.Type == "tool_use" && (b.Name == "summarize_task" || b.Name == "condense")
+	})
 }
 
 // withClineCalls turns the calls in the text of a reply into blocks without ids. A reply that has such blocks has none in its text.
@@ -56,9 +50,6 @@ func withClineCalls(blocks []block) []block {
 // splitClineText splits text into prose and calls. A call that is not closed was never run, and stays prose.
 func splitClineText(text string) []block {
 	var blocks []block
-	addProse := func(prose string) {
-		blocks = append(blocks, block{Type: "text", Text: jstext.String(strings.TrimSpace(prose))})
-	}
 	for {
 		tag := clineCallTag.FindStringSubmatchIndex(text)
 		if tag == nil {
@@ -69,17 +60,16 @@ func splitClineText(text string) []block {
 		if !closed {
 			break
 		}
-		addProse(text[:tag[0]])
+		blocks = append(blocks, textContent(strings.TrimSpace(text[:tag[0]]))...)
 		blocks = append(blocks, block{Type: "tool_use", Name: tool, Input: clineInput(body)})
 		text = rest
 	}
-	addProse(text)
-	return blocks
+	return append(blocks, textContent(strings.TrimSpace(text))...)
 }
 
 // clineInput returns the parameters between the tags of a call, as a JSON object of strings.
 func clineInput(body string) jstext.JSON {
-	var members []string
+	var members []jstext.Member
 	for {
 		tag := clineParameterTag.FindStringSubmatchIndex(body)
 		if tag == nil {
@@ -93,8 +83,8 @@ func clineInput(body string) jstext.JSON {
 			last := strings.LastIndex(body, closing)
 			value, rest = body[tag[1]:last], body[last+len(closing):]
 		}
-		members = append(members, jstext.Quote(name)+":"+jstext.Quote(strings.TrimSpace(value)))
+		members = append(members, jstext.Member{Key: name, Value: jstext.Quote(strings.TrimSpace(value))})
 		body = rest
 	}
-	return jstext.JSON("{" + strings.Join(members, ",") + "}")
+	return jstext.JSON(jstext.Object(members...))
 }

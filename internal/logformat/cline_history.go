@@ -132,7 +132,7 @@ func (n *clineNotice) promptTokens() int {
 		CacheWrite int `json:"cacheWrites"`
 		CacheRead  int `json:"cacheReads"`
 	}
-	_ = json.Unmarshal([]byte(n.Text), &usage, jstext.Lenient) // A request that failed has no size.
+	_ = unmarshal(n.Text, &usage) // A request that failed has no size.
 	return usage.Input + usage.CacheWrite + usage.CacheRead
 }
 
@@ -166,7 +166,7 @@ func clineEditOf(update []jsontext.Value) (clineEdit, error) {
 	if len(update) < 3 {
 		return edit, errors.New("an edit needs a time, a type and a text")
 	}
-	err := errors.Join(json.Unmarshal(update[0], &edit.time), json.Unmarshal(update[2], &texts, jstext.Lenient))
+	err := errors.Join(json.Unmarshal(update[0], &edit.time), unmarshal(update[2], &texts))
 	edit.text = string(texts[0])
 	return edit, err
 }
@@ -182,7 +182,7 @@ func (p *pair[First, Second]) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	if err := json.UnmarshalDecode(dec, &values); err != nil {
 		return err
 	}
-	return errors.Join(json.Unmarshal(values[0], &p.first), json.Unmarshal(values[1], &p.second, jstext.Lenient))
+	return errors.Join(json.Unmarshal(values[0], &p.first), unmarshal(values[1], &p.second))
 }
 
 // readSibling decodes the JSON file beside f whose name has theirs in the place of own, and reports whether it did.
@@ -198,7 +198,7 @@ func readSibling(f *File, own, theirs string, into any) (bool, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
-	if err != nil || json.Unmarshal(data, into, jstext.Lenient) != nil {
+	if err != nil || unmarshal(data, into) != nil {
 		return false, fmt.Errorf("%s, which says how Cline shortened its history, cannot be read", name)
 	}
 	return true, nil

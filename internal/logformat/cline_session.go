@@ -87,11 +87,8 @@ func readClineSession(d *document, s *session) {
 	count := 0
 	d.eachValue("messages", func(raw jsontext.Value, line int) {
 		s.line = line
-		var m clineMessage
-		if err := json.Unmarshal(raw, &m, jstext.Lenient); err != nil {
-			s.file.badLine(line, err)
-		} else {
-			s.clineMessage(&m)
+		if m := new(clineMessage); s.file.decode(raw, line, m) {
+			s.clineMessage(m)
 		}
 		count++
 		if found && count == compaction.Replaced {
@@ -127,7 +124,7 @@ func (s *session) clineMessage(m *clineMessage) {
 		case b.Type == "tool_result":
 			s.clineResult(&b)
 		case b.Type == "file" && strings.HasPrefix(string(b.Value), `"`):
-			s.tell(b.Path+"\n"+jstext.Unquote([]byte(b.Value)), transcript.Host)
+			s.tell(b.Path+"\n"+unquoted(b.Value), transcript.Host)
 		case !b.isText() && !slices.Contains(leftOutBlocks, b.Type):
 			s.unknown("block " + b.Type)
 		case m.Role == "assistant":
@@ -140,16 +137,14 @@ func (s *session) clineMessage(m *clineMessage) {
 
 // origin says who wrote a message under the user's role.
 func (m *clineMessage) origin() transcript.Origin {
-	switch {
-	case m.Metadata.Kind == "compaction_summary":
+	switch m.Metadata.Kind {
+	case "compaction_summary":
 		return transcript.Summary
 	// A compaction without a model gives this kind to the prompts that it keeps.
-	case m.Metadata.Kind == "compaction":
+	case "compaction":
 		return transcript.Author
-	case m.Metadata.Kind != "" || m.Metadata.DisplayRole != "":
-		return transcript.Host
 	}
-	return transcript.Author
+	return hostIf(m.Metadata.Kind != "" || m.Metadata.DisplayRole != "")
 }
 
 // clineResult adds a result as it was sent. Cline's own tools return a list with an object for each thing that they were asked.
@@ -157,7 +152,7 @@ func (s *session) clineResult(b *clineBlock) {
 	sent := string(b.Value)
 	sent = jstext.Replace(sent, slices.Collect(jstext.Strings(sent)), clineShortened)
 	var blocks looseContent
-	_ = json.Unmarshal([]byte(sent), &blocks, jstext.Lenient) // Any JSON will do, and a block without content has no text.
+	_ = unmarshal(sent, &blocks) // Any JSON will do, and a block without content has no text.
 	text := s.textOf(blocks)
 
 	status := transcript.StatusOf(b.IsError)

@@ -174,7 +174,8 @@ func (c *codexReader) recentPrompts() (prompts []transcript.Message) {
 	room := 4 * 20_000
 	for _, m := range slices.Backward(c.messages) {
 		if m.IsPrompt() && m.Origin == transcript.Author {
-			if room -= len(m.Text); room < 0 {
+			room -= len(m.Text)
+			if room < 0 {
 				break
 			}
 			prompts = append(prompts, m)

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"sync"
+
+	"github.com/jevbench/jevbench/internal/textfile"
 )
 
 // A rolloutIndex finds rollouts by their ids. It looks through each folder once.
@@ -89,17 +91,20 @@ func identifyRollout(path string) (id string, rollout indexedRollout) {
 		return match[1], rollout
 	}
 	// A file that cannot be read is no one's parent.
-	_ = withLines(path, func(r *bufio.Reader) {
-		var in recordReader
+	_ = textfile.WithText(path, func(r *bufio.Reader) error {
+		lines := &lineScanner{from: r}
+		if !lines.scan() {
+			return lines.err
+		}
 		var header codexRecord
-		in.text, _ = in.nextLine(r)
-		if decode(&in, &header) != nil || header.Type != "session_meta" {
-			return
+		if err := (&recordReader{text: lines.text}).decode(&header); err != nil || header.Type != "session_meta" {
+			return err
 		}
 		id = header.Payload.ID
 		if base := header.Payload.Base; base != nil {
 			rollout.start = base.End + 1
 		}
+		return nil
 	})
 	return id, rollout
 }

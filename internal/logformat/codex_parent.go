@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"fmt"
 	"slices"
+
+	"github.com/jevbench/jevbench/internal/textfile"
 )
 
 // maxAncestors bounds a chain of rollouts that each continue another, and so ends a cycle.
@@ -61,7 +63,7 @@ func readRolloutPart(path string, end int) (*rolloutPart, error) {
 	parent := newFile(path)
 	next := 0
 	var damage error
-	err := withLines(path, func(r *bufio.Reader) {
+	err := textfile.WithText(path, func(r *bufio.Reader) error {
 		parent.eachCodexRecord(r, func(record *codexRecord) {
 			if record.Type == "session_meta" && next == 0 && record.Payload.Base != nil {
 				part.base = record.Payload.Base
@@ -78,6 +80,7 @@ func readRolloutPart(path string, end int) (*rolloutPart, error) {
 			}
 			next++
 		})
+		return nil
 	})
 	switch {
 	case err != nil:
@@ -90,7 +93,8 @@ func readRolloutPart(path string, end int) (*rolloutPart, error) {
 	return part, nil
 }
 
-// lastCheckpoint returns the position of the newest compaction that holds a whole context, unless a rollback may have undone it. Otherwise it returns -1.
+// lastCheckpoint returns the position of the newest compaction that holds a whole context.
+// It returns -1 if there is none, or a rollback may have undone it.
 func (p *rolloutPart) lastCheckpoint() int {
 	for i, r := range slices.Backward(p.records) {
 		if r.isEvent("thread_rolled_back") {

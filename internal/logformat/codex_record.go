@@ -3,11 +3,7 @@ package logformat
 import (
 	"bufio"
 	"cmp"
-	"reflect"
 	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/jevbench/jevbench/internal/jstext"
 )
@@ -67,7 +63,7 @@ func (h *codexHeader) parent() string {
 			} `json:"thread_spawn"`
 		} `json:"subagent"`
 	}
-	_ = json.Unmarshal([]byte(h.Source), &source, jstext.Lenient) // For any other session it is a string.
+	_ = unmarshal(h.Source, &source) // For any other session it is a string.
 	return cmp.Or(h.Parent, source.Subagent.Spawn.Parent)
 }
 
@@ -78,12 +74,11 @@ type codexEnvelope struct {
 
 // isRead reports whether the record holds history, so that one of the wrong shape is a fault.
 func (e *codexEnvelope) isRead() bool {
-	isRollback := e.Type == "event_msg" && fieldsOf([]byte(e.Payload))["type"] == "thread_rolled_back"
+	isRollback := e.Type == "event_msg" && fieldsOf(e.Payload)["type"] == "thread_rolled_back"
 	return isRollback || e.Type == "response_item" || e.Type == "compacted" || e.Type == "session_meta"
 }
 
 var (
-	codexShape = shapeOf(reflect.TypeFor[codexRecord]())
 	// codexBookkeeping lists the types of record and of item that change nothing that the model saw.
 	codexBookkeeping = []string{
 		"", "world_state", "inter_agent_communication_metadata", "token_usage_record", "dynamic_tools_updated", "security_risk_score",
@@ -103,14 +98,10 @@ func isCodexRecord(r fields) bool {
 		r.has("id", "timestamp", "instructions")
 }
 
-func isCodexText(text string) bool {
-	return slices.ContainsFunc(codexOpenings, func(opening string) bool { return strings.HasPrefix(text, opening) })
-}
-
 // eachCodexRecord calls visit with each record of r, which is good only during the call.
 func (f *File) eachCodexRecord(r *bufio.Reader, visit func(*codexRecord)) {
 	var record codexRecord
-	f.eachRecord(r, codexShape, func(in *recordReader) error {
+	f.eachRecord(r, func(in *recordReader) error {
 		record = codexRecord{}
 		other, err := decodeIf(in, &record, (*codexEnvelope).isRead)
 		if other != nil {
@@ -156,5 +147,5 @@ func (r *codexRecord) isPrompt() bool {
 	if it == nil {
 		return false
 	}
-	return it.isFromAgent() || it.Role == "user" && len(it.Content) > 0 && !isCodexText(string(it.Content[0].Text))
+	return it.isFromAgent() || it.Role == "user" && len(it.Content) > 0 && !hasAnyPrefix(string(it.Content[0].Text), codexOpenings)
 }

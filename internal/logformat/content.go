@@ -27,6 +27,8 @@ type block struct {
 	IsError   *bool         `json:"is_error"`
 }
 
+func textContent(text string) content { return content{{Type: "text", Text: jstext.String(text)}} }
+
 // jsonBlock is the type that [looseContent] gives to a value that is not blocks. Its text is that JSON.
 const jsonBlock = "JSON value"
 
@@ -55,14 +57,17 @@ func (c *looseContent) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	if err != nil {
 		return err
 	}
-	if json.Unmarshal(raw, (*content)(c), jstext.Lenient) == nil && !slices.ContainsFunc(*c, func(b block) bool { return b.Type == "" && b.Text == "" }) {
+	if unmarshal(raw, (*content)(c)) == nil && !slices.ContainsFunc(*c, block.isShapeless) {
 		return nil
 	}
 	var text jstext.JSON
-	err = json.Unmarshal(raw, &text, jstext.Lenient)
+	err = unmarshal(raw, &text)
 	*c = looseContent{{Type: jsonBlock, Text: jstext.String(text)}}
 	return err
 }
+
+// isShapeless reports whether the block was read from an object that has neither a type nor text.
+func (b block) isShapeless() bool { return b.Type == "" && b.Text == "" }
 
 // isText covers each API's name for it. Gemini's parts have none.
 func (b *block) isText() bool {
@@ -80,9 +85,6 @@ const (
 
 // textOf joins the text of blocks, and counts the others as left out.
 func (c *conversation) textOf(blocks []block) string {
-	if len(blocks) == 1 && blocks[0].isText() {
-		return string(blocks[0].Text)
-	}
 	var texts []string
 	for _, b := range blocks {
 		if b.isText() {
@@ -114,7 +116,8 @@ func inputOf(arguments jstext.JSON) string {
 		return string(arguments)
 	case arguments[0] == '"':
 		var inner jstext.JSON
-		if text := jstext.Unquote([]byte(arguments)); strings.HasPrefix(strings.TrimSpace(text), "{") && json.Unmarshal([]byte(text), &inner, jstext.Lenient) == nil {
+		text := unquoted(arguments)
+		if strings.HasPrefix(strings.TrimSpace(text), "{") && unmarshal(text, &inner) == nil {
 			return string(inner)
 		}
 	}
@@ -127,4 +130,16 @@ func failedIf(failed bool) transcript.Status {
 		return transcript.Failed
 	}
 	return transcript.Unstated
+}
+
+// hostIf returns the origin of a text under the user's role.
+func hostIf(isFromHost bool) transcript.Origin {
+	if isFromHost {
+		return transcript.Host
+	}
+	return transcript.Author
+}
+
+func hasAnyPrefix(text string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

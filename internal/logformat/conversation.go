@@ -37,13 +37,9 @@ func newConversation(f *File) *conversation {
 	return &conversation{file: f, calls: map[string]*callsWithID{}}
 }
 
-// reserve makes room for about n messages, which spares copying them as they come.
-func (c *conversation) reserve(n int) {
-	c.messages, c.calls = make([]transcript.Message, 0, n), make(map[string]*callsWithID, n/2)
-}
-
 func (c *conversation) leaveOut(kind string) {
-	if c.gap = true; !c.again {
+	c.gap = true
+	if !c.again {
 		c.file.LeftOut[kind]++
 	}
 }
@@ -53,7 +49,8 @@ func (c *conversation) startRequest(line int) {
 	if c.again {
 		return
 	}
-	c.requests = append(c.requests, transcript.Request{At: len(c.messages), Line: line, AfterGap: c.gap, AfterBreak: c.broken, Rewound: c.rewound})
+	request := transcript.Request{At: len(c.messages), Line: line, AfterGap: c.gap, AfterBreak: c.broken, Rewound: c.rewound}
+	c.requests = append(c.requests, request)
 	c.gap = false
 	c.broken = false
 	c.rewound = nil
@@ -71,7 +68,8 @@ func (c *conversation) passRewound(sizes ...int) {
 // used gives the size of the latest request, in the model's own tokens.
 func (c *conversation) used(model string, tokens int) {
 	if n := len(c.requests); n > 0 && tokens > 0 && !c.again && !c.usageIsSum {
-		c.requests[n-1].Model, c.requests[n-1].Tokens = model, tokens
+		c.requests[n-1].Model = model
+		c.requests[n-1].Tokens = tokens
 	}
 	c.usageIsSum = false
 }
@@ -111,7 +109,8 @@ func (c *conversation) appendUse(m transcript.Message) {
 	use := &m.Uses[0]
 	c.expect(use.ID)
 	calls := c.calls[use.ID]
-	if calls.made++; calls.made > 1 {
+	calls.made++
+	if calls.made > 1 {
 		use.ID += "#" + strconv.Itoa(calls.made)
 	}
 	calls.unanswered = append(calls.unanswered, use.ID)
@@ -130,10 +129,11 @@ func (c *conversation) appendResult(m transcript.Message) {
 	case calls.made == 0:
 		calls.early = append(calls.early, m)
 	case len(calls.unanswered) == 0:
-		c.file.LeftOut["repeated records"]++
+		c.file.LeftOut[repeatedRecords]++
 	default:
 		last := len(calls.unanswered) - 1
-		m.Results[0].ID, calls.unanswered = calls.unanswered[last], calls.unanswered[:last]
+		m.Results[0].ID = calls.unanswered[last]
+		calls.unanswered = calls.unanswered[:last]
 		c.messages = append(c.messages, m)
 	}
 }

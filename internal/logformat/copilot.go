@@ -43,7 +43,7 @@ func (f *File) readCopilotThreads(r *bufio.Reader) []*copilotThread {
 	byAgent := map[key]*copilotThread{}
 	seen := map[key]bool{}
 	var start copilotData
-	f.eachRecord(r, copilotShape, func(in *recordReader) error {
+	f.eachRecord(r, func(in *recordReader) error {
 		e := &copilotEvent{line: in.line}
 		other, err := decodeIf(in, e, (*copilotEnvelope).needsData)
 		if other != nil {
@@ -56,7 +56,7 @@ func (f *File) readCopilotThreads(r *bufio.Reader) []*copilotThread {
 			start = e.Data
 		}
 		if e.ID != "" && seen[key{start.SessionID, e.ID}] {
-			f.LeftOut["repeated records"]++
+			f.LeftOut[repeatedRecords]++
 			return nil
 		}
 		seen[key{start.SessionID, e.ID}] = true
@@ -158,7 +158,7 @@ func (c *copilotReader) addMessages(e *copilotEvent) bool {
 	case "assistant.message":
 		c.assistantMessage(data)
 	case "tool.user_requested":
-		c.userCommand = fieldsOf([]byte(data.Arguments))["command"]
+		c.userCommand = fieldsOf(data.Arguments)["command"]
 	case "tool.execution_complete":
 		if data.IsUserRequested {
 			output, _ := data.result()
@@ -193,10 +193,7 @@ func (c *copilotReader) prompt(e *copilotEvent) {
 	data := &e.Data
 	// The task that a subagent is given counts as its user's.
 	isTask := c.thread.agent != "" && strings.HasPrefix(data.Source, "agent-")
-	origin := transcript.Host
-	if !data.IsAutopilot && (data.Source == "" || data.Source == "user" || isTask) {
-		origin = transcript.Author
-	}
+	origin := hostIf(data.IsAutopilot || data.Source != "" && data.Source != "user" && !isTask)
 	if origin == transcript.Author && !c.again {
 		c.prompts = append(c.prompts, e)
 	}

@@ -2,7 +2,6 @@ package logformat
 
 import (
 	"cmp"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -85,8 +84,6 @@ type copilotUsage struct {
 	Interaction  string  `json:"interactionType"`
 }
 
-var copilotShape = shapeOf(reflect.TypeFor[copilotEvent]())
-
 // copilotBookkeeping lists the types of event that are known to add nothing to what the model saw.
 // One that ends in a dot stands for all that start with it.
 var copilotBookkeeping = []string{
@@ -132,7 +129,7 @@ var copilotExitCode = regexp.MustCompile(`exit code -?[1-9]\d*>\s*\z`)
 
 // result returns the text and the status of a call's result. A command that ran counts as a success to the host, whatever its exit code.
 func (d *copilotData) result() (string, transcript.Status) {
-	text := cmp.Or(string(d.Result.Content), fieldsOf([]byte(d.Error))["message"])
+	text := cmp.Or(string(d.Result.Content), fieldsOf(d.Error)["message"])
 	const longestEnding = 64
 	failed := !d.Success || copilotExitCode.MatchString(text[max(len(text)-longestEnding, 0):])
 	return text, transcript.StatusOf(&failed)

@@ -69,11 +69,6 @@ func (f *File) readDocuments(r *bufio.Reader) error {
 	return nil
 }
 
-// skipBlank returns the index of the first byte from at on that is not white space.
-func skipBlank(data []byte, at int) int {
-	return len(data) - len(bytes.TrimLeft(data[at:], " \t\r\n"))
-}
-
 // readOtherwise reads a file whose first value, d, is no document of a format that we read.
 func (d *document) readOtherwise() error {
 	data := d.lines.data
@@ -86,14 +81,14 @@ func (d *document) readOtherwise() error {
 			return errDialect(d.value(list), `the member "parts"`)
 		}
 	}
-	if lineReaderFor(d.first("")) != nil {
+	if logReaderFor(d.first("")) != nil {
 		return errors.New("it is an array of a log's records; put each on a line of its own, as `jq -c '.[]'` does")
 	}
 	if isMessageArray(data) {
 		return readMessageArray(data, d.file)
 	}
 	// A log's first record may have been too long for it to be known by.
-	read, err := logReader(data[d.start:])
+	read, err := recogniseLog(data[d.start:])
 	if err != nil {
 		return err
 	}
@@ -133,6 +128,7 @@ func (d *document) reader() func() error {
 	return nil
 }
 
+// index fills starts, and checks the syntax.
 func (d *document) index(dec *jsontext.Decoder) error {
 	note := func(name string) error {
 		rest := d.lines.data[d.start+int(dec.InputOffset()):]
@@ -146,7 +142,8 @@ func (d *document) index(dec *jsontext.Decoder) error {
 	_, err := dec.ReadToken()
 	for err == nil && dec.StackDepth() > 0 {
 		var name jsontext.Token
-		if name, err = dec.ReadToken(); err == nil && name.Kind() == '"' {
+		name, err = dec.ReadToken()
+		if err == nil && name.Kind() == '"' {
 			err = note(name.String())
 		}
 	}
@@ -197,14 +194,12 @@ func (d *document) eachValue(list string, visit func(raw jsontext.Value, line in
 	}
 }
 
-// eachElement decodes each element of a list, with its line. One of the wrong shape is counted as malformed.
-func eachElement[T any](d *document, list string, visit func(element *T, line int)) {
+// eachElement decodes each element of a list, and moves s to its line. One of the wrong shape is counted as malformed.
+func eachElement[T any](d *document, list string, s *session, visit func(*T)) {
 	d.eachValue(list, func(raw jsontext.Value, line int) {
-		element := new(T)
-		if err := json.Unmarshal(raw, element, jstext.Lenient); err != nil {
-			d.file.badLine(line, err)
-		} else {
-			visit(element, line)
+		s.line = line
+		if element := new(T); s.file.decode(raw, line, element) {
+			visit(element)
 		}
 	})
 }
@@ -217,7 +212,8 @@ type lineCounter struct {
 
 func (c *lineCounter) at(offset int) int {
 	offset = min(max(offset, c.counted), len(c.data))
-	c.breaks, c.counted = c.breaks+bytes.Count(c.data[c.counted:offset], []byte("\n")), offset
+	c.breaks += bytes.Count(c.data[c.counted:offset], []byte("\n"))
+	c.counted = offset
 	return c.breaks + 1
 }
 

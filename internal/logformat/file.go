@@ -1,7 +1,9 @@
 // Package logformat reads the logs of coding agents. It recognises a file by its
 // content, and rebuilds from it what the model saw, in the one message model.
 //
-// Each host has a reader. Most of them describe events to a [session], which builds the transcript.
+// format.go lists the formats and chooses among them. A log of lines is read through lines.go, and one JSON
+// document through document.go. The files that are named for a host hold its reader. Most readers
+// describe events to a [session], which builds the transcript. Last, check.go doubts what disagrees with the logged sizes.
 package logformat
 
 import (
@@ -9,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"regexp"
 	"slices"
 
@@ -58,11 +61,14 @@ const Abandoned = "rewound messages"
 // AbandonedCalls is the key for the calls among those messages.
 const AbandonedCalls = "calls among the rewound messages"
 
-// abandonCalls counts the calls of a rewound message, which are its blocks of callType.
-func (f *File) abandonCalls(blocks []block, callType string) {
+// repeatedRecords is the key for what a log has written twice.
+const repeatedRecords = "repeated records"
+
+// countBlocks counts the blocks of one type as left out, under a key.
+func (f *File) countBlocks(key string, blocks []block, blockType string) {
 	for _, b := range blocks {
-		if b.Type == callType {
-			f.LeftOut[AbandonedCalls]++
+		if b.Type == blockType {
+			f.LeftOut[key]++
 		}
 	}
 }
@@ -75,6 +81,15 @@ func (f *File) badLine(line int, err error) {
 	if len(f.Problems) < maxProblems {
 		f.Problems = append(f.Problems, &textfile.LineError{File: f.Name, Line: line, Err: textfile.Describe(err)})
 	}
+}
+
+// decode reports whether the JSON from a line could be decoded, and counts the line as malformed if not.
+func (f *File) decode(text []byte, line int, into any) bool {
+	err := unmarshal(text, into)
+	if err != nil {
+		f.badLine(line, err)
+	}
+	return err == nil
 }
 
 // UnknownPrefix starts the key of [File.LeftOut] for each type of record that no reader knows.
@@ -124,4 +139,26 @@ func (f *File) finish(err error) (*File, error) {
 		check(t)
 	}
 	return f, nil
+}
+
+// An Opener reads logs from disk. Unlike [Read], it can find the parent of a log
+// that points to its earlier history. The zero value is ready, and it is safe for concurrent use.
+type Opener struct {
+	rollouts rolloutIndex
+}
+
+// Open is [Read] for the file at path.
+func (o *Opener) Open(path string) (*File, error) {
+	stream, err := os.Open(path)
+	if err != nil {
+		return nil, textfile.PathError(path, err)
+	}
+	defer stream.Close()
+	file := newFile(path)
+	file.opener = o
+	return file.finish(file.read(stream))
+}
+
+func errParentAbsent(name string) error {
+	return fmt.Errorf("its earlier history is in another log, %s, which was not found", name)
 }

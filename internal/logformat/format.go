@@ -5,8 +5,8 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"iter"
 	"slices"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -19,13 +19,13 @@ import (
 // The limits on one line of a log, and on a file that is one JSON document.
 const MaxLine, MaxDocument = 256 << 20, 1 << 30
 
-// A lineReader reads a log that has a record on each line.
-type lineReader func(*bufio.Reader, *File) error
+// A logReader reads a log that has a record on each line.
+type logReader func(*bufio.Reader, *File) error
 
 // logFormats have a record on each line, and are known by any of their first records.
 var logFormats = []struct {
 	matches func(fields) bool
-	read    lineReader
+	read    logReader
 }{
 	{isCodexRecord, readCodexLog},
 	{isPiHeader, readPiLog},
@@ -41,7 +41,7 @@ var documentFormats = []struct {
 	matches func(*document) bool
 	read    func(*document, *session)
 }{
-	{"gemini-cli", isGeminiDocument, readGeminiDocument},
+	{geminiCLI, isGeminiDocument, readGeminiDocument},
 	{atif, isATIF, readATIF},
 	{openCode, isOpenCode, readOpenCode},
 	{"swe-agent", isSWEAgent, readSWEAgent},
@@ -52,22 +52,15 @@ var documentFormats = []struct {
 	{"opencode-hook", isOpenCodeHook, readOpenCodeHook},
 }
 
+// headSize is how much of a file is looked at to recognise it.
 const headSize = 64 << 10
-
-// buffers are reused, since each is larger than many a file.
-var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, headSize) }}
 
 func (f *File) read(r io.Reader) error {
 	r, err := textfile.Unpack(r)
 	if err != nil {
 		return err
 	}
-	text := buffers.Get().(*bufio.Reader)
-	text.Reset(r)
-	defer func(buffer *bufio.Reader) {
-		buffer.Reset(nil)
-		buffers.Put(buffer)
-	}(text)
+	text := bufio.NewReaderSize(r, headSize)
 	head, err := text.Peek(headSize)
 	if len(head) == 0 && !errors.Is(err, io.EOF) {
 		return err
@@ -78,7 +71,7 @@ func (f *File) read(r io.Reader) error {
 	if bytes.HasPrefix(head, []byte(sqlite.Header)) {
 		return databaseError(f.Name)
 	}
-	if startsWithOpenCodeNotice(head) {
+	if openCodeNoticeFirst.Match(head) {
 		return f.readOpenCodeOutput(text)
 	}
 	return f.readText(text, bytes.TrimSpace(head))
@@ -89,13 +82,13 @@ func (f *File) readText(text *bufio.Reader, head []byte) error {
 	if bytes.HasPrefix(head, []byte("[")) && opensObject(head[1:]) {
 		return f.readDocuments(text)
 	}
-	read, err := logReader(head)
+	read, err := recogniseLog(head)
 	switch {
 	case err != nil:
 		return err
 	case read != nil:
 		return readLines(text, head, f, read)
-	case isAiderHistory(head):
+	case bytes.HasPrefix(head, []byte("# aider chat started at ")):
 		return errNotRead("Aider's chat history")
 	case !opensObject(head):
 		return ErrNotTranscript
@@ -105,15 +98,15 @@ func (f *File) readText(text *bufio.Reader, head []byte) error {
 	return f.readDocuments(text)
 }
 
-// logReader returns the reader of the log that starts with head, or nil if its first records show none.
+// recogniseLog returns the reader of the log that starts with head, or nil if its first records show none.
 // The error is for a log that we know and do not read.
-func logReader(head []byte) (lineReader, error) {
+func recogniseLog(head []byte) (logReader, error) {
 	hasMessage := false
 	for record := range firstRecords(head) {
 		if err := refuseUnread(record); err != nil {
 			return nil, err
 		}
-		if read := lineReaderFor(record); read != nil {
+		if read := logReaderFor(record); read != nil {
 			return read, nil
 		}
 		hasMessage = hasMessage || isChatEntry(record)
@@ -125,8 +118,29 @@ func logReader(head []byte) (lineReader, error) {
 	return nil, nil
 }
 
-// lineReaderFor returns the reader of the format that has such a record, or nil.
-func lineReaderFor(record fields) lineReader {
+// firstRecords yields the fields of the first objects that start a line of head.
+// A log may open with one damaged line; a text with more merely quotes one.
+func firstRecords(head []byte) iter.Seq[fields] {
+	return func(yield func(fields) bool) {
+		const most = 50
+		records, others := 0, 0
+		for len(head) > 0 && records < most && (records > 0 || others < 2) {
+			line, rest, _ := bytes.Cut(head, []byte("\n"))
+			if head[0] == '{' {
+				records++
+				if !yield(fieldsOf(head)) {
+					return
+				}
+			} else if len(bytes.TrimSpace(line)) > 0 {
+				others++
+			}
+			head = rest
+		}
+	}
+}
+
+// logReaderFor returns the reader of the format that has such a record, or nil.
+func logReaderFor(record fields) logReader {
 	for _, format := range logFormats {
 		if format.matches(record) {
 			return format.read
@@ -146,7 +160,7 @@ func startsWithRecord(head []byte) bool {
 	return !slices.ContainsFunc(chatLists, isMember) && !first.has("history") && !first.has("steps")
 }
 
-func readLines(text *bufio.Reader, head []byte, f *File, read lineReader) error {
+func readLines(text *bufio.Reader, head []byte, f *File, read logReader) error {
 	text, err := onePerLine(text, head)
 	if err != nil {
 		return err

@@ -3,7 +3,6 @@ package logformat
 import (
 	"bufio"
 	"path/filepath"
-	"reflect"
 	"slices"
 )
 
@@ -38,8 +37,6 @@ type geminiUpdate struct {
 	Calls   []geminiCall `json:"toolCalls"`
 }
 
-var geminiShape = shapeOf(reflect.TypeFor[geminiRecord]())
-
 func isGeminiHeader(r fields) bool { return r.has("sessionId", "projectHash") && !r.has("messages") }
 
 func isGeminiDocument(d *document) bool { return d.has("sessionId") && d.has("projectHash") }
@@ -47,8 +44,8 @@ func isGeminiDocument(d *document) bool { return d.has("sessionId") && d.has("pr
 func readGeminiDocument(d *document, s *session) {
 	chat := newGeminiChat(s)
 	chat.identify(d.text("sessionId"), d.text("projectHash"), d.text("kind"))
-	eachElement(d, "messages", func(m *geminiMessage, line int) {
-		m.line = line
+	eachElement(d, "messages", s, func(m *geminiMessage) {
+		m.line = s.line
 		chat.put(m)
 	})
 	chat.flush(nil)
@@ -56,20 +53,20 @@ func readGeminiDocument(d *document, s *session) {
 
 func readGeminiLog(r *bufio.Reader, f *File) error {
 	chat := newGeminiChat(newSession(f, geminiCLI))
-	f.eachRecord(r, geminiShape, func(in *recordReader) error {
+	f.eachRecord(r, func(in *recordReader) error {
 		record := &geminiRecord{}
-		if err := decode(in, record); err != nil || f.refusal != nil {
+		if err := in.decode(record); err != nil || f.refusal != nil {
 			return err
 		}
 		record.line = in.line
 		if current := chat.transcript.Session; record.isHeader() && current != "" && current != record.Session {
-			chat.finish()
+			chat.close()
 			chat = newGeminiChat(newSession(f, geminiCLI))
 		}
 		chat.read(record)
 		return nil
 	})
-	chat.finish()
+	chat.close()
 	return nil
 }
 

@@ -174,7 +174,7 @@ func (c *geminiChat) abandonCompaction(snapshot *geminiSlot) {
 	c.kept = 0
 }
 
-func (c *geminiChat) finish() {
+func (c *geminiChat) close() {
 	c.flush(nil)
 	c.end()
 }

@@ -80,7 +80,8 @@ const (
 )
 
 // geminiHostText matches the start of what the host writes under the user's role.
-var geminiHostText = regexp.MustCompile(`^\s*(?:<(?:session_context|hook_context|system_note)>|\[System: |System: Potential loop|(?:System: )?Please continue\.$` +
+var geminiHostText = regexp.MustCompile(`^\s*(?:<(?:session_context|hook_context|system_note)>` +
+	`|\[System: |System: Potential loop|(?:System: )?Please continue\.$` +
 	`|This is the Gemini CLI\. |I ran the following shell command:\n|- \*\*Workspace Directories:|User has manually exited Plan Mode\.` +
 	`|Here is (?:a summary of changes in )?the user's editor context|\[Binary content omitted ` +
 	`|You have (?:stopped calling tools without finishing|exceeded the time limit|exceeded the maximum number of turns)\. )`)
@@ -89,7 +90,8 @@ var geminiHostText = regexp.MustCompile(`^\s*(?:<(?:session_context|hook_context
 const geminiAttachments = "--- Content from referenced "
 
 // geminiExitLines matches the end of a shell result, from an exit code other than 0 on.
-var geminiExitLines = regexp.MustCompile(`^\nExit Code: -?[1-9]\d*(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*(?:\n</untrusted_context>)?\s*$`)
+var geminiExitLines = regexp.MustCompile(`^\nExit Code: -?[1-9]\d*` +
+	`(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*(?:\n</untrusted_context>)?\s*$`)
 
 // isNotice reports whether the message is only for the screen.
 func (m *geminiMessage) isNotice() bool {
@@ -168,10 +170,8 @@ func (c *geminiChat) showUser(m *geminiMessage) {
 			c.showResult(part.Response, nil)
 		case m.isSnapshot && i == len(m.Content)-1, !attached && hasSnapshotTags(text):
 			c.tell(text, transcript.Summary)
-		case attached, geminiHostText.MatchString(text):
-			c.tell(text, transcript.Host)
 		default:
-			c.tell(text, transcript.Author)
+			c.tell(text, hostIf(attached || geminiHostText.MatchString(text)))
 		}
 	}
 }
@@ -236,7 +236,7 @@ func (c *geminiChat) showLoggedResult(call *geminiCall) {
 
 // showResult adds a response, with any texts that follow it.
 func (c *geminiChat) showResult(response *geminiResponse, texts []string) {
-	value := fieldsOf([]byte(response.Value))
+	value := fieldsOf(response.Value)
 	if response.Value != "" {
 		text := cmp.Or(value["output"], value["error"])
 		if text == "" && response.Value != `{"output":""}` {

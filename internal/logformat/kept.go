@@ -18,23 +18,16 @@ const maxKeptRecords, maxKeptBytes, messageBytes = 1_000_000, 1 << 30, 200
 // and the messages that came of them. Past a limit, the file is refused.
 func (f *File) countKept(line, records int, messages []transcript.Message) {
 	f.kept.records += records
-	if err := f.kept.add(messages); err != nil && f.refusal == nil {
+	f.kept.bytes += len(messages)*messageBytes + bytesOf(messages)
+	const what = "what compactions and edits have kept by here"
+	var err error
+	switch {
+	case f.kept.records > maxKeptRecords:
+		err = fmt.Errorf("%s is %w of %d records", what, textfile.ErrLimit, maxKeptRecords)
+	case f.kept.bytes > maxKeptBytes:
+		err = textfile.OverLimit(what, maxKeptBytes)
+	}
+	if err != nil && f.refusal == nil {
 		f.refusal = &textfile.LineError{File: f.Name, Line: line, Err: err}
 	}
-}
-
-// add counts the messages that one compaction kept, and returns an error if either total is past its limit.
-func (k *keptTotal) add(messages []transcript.Message) error {
-	k.bytes += len(messages) * messageBytes
-	for piece := range transcript.Pieces(messages) {
-		k.bytes += len(piece.Text)
-	}
-	const what = "what compactions and edits have kept by here"
-	switch {
-	case k.records > maxKeptRecords:
-		return fmt.Errorf("%s is %w of %d records", what, textfile.ErrLimit, maxKeptRecords)
-	case k.bytes > maxKeptBytes:
-		return textfile.OverLimit(what, maxKeptBytes)
-	}
-	return nil
 }

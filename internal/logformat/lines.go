@@ -3,12 +3,10 @@ package logformat
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,105 +15,97 @@ import (
 	"github.com/jevbench/jevbench/internal/textfile"
 )
 
-// A recordReader decodes the JSON values of a log that has one on each line.
-type recordReader struct {
-	line    int // counted from 1
-	text    []byte
-	buffer  bytes.Buffer
-	decoder jsontext.Decoder
+// A lineScanner is like [bufio.Scanner] for lines of up to [MaxLine] bytes, but gives no part of a line that it cannot read whole.
+type lineScanner struct {
+	from   *bufio.Reader
+	number int // counted from 1
+	// text is good until the next scan.
+	text []byte
 	// long holds a line that is longer than the reader's buffer.
-	long    bytes.Buffer
-	skimmed []byte
-}
-
-// recordReaders keeps the buffers of one file for the next.
-var recordReaders = sync.Pool{New: func() any { return new(recordReader) }}
-
-// nextLine is [bufio.Reader.ReadSlice] for a line of up to [MaxLine] bytes.
-func (r *recordReader) nextLine(from *bufio.Reader) ([]byte, error) {
-	r.line++
-	for r.long.Reset(); ; {
-		text, err := from.ReadSlice('\n')
-		isWhole := !errors.Is(err, bufio.ErrBufferFull)
-		if isWhole && r.long.Len() == 0 {
-			return text, err
-		} else if r.long.Len()+len(text) > MaxLine {
-			return nil, errLongLine
-		}
-		if r.long.Write(text); isWhole {
-			return r.long.Bytes(), err
-		}
-	}
+	long bytes.Buffer
+	err  error
 }
 
 var errLongLine = textfile.OverLimit("a line", MaxLine)
 
-// eachRecord calls visit for each record of r, even where two share a line.
-// visit calls decode, which sees at least the wanted members, or all if wanted is nil. If it returns an
-// error, that record is skipped and its line counted as malformed.
-func (f *File) eachRecord(r *bufio.Reader, wanted shape, visit func(*recordReader) error) {
-	f.endOfLines(eachLine(r, func(records *recordReader, text []byte) {
-		if err := records.eachIn(text, wanted, visit); err != nil {
-			f.badLine(records.line, err)
-		}
-	}))
-}
-
-// eachLine gives visit each line of r, with a reader that has its number. It returns the last number, and any fault in reading.
-func eachLine(r *bufio.Reader, visit func(*recordReader, []byte)) (line int, _ error) {
-	records := recordReaders.Get().(*recordReader)
-	defer recordReaders.Put(records)
-	for records.line = 0; ; {
-		text, err := records.nextLine(r)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return records.line, err
-		}
-		if visit(records, text); err != nil {
-			return records.line, nil
+func (s *lineScanner) scan() bool {
+	if s.err != nil {
+		return false
+	}
+	s.number++
+	s.long.Reset()
+	s.text, s.err = s.from.ReadSlice('\n')
+	for errors.Is(s.err, bufio.ErrBufferFull) {
+		s.long.Write(s.text)
+		s.text, s.err = s.from.ReadSlice('\n')
+		if s.long.Len()+len(s.text) > MaxLine {
+			s.err = errLongLine
 		}
 	}
+	if s.long.Len() > 0 {
+		s.long.Write(s.text)
+		s.text = s.long.Bytes()
+	}
+	return s.err == nil || errors.Is(s.err, io.EOF)
 }
 
-// endOfLines takes note of what [eachLine] returned.
-func (f *File) endOfLines(line int, err error) {
+// endOfLines takes note of why a scanner stopped.
+func (f *File) endOfLines(s *lineScanner) {
 	switch {
-	case errors.Is(err, errLongLine):
-		f.refusal = &textfile.LineError{File: f.Name, Line: line, Err: err}
-	case errors.Is(err, textfile.ErrLimit):
-		f.refusal = err
-	case err != nil:
-		f.badLine(line, fmt.Errorf("the file cannot be read from here on: %w", err))
+	case errors.Is(s.err, errLongLine):
+		f.refusal = &textfile.LineError{File: f.Name, Line: s.number, Err: s.err}
+	case errors.Is(s.err, textfile.ErrLimit):
+		f.refusal = s.err
+	case !errors.Is(s.err, io.EOF):
+		f.badLine(s.number, fmt.Errorf("the file cannot be read from here on: %w", s.err))
 	}
 }
 
-// eachIn visits the records of one line, and returns the first error. After that it visits only whole records that follow a torn one.
-func (r *recordReader) eachIn(text []byte, wanted shape, visit func(*recordReader) error) error {
-	rest, err := r.eachWhole(text, wanted, visit)
+// A recordReader decodes the JSON values on a line of a log.
+type recordReader struct {
+	line int
+	// text starts with the current record.
+	text    []byte
+	buffer  bytes.Buffer
+	decoder jsontext.Decoder
+}
+
+// eachRecord calls visit for each record of r, even where two share a line. visit must call decode.
+// If it returns an error, that record is skipped and its line counted as malformed.
+func (f *File) eachRecord(r *bufio.Reader, visit func(*recordReader) error) {
+	lines := &lineScanner{from: r}
+	var records recordReader
+	for lines.scan() {
+		if err := records.eachOnLine(lines.number, lines.text, visit); err != nil {
+			f.badLine(lines.number, err)
+		}
+	}
+	f.endOfLines(lines)
+}
+
+// eachOnLine visits the records of one line, and returns the first error. After that it visits only whole records that follow a torn one.
+func (r *recordReader) eachOnLine(line int, text []byte, visit func(*recordReader) error) error {
+	r.line = line
+	err := r.eachUntilError(text, visit)
 	if err != nil {
-		_, _ = r.eachWhole(afterTear(rest), wanted, visit) // The line counts as malformed once.
+		_ = r.eachUntilError(afterTear(r.text), visit) // The line counts as malformed once.
 	}
 	return err
 }
 
-// eachWhole visits the records of text up to the first error, and returns the text from that record on.
-func (r *recordReader) eachWhole(text []byte, wanted shape, visit func(*recordReader) error) ([]byte, error) {
-	for text = bytes.TrimSpace(text); len(text) > 0; {
-		var length int
-		if r.skimmed, length = wanted.skim(r.skimmed[:0], text); length > 0 {
-			r.text = r.skimmed
-		} else {
-			r.text = text
-		}
+func (r *recordReader) eachUntilError(text []byte, visit func(*recordReader) error) error {
+	r.text = bytes.TrimSpace(text)
+	for len(r.text) > 0 {
 		if err := visit(r); err != nil {
-			return text, err
+			return err
 		}
-		text = bytes.TrimSpace(text[cmp.Or(length, int(r.decoder.InputOffset())):])
+		r.text = bytes.TrimSpace(r.text[r.decoder.InputOffset():])
 	}
-	return nil, nil
+	return nil
 }
 
 // decode reads the current record into a value. It may be called again to read it another way.
-func decode[T any](r *recordReader, into *T) error {
+func (r *recordReader) decode(into any) error {
 	r.buffer = *bytes.NewBuffer(r.text)
 	r.decoder.Reset(&r.buffer, jstext.Lenient)
 	return json.UnmarshalDecode(&r.decoder, into)
@@ -124,9 +114,9 @@ func decode[T any](r *recordReader, into *T) error {
 // decodeIf is decode for logs in which other types of record may give a field that we know a meaning
 // of their own. If the record does not fit, and isRead does not want its Envelope, it returns just that.
 func decodeIf[T, Envelope any](r *recordReader, into *T, isRead func(*Envelope) bool) (*Envelope, error) {
-	err := decode(r, into)
+	err := r.decode(into)
 	if _, wrongShape := errors.AsType[*json.SemanticError](err); wrongShape {
-		if envelope := new(Envelope); decode(r, envelope) == nil && !isRead(envelope) {
+		if envelope := new(Envelope); r.decode(envelope) == nil && !isRead(envelope) {
 			return envelope, nil
 		}
 	}

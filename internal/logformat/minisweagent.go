@@ -4,10 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -31,8 +29,8 @@ func isMiniSWEAgent(d *document) bool {
 
 func readMiniSWEAgent(d *document, s *session) {
 	awaited := false
-	eachElement(d, "messages", func(m *miniMessage, line int) {
-		switch s.line = line; {
+	eachElement(d, "messages", s, func(m *miniMessage) {
+		switch {
 		case m.Role == "exit":
 		case m.Output != nil:
 			s.miniItems(m)
@@ -55,30 +53,30 @@ func (s *session) miniReply(m *miniMessage) (hasCommand bool) {
 	text := s.textOf(m.Content)
 	fences := commandFence.FindAllStringSubmatchIndex(text, 2)
 	command := ""
-	if hasCommand = len(fences) == 1 && len(m.Calls) == 0; hasCommand {
+	hasCommand = len(fences) == 1 && len(m.Calls) == 0
+	if hasCommand {
 		at := fences[0]
-		text, command = strings.TrimSpace(text[:at[0]]+text[at[1]:]), text[at[2]:at[3]]
+		command = text[at[2]:at[3]]
+		text = strings.TrimSpace(text[:at[0]] + text[at[1]:])
 	}
-	m.Content = looseContent{{Type: "text", Text: jstext.String(text)}}
-	if s.chatMessage(&m.chatMessage); hasCommand {
+	m.Content = looseContent(textContent(text))
+	s.chatMessage(&m.chatMessage)
+	if hasCommand {
 		s.command(command)
 	}
 	var response chatUsage
-	_ = json.Unmarshal(m.Extra.Response, &response, jstext.Lenient) // Some models log it as plain text.
+	_ = unmarshal(m.Extra.Response, &response) // Some models log it as plain text.
 	s.used(response.Model, response.Usage.PromptTokens)
 	return hasCommand
 }
 
 func (s *session) miniItems(m *miniMessage) {
 	items := []responseItem{{Type: m.Type, CallID: m.ItemID}}
-	var err error
+	var into any = &items
 	if m.ItemID != "" {
-		err = json.Unmarshal(m.Output, &items[0].Output, jstext.Lenient)
-	} else {
-		err = json.Unmarshal(m.Output, &items, jstext.Lenient)
+		into = &items[0].Output
 	}
-	if err != nil {
-		s.file.badLine(s.line, err)
+	if !s.file.decode(m.Output, s.line, into) {
 		return
 	}
 	for i := range items {

@@ -41,13 +41,6 @@ type chatUsage struct {
 	} `json:"usage"`
 }
 
-func readOpenAI(s *session, entries chat) {
-	for _, e := range entries {
-		s.line = e.line
-		s.openAIMessage(e)
-	}
-}
-
 // openAIMessage also knows the members that providers and Mistral Vibe add to a message.
 func (s *session) openAIMessage(e *chatEntry) {
 	switch {

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/jevbench/jevbench/internal/jstext"
 )
 
@@ -81,23 +79,23 @@ func isOpenCode2(d *document) bool {
 // readOpenCode reads what `opencode export` prints, or `opencode session export` in version 2.
 func readOpenCode(d *document, s *session) {
 	var info openCodeInfo
-	_ = json.Unmarshal(d.value("info"), &info, jstext.Lenient) // The messages can do without it.
+	_ = unmarshal(d.value("info"), &info) // The messages can do without it.
 	if strings.Contains(info.directory(), "[redacted:session-directory:") {
 		d.file.NotSession = "it was exported with --sanitize, which removes the text"
 		return
 	}
 	if isOpenCode1(d) {
 		var messages []*openCode1Message
-		eachElement(d, "messages", func(m *openCode1Message, line int) {
-			m.line = line
+		eachElement(d, "messages", s, func(m *openCode1Message) {
+			m.line = s.line
 			messages = append(messages, m)
 		})
 		readOpenCode1(s, &info, messages)
 		return
 	}
 	var messages []*openCode2Message
-	eachElement(d, "messages", func(m *openCode2Message, line int) {
-		m.line = line
+	eachElement(d, "messages", s, func(m *openCode2Message) {
+		m.line = s.line
 		messages = append(messages, m)
 	})
 	readOpenCode2(s, &info, messages)
@@ -108,8 +106,6 @@ const openCodeNotice = "Exporting session: "
 
 // openCodeNoticeFirst allows for what a shell puts before the notice, and for the list from which the user chose a session.
 var openCodeNoticeFirst = regexp.MustCompile(`\A\s*[^{\n]{0,80}` + openCodeNotice + `[^{]*\{\s*"info"`)
-
-func startsWithOpenCodeNotice(head []byte) bool { return openCodeNoticeFirst.Match(head) }
 
 // readOpenCodeOutput reads one or more exports that were saved together with their notices.
 func (f *File) readOpenCodeOutput(r *bufio.Reader) error {

@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -44,26 +42,29 @@ func isOpenCodeHook(d *document) bool {
 
 // readOpenCodeHook converts as opencode-jev-compaction does: message for message, with results on the assistant's side.
 func readOpenCodeHook(d *document, s *session) {
-	eachElement(d, d.messageList(), func(in *hookMessage, line int) {
-		m := transcript.Message{Role: transcript.Assistant, Line: line}
+	eachElement(d, d.messageList(), s, func(in *hookMessage) {
+		m := transcript.Message{Role: transcript.Assistant, Line: s.line}
 		var texts []string
 		for _, part := range in.Parts {
-			switch input := string(cmp.Or(part.Input, "null")); part.Type {
+			switch part.Type {
 			case "text":
 				texts = append(texts, string(part.Text))
 			case "tool-call":
+				input := string(cmp.Or(part.Input, "null"))
 				if input[0] != '{' {
 					input = `{"value":` + input + "}"
 				}
 				tool := strings.TrimPrefix(part.Namespace+"/"+part.Name, "/")
 				m.Uses = append(m.Uses, transcript.ToolUse{ID: part.ID, Tool: tool, Kind: kindOfUse(tool, input), Input: input})
 			case "tool-result":
-				m.Results = append(m.Results, transcript.ToolResult{ID: part.ID, Text: part.Result.text(), Status: transcript.StatusOf(new(part.Result.Type == "error"))})
+				status := transcript.StatusOf(new(part.Result.Type == "error"))
+				m.Results = append(m.Results, transcript.ToolResult{ID: part.ID, Text: part.Result.text(), Status: status})
 			default:
 				s.leaveOutBlock(&block{Type: part.Type})
 			}
 		}
-		if m.Text = strings.Join(texts, "\n"); m.IsEmpty() {
+		m.Text = strings.Join(texts, "\n")
+		if m.IsEmpty() {
 			m.Text = ""
 		}
 		if in.Role == "user" || in.Role == "system" && !m.IsEmpty() {
@@ -80,17 +81,18 @@ func (r *hookResult) text() string {
 		Name string        `json:"name"`
 		URI  string        `json:"uri"`
 	}
-	if r.Type == "content" && json.Unmarshal([]byte(r.Value), &items, jstext.Lenient) == nil {
+	if r.Type == "content" && unmarshal(r.Value, &items) == nil {
 		texts := make([]string, len(items))
 		for i, item := range items {
-			if texts[i] = string(item.Text); item.Type != "text" {
+			texts[i] = string(item.Text)
+			if item.Type != "text" {
 				texts[i] = "[file: " + cmp.Or(item.Name, item.URI) + "]"
 			}
 		}
 		return strings.Join(texts, "\n")
 	}
-	if r.Type != "json" && strings.HasPrefix(string(r.Value), `"`) {
-		return jstext.Unquote([]byte(r.Value))
+	if r.Type != "json" {
+		return unquoted(r.Value)
 	}
 	return string(r.Value)
 }

@@ -1,14 +1,12 @@
 package logformat
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
-	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/textfile"
 )
 
@@ -17,10 +15,8 @@ type openCodeRows struct {
 	version  int
 	info     openCodeInfo
 	messages []openCodeRow
-	// parts has the parts of each message, by its id.
-	parts map[string][]openCodeRow
-	// texts has the attached texts that are stored apart from their prompts, by hash.
-	texts map[string][]byte
+	// parts has the parts of each message, by its id. texts has the attached texts that are stored apart from their prompts, by hash.
+	parts, texts map[string][]openCodeRow
 }
 
 // An openCodeRow is a message or a part. Its data is the JSON of an export, without the fields that have columns.
@@ -29,17 +25,15 @@ type openCodeRow struct {
 	data     []byte
 }
 
-// openCodeQueries select a session's messages and their parts, in order, for each version.
-var openCodeQueries = map[int]struct{ messages, parts string }{
-	1: {
-		messages: "SELECT id, '', data FROM message WHERE session_id = ? ORDER BY time_created, id",
-		parts:    "SELECT message_id, id, data FROM part WHERE session_id = ? ORDER BY id",
-	},
-	2: {
-		messages: "SELECT id, type, data FROM session_message WHERE session_id = ? ORDER BY seq",
-		parts:    "SELECT message_id, '', data FROM session_part WHERE session_id = ? ORDER BY message_id, ordinal",
-	},
-}
+// These queries select the rows of a session in order: the key of a row's group, and then its id, kind and data.
+const (
+	selectMessages1 = "SELECT '', id, '', data FROM message WHERE session_id = ? ORDER BY time_created, id"
+	selectParts1    = "SELECT message_id, id, '', data FROM part WHERE session_id = ? ORDER BY id"
+	selectMessages2 = "SELECT '', id, type, data FROM session_message WHERE session_id = ? ORDER BY seq"
+	selectParts2    = "SELECT message_id, '', '', data FROM session_part WHERE session_id = ? ORDER BY message_id, ordinal"
+	selectTexts2    = "SELECT hash, '', '', data FROM blob WHERE hash IN (SELECT hash FROM blob_ref WHERE session_id = ?)" +
+		" AND mime IN ('" + openCodeTextMIME + "', '" + openCodeFolderMIME + "')"
+)
 
 func (t *openCodeTables) rows(id string) (*openCodeRows, error) {
 	version, size, err := t.locate(id)
@@ -49,17 +43,34 @@ func (t *openCodeTables) rows(id string) (*openCodeRows, error) {
 	if size > MaxDocument {
 		return nil, textfile.OverLimit("a session", MaxDocument)
 	}
-	rows := &openCodeRows{version: version, parts: map[string][]openCodeRow{}, texts: map[string][]byte{}}
+	rows := &openCodeRows{version: version}
 	if err := t.readInfo(rows, id); err != nil {
 		return nil, err
 	}
-	if err := t.readMessages(rows); err != nil {
-		return nil, err
+	// groups runs one of the queries, and leaves the first error in err.
+	groups := func(query string) map[string][]openCodeRow {
+		found := map[string][]openCodeRow{}
+		var key string
+		var row openCodeRow
+		err = cmp.Or(err, t.Each(query, []any{id}, []any{&key, &row.id, &row.kind, &row.data}, func() error {
+			found[key] = append(found[key], row)
+			return nil
+		}))
+		return found
 	}
-	if err := t.readParts(rows); err != nil {
-		return nil, err
+	if version == 1 {
+		rows.messages = groups(selectMessages1)[""]
+		rows.parts = groups(selectParts1)
+		return rows, err
 	}
-	return rows, t.readTexts(rows)
+	rows.messages = groups(selectMessages2)[""]
+	if t.hasParts2() {
+		rows.parts = groups(selectParts2)
+	}
+	if t.has("blob", "hash", "mime", "data") && t.has("blob_ref", "session_id", "hash") {
+		rows.texts = groups(selectTexts2)
+	}
+	return rows, err
 }
 
 func (t *openCodeTables) readInfo(rows *openCodeRows, id string) error {
@@ -72,62 +83,20 @@ func (t *openCodeTables) readInfo(rows *openCodeRows, id string) error {
 	if info.ID == "" {
 		return errors.New("the session is no longer in the database")
 	}
-	_ = json.Unmarshal(revert, &info.Revert, jstext.Lenient) // Most sessions have none.
+	_ = unmarshal(revert, &info.Revert) // Most sessions have none.
 	return nil
-}
-
-func (t *openCodeTables) readMessages(rows *openCodeRows) error {
-	var row openCodeRow
-	return t.Each(openCodeQueries[rows.version].messages, []any{rows.info.ID}, []any{&row.id, &row.kind, &row.data}, func() error {
-		rows.messages = append(rows.messages, row)
-		return nil
-	})
-}
-
-func (t *openCodeTables) readParts(rows *openCodeRows) error {
-	if rows.version == 2 && !t.hasParts2() {
-		return nil
-	}
-	var message string
-	var row openCodeRow
-	return t.Each(openCodeQueries[rows.version].parts, []any{rows.info.ID}, []any{&message, &row.id, &row.data}, func() error {
-		rows.parts[message] = append(rows.parts[message], row)
-		return nil
-	})
-}
-
-func (t *openCodeTables) readTexts(rows *openCodeRows) error {
-	if rows.version == 1 || !t.has("blob", "hash", "mime", "data") || !t.has("blob_ref", "session_id", "hash") {
-		return nil
-	}
-	const query = "SELECT hash, data FROM blob WHERE hash IN (SELECT hash FROM blob_ref WHERE session_id = ?) AND mime IN (?, ?)"
-	var hash string
-	var text []byte
-	return t.Each(query, []any{rows.info.ID, openCodeTextMIME, openCodeFolderMIME}, []any{&hash, &text}, func() error {
-		rows.texts[hash] = text
-		return nil
-	})
-}
-
-// decodeRow reports whether a row of the message on line could be decoded, and counts it as malformed if not.
-func (f *File) decodeRow(row openCodeRow, line int, into any) bool {
-	err := json.Unmarshal(row.data, into, jstext.Lenient)
-	if err != nil {
-		f.badLine(line, err)
-	}
-	return err == nil
 }
 
 func (rows *openCodeRows) messages1(f *File) (messages []*openCode1Message) {
 	for i, row := range rows.messages {
 		m := &openCode1Message{line: i + 1}
-		if !f.decodeRow(row, m.line, &m.Info) {
+		if !f.decode(row.data, m.line, &m.Info) {
 			continue
 		}
 		m.Info.ID = row.id
 		for _, partRow := range rows.parts[row.id] {
 			part := openCode1Part{ID: partRow.id}
-			if f.decodeRow(partRow, m.line, &part) {
+			if f.decode(partRow.data, m.line, &part) {
 				m.Parts = append(m.Parts, part)
 			}
 		}
@@ -139,7 +108,7 @@ func (rows *openCodeRows) messages1(f *File) (messages []*openCode1Message) {
 func (rows *openCodeRows) messages2(f *File) (messages []*openCode2Message) {
 	for i, row := range rows.messages {
 		m := &openCode2Message{ID: row.id, Type: row.kind, line: i + 1}
-		if !f.decodeRow(row, m.line, m) {
+		if !f.decode(row.data, m.line, m) {
 			continue
 		}
 		// If a reply's parts have rows of their own, those take the place of its content.
@@ -148,7 +117,7 @@ func (rows *openCodeRows) messages2(f *File) (messages []*openCode2Message) {
 		}
 		for _, partRow := range rows.parts[row.id] {
 			var part openCode2Part
-			if f.decodeRow(partRow, m.line, &part) {
+			if f.decode(partRow.data, m.line, &part) {
 				m.Content = append(m.Content, part)
 			}
 		}
@@ -161,8 +130,8 @@ func (rows *openCodeRows) messages2(f *File) (messages []*openCode2Message) {
 }
 
 func (rows *openCodeRows) restoreText(file *openCodeFile) {
-	if text, found := rows.texts[strings.TrimPrefix(file.URI, "media:")]; found {
-		file.Data = base64.StdEncoding.EncodeToString(text)
+	if stored := rows.texts[strings.TrimPrefix(file.URI, "media:")]; stored != nil {
+		file.Data = base64.StdEncoding.EncodeToString(stored[0].data)
 		file.URI = ""
 	}
 }

@@ -255,10 +255,8 @@ func (r *openCode1Reader) text(m *openCode1Message, part *openCode1Part) {
 		r.tell(text, transcript.Summary)
 	case m.Info.Role == "assistant":
 		r.say(text)
-	case part.Synthetic:
-		r.tell(text, transcript.Host)
 	default:
-		r.tell(text, transcript.Author)
+		r.tell(text, hostIf(part.Synthetic))
 	}
 }
 

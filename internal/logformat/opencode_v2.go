@@ -112,8 +112,9 @@ func readOpenCode2(s *session, info *openCodeInfo, messages []*openCode2Message)
 			r.message(m)
 			continue
 		}
-		start, found := positions[m.Metadata.tailStart()]
-		if !found || m.Metadata.tailStart() == "" {
+		tailStart := stringOrNothing(m.Metadata.KeepID)
+		start, found := positions[tailStart]
+		if !found || tailStart == "" {
 			start = i
 		}
 		r.compacted(m, messages[start:i])

@@ -21,15 +21,11 @@ type openCodeFile struct {
 
 const openCodeTextMIME, openCodeFolderMIME = "text/plain", "application/x-directory"
 
-func (f *openCodeFile) isText() bool {
-	return f.MIME == openCodeTextMIME || f.MIME == openCodeFolderMIME
-}
-
 func (f *openCodeFile) name() string { return cmp.Or(f.Name, f.Source.URI, "inline attachment") }
 
 // text returns a text file, or a folder's listing, as the model is shown it.
 func (f *openCodeFile) text() (text string, readable bool) {
-	if !f.isText() || f.URI != "" {
+	if f.MIME != openCodeTextMIME && f.MIME != openCodeFolderMIME || f.URI != "" {
 		return "", false
 	}
 	data, err := base64.StdEncoding.DecodeString(f.Data)

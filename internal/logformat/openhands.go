@@ -3,10 +3,7 @@ package logformat
 import (
 	"bufio"
 	"cmp"
-	"reflect"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/transcript"
@@ -69,8 +66,6 @@ type openHandsRecord struct {
 	Metrics openHandsMetrics  `json:"metrics"`
 }
 
-var openHandsShape = shapeOf(reflect.TypeFor[openHandsRecord]())
-
 func isOpenHandsEvent(e fields) bool {
 	return e.has("source", "id") && (e.has("action", "args") || e.has("observation", "content") || strings.HasSuffix(e["kind"], "Event"))
 }
@@ -88,18 +83,19 @@ func isOpenHandsDocument(d *document) bool {
 func readOpenHandsDocument(d *document, s *session) {
 	run := newOpenHandsRun(s)
 	var metrics openHandsMetrics
-	_ = json.Unmarshal(d.value("metrics"), &metrics, jstext.Lenient) // Without them, the sizes of requests are unknown.
+	_ = unmarshal(d.value("metrics"), &metrics) // Without them, the sizes of requests are unknown.
 	run.noteUsage(&metrics)
-	eachElement(d, "", run.note)
-	eachElement(d, "history", run.note)
+	for _, list := range []string{"", "history"} {
+		eachElement(d, list, s, func(e *openHandsEvent) { run.note(e, s.line) })
+	}
 	run.play()
 }
 
 func readOpenHandsLog(r *bufio.Reader, f *File) error {
 	run := newOpenHandsRun(newSession(f, openHands))
-	f.eachRecord(r, openHandsShape, func(in *recordReader) error {
+	f.eachRecord(r, func(in *recordReader) error {
 		record := &openHandsRecord{}
-		if err := decode(in, record); err != nil {
+		if err := in.decode(record); err != nil {
 			return err
 		}
 		if record.Source != "" {
@@ -162,7 +158,8 @@ func (r *openHandsRun) show(e *openHandsEvent) bool {
 
 // showCall takes the arguments as the model wrote them, which are in its response.
 func (r *openHandsRun) showCall(e *openHandsEvent) {
-	response, arguments := &e.Call.Response, jstext.JSON("")
+	response := &e.Call.Response
+	var arguments jstext.JSON
 	for _, choice := range response.Choices {
 		for _, call := range choice.Message.Calls {
 			if call.ID == e.Call.ID {

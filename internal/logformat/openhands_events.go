@@ -9,9 +9,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/go-json-experiment/json"
-
-	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/textfile"
 )
 
@@ -61,7 +58,7 @@ func ReadEvents(folder string, names []string) (*File, error) {
 	for i, name := range names {
 		event := &openHandsEvent{}
 		data, err := textfile.Read(filepath.Join(folder, name))
-		if err = cmp.Or(err, json.Unmarshal(data, event, jstext.Lenient)); err != nil {
+		if err := cmp.Or(err, unmarshal(data, event)); err != nil {
 			f.badLine(i+1, fmt.Errorf("%s: %w", name, textfile.Describe(err)))
 		} else {
 			run.note(event, i+1)
@@ -85,7 +82,7 @@ func readSDKState(conversation string) (state sdkState) {
 	path := filepath.Join(conversation, "base_state.json")
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 		data, _ := textfile.Read(path)
-		_ = json.Unmarshal(data, &state, jstext.Lenient)
+		_ = unmarshal(data, &state)
 	}
 	return state
 }

@@ -1,8 +1,8 @@
 package logformat
 
 import (
-	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/jevbench/jevbench/internal/jstext"
@@ -114,15 +114,11 @@ func (r *openHandsRun) forget(c *condensation) {
 		forgotten[id] = true
 	}
 	r.view = slices.DeleteFunc(r.view, func(e *openHandsEvent) bool {
-		// Of two numbers, the shorter is the less.
-		compare := func(n int) int {
-			other := jstext.Number(float64(n))
-			return cmp.Or(len(e.ID)-len(other), strings.Compare(string(e.ID), other))
-		}
 		if e.isClassicSummary {
 			return c.Offset != nil
 		}
-		return forgotten[e.ID] || c.From != nil && c.To != nil && compare(*c.From) >= 0 && compare(*c.To) <= 0
+		number, err := strconv.Atoi(string(e.ID))
+		return forgotten[e.ID] || err == nil && c.From != nil && c.To != nil && *c.From <= number && number <= *c.To
 	})
 }
 

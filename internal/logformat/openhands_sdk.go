@@ -124,14 +124,6 @@ func (r *openHandsRun) showSDK(e *openHandsEvent) bool {
 	return true
 }
 
-// unquoted returns the text of a JSON string, and any other value as it is written.
-func unquoted(value jstext.JSON) string {
-	if strings.HasPrefix(string(value), `"`) {
-		return jstext.Unquote([]byte(value))
-	}
-	return string(value)
-}
-
 func (r *openHandsRun) leaveOutThinking(t *sdkThinking) {
 	if t.Reasoning != "" || len(t.Blocks) > 0 || t.Item != nil {
 		r.leaveOut(thinking)
@@ -154,17 +146,16 @@ func (r *openHandsRun) showMessage(e *openHandsEvent) {
 
 // sentContent is what the SDK makes of an observation as it sends a request.
 func (o *sdkObservation) sentContent() content {
-	text := func(s string) content { return content{{Type: "text", Text: jstext.String(s)}} }
 	var head content
 	body := slices.Concat(o.Content, o.Output)
 	switch o.Kind {
 	case "TaskObservation":
-		head = text("Task ID: " + unquoted(o.TaskID) + "\nSubagent: " + unquoted(o.Subagent) + "\nStatus: " + unquoted(o.Status))
+		head = textContent("Task ID: " + unquoted(o.TaskID) + "\nSubagent: " + unquoted(o.Subagent) + "\nStatus: " + unquoted(o.Status))
 	case "TerminalObservation", "ExecuteBashObservation":
-		body = text(sdkClip(o.terminalText(body), sdkTerminalLimit, o.SaveFolder))
+		body = textContent(sdkClip(o.terminalText(body), sdkTerminalLimit, o.SaveFolder))
 	}
 	if o.IsError {
-		head = append(head, text("[An error occurred during execution.]\n")...)
+		head = append(head, textContent("[An error occurred during execution.]\n")...)
 	}
 	return append(head, body...)
 }
@@ -178,7 +169,7 @@ func (o *sdkObservation) terminalText(output content) string {
 		Python   string        `json:"py_interpreter_path"`
 		ExitCode int           `json:"exit_code"`
 	}{ExitCode: stillRunning}
-	_ = json.Unmarshal([]byte(o.Metadata), &metadata, jstext.Lenient) // What is absent is not sent.
+	_ = unmarshal(o.Metadata, &metadata) // What is absent is not sent.
 	var text strings.Builder
 	text.WriteString(string(metadata.Prefix))
 	for _, b := range output {

@@ -52,14 +52,13 @@ func isPiHeader(r fields) bool { return r["type"] == "session" && r.has("id", "c
 
 func readPiLog(r *bufio.Reader, f *File) error {
 	var sessions [][]*piEntry
-	// Most of an entry is read, so skimming would not pay, and all of its syntax is checked.
-	f.eachRecord(r, nil, func(in *recordReader) error {
+	f.eachRecord(r, func(in *recordReader) error {
 		entry := &piEntry{}
-		other, err := decodeIf(in, entry, func(link *piLink) bool { return link.changesContext() })
+		other, err := decodeIf(in, entry, (*piLink).changesContext)
 		// A malformed entry keeps its place, in the tree and for a compaction that counts entries.
 		if other != nil || err != nil {
 			entry = &piEntry{}
-			_ = decode(in, &entry.piLink) // The fault is reported once.
+			_ = in.decode(&entry.piLink) // The fault is reported once.
 		}
 		if err != nil {
 			entry.Type = "custom"
@@ -105,7 +104,7 @@ func (f *File) piBranch(entries []*piEntry) (branch []*piEntry) {
 			branch = append(branch, entry)
 		} else if entry.Type == "message" {
 			f.LeftOut[Abandoned]++
-			f.abandonCalls(entry.Message.Content, "toolCall")
+			f.countBlocks(AbandonedCalls, entry.Message.Content, "toolCall")
 			rewound = append(rewound, entry.Message.promptTokens())
 		}
 	}
@@ -145,7 +144,6 @@ type piGroup struct {
 }
 
 func (s *piSession) read(branch []*piEntry) {
-	s.reserve(len(branch) * 5 / 4)
 	positions := map[string]int{}
 	start := 0
 	for i, entry := range branch {

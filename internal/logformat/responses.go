@@ -31,7 +31,7 @@ func (it *responseItem) isFromAgent() bool {
 		return it.Type == "agent_message"
 	}
 	text := string(it.Content[0].Text)
-	return strings.HasPrefix(text, `{"author":`) && fieldsOf([]byte(text)).has("recipient", "content")
+	return strings.HasPrefix(text, `{"author":`) && fieldsOf(text).has("recipient", "content")
 }
 
 // item adds one of the Responses API, in which a reply is a run of the model's items.
@@ -53,11 +53,8 @@ func (s *session) item(it *responseItem) {
 	case it.Role == "assistant":
 		s.say(s.textOf(it.Content))
 	case it.Role == "user":
-		text, origin := s.textOf(it.Content), transcript.Author
-		if isCodexText(text) {
-			origin = transcript.Host
-		}
-		s.tell(text, origin)
+		text := s.textOf(it.Content)
+		s.tell(text, hostIf(hasAnyPrefix(text, codexOpenings)))
 	case it.Role != "":
 		s.leaveOut(systemPrompts)
 	case it.Type == "reasoning":

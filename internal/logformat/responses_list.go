@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -47,27 +45,20 @@ type listedItem struct {
 	Operation jstext.JSON `json:"operation"`
 }
 
-// readResponses reads a list of items of the Responses API.
-func readResponses(s *session, entries chat) {
-	for _, e := range entries {
-		s.line = e.line
-		// Frameworks that speak to several APIs may mix their forms.
-		if e.Role == "tool" || len(e.Calls) > 0 || e.hasAnthropicBlock() {
-			s.anthropicMessage(e)
-			continue
-		}
-		var it listedItem
-		if err := json.Unmarshal(e.raw, &it, jstext.Lenient); err != nil {
-			s.file.badLine(e.line, err)
-			continue
-		}
-		s.listedItem(&it, e)
+// responsesEntry adds an item of a list of the Responses API.
+func (s *session) responsesEntry(e *chatEntry) {
+	// Frameworks that speak to several APIs may mix their forms.
+	if e.Role == "tool" || len(e.Calls) > 0 || e.hasAnthropicBlock() {
+		s.anthropicMessage(e)
+		return
 	}
-}
-
-func (s *session) listedItem(it *listedItem, e *chatEntry) {
+	it := &listedItem{}
+	if !s.file.decode(e.raw, e.line, it) {
+		return
+	}
 	call, isOutput := strings.CutSuffix(it.Type, "_output")
-	switch isBuiltIn := slices.Contains(builtInCalls, call); {
+	isBuiltIn := slices.Contains(builtInCalls, call)
+	switch {
 	case isBuiltIn && isOutput:
 		s.builtInResult(it, e)
 	case isBuiltIn:
@@ -98,7 +89,7 @@ func (s *session) builtInResult(it *listedItem, e *chatEntry) {
 		} `json:"outcome"`
 	}
 	var commands []commandOutput
-	_ = json.Unmarshal(e.Others["output"], &commands, jstext.Lenient) // Only a shell's output is such a list.
+	_ = unmarshal(e.Others["output"], &commands) // Only a shell's output is such a list.
 	commandFailed := slices.ContainsFunc(commands, func(c commandOutput) bool {
 		return c.Outcome.ExitCode != 0 || c.Outcome.Type == "timeout"
 	})

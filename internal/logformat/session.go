@@ -40,15 +40,19 @@ func (s *session) unknown(recordType string) {
 // reply starts a reply of the model's.
 func (s *session) reply() {
 	s.startRequest(s.line)
-	s.replying, s.spoke = true, false
+	s.replying = true
+	s.spoke = false
 }
 
 func (s *session) add(m transcript.Message) {
-	if m.Line = s.line; m.IsEmpty() {
+	if m.IsEmpty() {
 		return
 	}
-	if s.replying = m.Role == transcript.Assistant; s.replying {
-		m.Continues, s.spoke = s.spoke, true
+	m.Line = s.line
+	s.replying = m.Role == transcript.Assistant
+	if s.replying {
+		m.Continues = s.spoke
+		s.spoke = true
 	}
 	s.append(m)
 }
@@ -58,6 +62,7 @@ func (s *session) tell(text string, origin transcript.Origin) {
 	s.add(transcript.Message{Role: transcript.User, Text: text, Origin: origin})
 }
 
+// say adds text of the model's.
 func (s *session) say(text string) { s.add(transcript.Message{Role: transcript.Assistant, Text: text}) }
 
 // call and result take an empty id for one that pairs by order.
@@ -79,16 +84,20 @@ func (s *session) command(line string) {
 // compact starts a stretch, whose first messages are those that kept adds. If it goes over earlier
 // records to do so, it counts them in the file's [keptTotal].
 func (s *session) compact(opening transcript.Compaction, kept func()) {
-	f, line := s.file, s.line
-	if f.refusal != nil {
+	if s.file.refusal != nil {
 		return
 	}
+	line := s.line
 	s.end()
 	s.again = true
 	kept()
-	f.countKept(line, 0, s.messages)
-	opening.Kept, opening.FilesLogged, opening.Duration = len(s.messages), true, max(opening.Duration, 0)
-	s.stretch.Opening, s.again, s.replying = &opening, false, false
+	s.again = false
+	s.replying = false
+	s.file.countKept(line, 0, s.messages)
+	opening.Kept = len(s.messages)
+	opening.FilesLogged = true
+	opening.Duration = max(opening.Duration, 0)
+	s.stretch.Opening = &opening
 }
 
 // lastPromptTokens is the size of the latest request that has one, or 0.
@@ -123,6 +132,4 @@ func (s *session) end() {
 
 // doubt says that from here on the stretch may not be what the model saw. Its cases are then not scored.
 // reason is a clause that says what is wrong, and quotes nothing from the log but ids.
-func (s *session) doubt(reason string) {
-	s.doubtAt(s.line, reason)
-}
+func (s *session) doubt(reason string) { s.doubtAt(s.line, reason) }

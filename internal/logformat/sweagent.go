@@ -24,9 +24,9 @@ func readSWEAgent(d *document, s *session) {
 	if !d.has("history") {
 		s.file.NotSession = `it has no "history"`
 	}
-	eachElement(d, "history", func(e *sweEntry, line int) {
+	eachElement(d, "history", s, func(e *sweEntry) {
 		isCommand := e.Role == "assistant" && len(e.Calls) == 0 && !jstext.IsBlank(string(e.Action))
-		switch s.line = line; {
+		switch {
 		case e.IsDemo:
 			s.leaveOut("demonstrations")
 			return

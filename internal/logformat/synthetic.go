@@ -48,7 +48,8 @@ func (f *File) readSyntheticHeader(data []byte) error {
 	}
 	t := f.Sessions[0]
 	for i, fact := range header.Planted {
-		if !slices.Contains(transcript.PlantedKinds, fact.Kind) || fact.Answer == "" || fact.Message < 0 || fact.Message >= len(t.Stretches[0].Messages) {
+		isPlaced := 0 <= fact.Message && fact.Message < len(t.Stretches[0].Messages)
+		if !slices.Contains(transcript.PlantedKinds, fact.Kind) || fact.Answer == "" || !isPlaced {
 			return fmt.Errorf("planted fact %d needs a known kind, an answer and the index of a message", i+1)
 		}
 	}

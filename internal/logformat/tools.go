@@ -7,26 +7,6 @@ import (
 	"github.com/jevbench/jevbench/transcript"
 )
 
-// toolKinds is keyed by a tool's name in lower case.
-var toolKinds = func() map[string]transcript.ToolKind {
-	kinds := map[string]transcript.ToolKind{}
-	for kind, names := range map[transcript.ToolKind]string{
-		transcript.Read: "read notebookread read_file read_many_files open goto scroll_up scroll_down view read_files",
-		transcript.Search: "grep glob ls lsp find list grep_search search_file_content list_directory find_file search_dir search_file " +
-			"rg search_files list_files list_code_definition_names search_codebase",
-		transcript.Edit: "edit multiedit write notebookedit apply_patch patch replace write_file edit_file create insert " +
-			"write_to_file replace_in_file editor search_replace",
-		transcript.Shell: "bash bashoutput powershell monitor shell shell_command local_shell exec exec_command write_stdin " +
-			"run_shell_command execute_bash execute_ipython_cell terminal bash_command " +
-			"execute_command run_commands read_bash write_bash read_powershell write_powershell",
-	} {
-		for name := range strings.FieldsSeq(names) {
-			kinds[name] = kind
-		}
-	}
-	return kinds
-}()
-
 // kindOfUse also knows the tools whose kind depends on their input: the editors
 // that both show and change files, and the shells that take a patch or a script.
 func kindOfUse(tool, input string) transcript.ToolKind {
@@ -52,8 +32,19 @@ func kindOfUse(tool, input string) transcript.ToolKind {
 
 // KindOf returns the kind of the tool with this name, in any of the known agents.
 func KindOf(tool string) transcript.ToolKind {
-	if kind, known := toolKinds[strings.ToLower(tool)]; known {
-		return kind
+	switch strings.ToLower(tool) {
+	case "read", "notebookread", "read_file", "read_many_files", "open", "goto", "scroll_up", "scroll_down", "view", "read_files":
+		return transcript.Read
+	case "grep", "glob", "ls", "lsp", "find", "list", "grep_search", "search_file_content", "list_directory", "find_file",
+		"search_dir", "search_file", "rg", "search_files", "list_files", "list_code_definition_names", "search_codebase":
+		return transcript.Search
+	case "edit", "multiedit", "write", "notebookedit", "apply_patch", "patch", "replace", "write_file", "edit_file", "create",
+		"insert", "write_to_file", "replace_in_file", "editor", "search_replace":
+		return transcript.Edit
+	case "bash", "bashoutput", "powershell", "monitor", "shell", "shell_command", "local_shell", "exec", "exec_command",
+		"write_stdin", "run_shell_command", "execute_bash", "execute_ipython_cell", "terminal", "bash_command",
+		"execute_command", "run_commands", "read_bash", "write_bash", "read_powershell", "write_powershell":
+		return transcript.Shell
 	}
 	return transcript.Other
 }

@@ -47,9 +47,8 @@ func objectStart(text []byte) int {
 	inString := false
 	for at := len(text) - 1; at >= 0; at-- {
 		switch c := text[at]; {
-		case c == '"':
-			backslashes := at - len(bytes.TrimRight(text[:at], `\`))
-			inString = inString != (backslashes%2 == 0)
+		case c == '"' && !isEscaped(text, at):
+			inString = !inString
 		case inString:
 		case c == '}':
 			depth++

@@ -1,6 +1,7 @@
 package logformat
 
 import (
+	"archive/tar"
 	"bytes"
 	"fmt"
 	"regexp"
@@ -63,7 +64,8 @@ var unreadFormats = []struct {
 	}},
 	{"a dump of LangChain messages", func(r fields) bool {
 		isMessage := slices.Contains([]string{"human", "ai"}, r["type"]) && (r.has("content") || r.has("data.content"))
-		return isMessage || r.has("lc", "kwargs.content") || r.has("type", "content", "additional_kwargs") || r.has("type", "data.additional_kwargs")
+		return isMessage || r.has("lc", "kwargs.content") ||
+			r.has("type", "content", "additional_kwargs") || r.has("type", "data.additional_kwargs")
 	}},
 	{geminiContents, func(r fields) bool {
 		return r.has("contents", "generationConfig") || r.has("role", "parts") && r["role"] == "model"
@@ -117,7 +119,15 @@ func errUnknownForm(unknown string) error {
 	return fmt.Errorf("the conversation is in a form that jevbench does not read: it has %s", unknown)
 }
 
-// isAiderHistory knows the one log that is not JSON.
-func isAiderHistory(head []byte) bool {
-	return bytes.HasPrefix(head, []byte("# aider chat started at "))
+// refuseArchive returns an error if head, which has been unpacked, starts an archive.
+// The logs in a tar file lie there as plain text, and would otherwise be read as one.
+func refuseArchive(head []byte) error {
+	kind := "zip"
+	if !bytes.HasPrefix(head, []byte("PK\x03\x04")) {
+		kind = "tar"
+		if _, err := tar.NewReader(bytes.NewReader(head)).Next(); err != nil {
+			return nil //nolint:nilerr // The error says that it is no tar file.
+		}
+	}
+	return fmt.Errorf("it is a %s archive; unpack it to have any logs in it read", kind)
 }
