@@ -2,7 +2,6 @@ package logformat
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"slices"
 
@@ -55,19 +54,14 @@ func isChat(d *document) bool { return slices.ContainsFunc(chatLists, d.hasChat)
 
 // hasChat reports whether one of the first elements of a list is a chat's. An agent may put notes of its own before them.
 func (d *document) hasChat(list string) bool {
-	data := d.lines.data
-	at, found := d.starts[list]
-	if !found || !bytes.HasPrefix(data[at:], []byte("[")) {
-		return false
-	}
 	const most = 4
-	for range most {
-		start := skipBlank(data, at+1)
-		if isChatEntry(fieldsOf(data[start:])) {
+	tried := 0
+	for _, element := range d.elements(list) {
+		if isChatEntry(fieldsOf(element)) {
 			return true
 		}
-		at = skipBlank(data, valueEnd(data, start))
-		if !bytes.HasPrefix(data[at:], []byte(",")) {
+		tried++
+		if tried == most {
 			break
 		}
 	}
@@ -94,11 +88,12 @@ func (d *document) readChat() error {
 
 func (d *document) chatEntries(list string) chat {
 	var entries chat
-	d.eachValue(list, func(raw jsontext.Value, line int) {
-		if entry := (&chatEntry{raw: raw, line: line}); d.file.decode(raw, line, entry) {
+	for at, raw := range d.elements(list) {
+		entry := &chatEntry{raw: raw, line: d.lines.at(at)}
+		if d.file.decode(raw, entry.line, entry) {
 			entries = append(entries, entry)
 		}
-	})
+	}
 	return entries
 }
 

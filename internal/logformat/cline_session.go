@@ -85,9 +85,9 @@ func readClineSession(d *document, s *session) {
 	}
 
 	count := 0
-	d.eachValue("messages", func(raw jsontext.Value, line int) {
-		s.line = line
-		if m := new(clineMessage); s.file.decode(raw, line, m) {
+	for at, raw := range d.elements("messages") {
+		s.line = d.lines.at(at)
+		if m := new(clineMessage); s.file.decode(raw, s.line, m) {
 			s.clineMessage(m)
 		}
 		count++
@@ -98,7 +98,7 @@ func readClineSession(d *document, s *session) {
 				}
 			})
 		}
-	})
+	}
 }
 
 // clineInputTag is taken off a prompt before it is sent.

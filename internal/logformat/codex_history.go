@@ -26,7 +26,7 @@ func (h *codexHistory) add(r *codexRecord) {
 	case !r.isUsed():
 		return
 	case r.isEvent("thread_rolled_back"):
-		h.rollBack(new(*r))
+		h.rollBack(r)
 		return
 	case r.isEvent("task_started"):
 		h.started = len(h.records)
@@ -40,7 +40,7 @@ func (h *codexHistory) add(r *codexRecord) {
 		h.turns = append(h.turns, start)
 		h.started = 0
 	}
-	h.records = append(h.records, codexEntry{codexRecord: new(*r)})
+	h.records = append(h.records, codexEntry{codexRecord: r})
 }
 
 // rollBack removes the newest turns, with any compaction among them.

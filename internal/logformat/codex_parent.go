@@ -15,7 +15,7 @@ const maxAncestors = 200
 func (h *codexHistory) inherit(header *codexRecord) {
 	records, err := h.file.baseRecords(h.file.Name, header.Payload.Base, 0)
 	if err != nil {
-		h.records = append(h.records, codexEntry{codexRecord: new(*header), doubt: err.Error()})
+		h.records = append(h.records, codexEntry{codexRecord: header, doubt: err.Error()})
 		return
 	}
 	for _, r := range records {
@@ -76,7 +76,7 @@ func readRolloutPart(path string, end int) (*rolloutPart, error) {
 				next = *record.Ordinal
 			}
 			if next < end && record.Type != "session_meta" && record.isUsed() {
-				part.records = append(part.records, new(*record))
+				part.records = append(part.records, record)
 			}
 			next++
 		})

@@ -98,18 +98,17 @@ func isCodexRecord(r fields) bool {
 		r.has("id", "timestamp", "instructions")
 }
 
-// eachCodexRecord calls visit with each record of r, which is good only during the call.
+// eachCodexRecord calls visit with each record of r.
 func (f *File) eachCodexRecord(r *bufio.Reader, visit func(*codexRecord)) {
-	var record codexRecord
 	f.eachRecord(r, func(in *recordReader) error {
-		record = codexRecord{}
-		other, err := decodeIf(in, &record, (*codexEnvelope).isRead)
+		record := &codexRecord{}
+		other, err := decodeIf(in, record, (*codexEnvelope).isRead)
 		if other != nil {
-			record = codexRecord{responseItem: responseItem{Type: other.Type}}
+			record = &codexRecord{responseItem: responseItem{Type: other.Type}}
 		}
 		if err == nil {
 			record.line = in.line
-			visit(&record)
+			visit(record)
 		}
 		return err
 	})

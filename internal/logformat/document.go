@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"iter"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -169,39 +170,38 @@ func (d *document) text(name string) (text string) {
 	return text
 }
 
+// elements yields the offset and the JSON of each element of a list. It does not check the syntax.
+func (d *document) elements(list string) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		data := d.lines.data
+		at, found := d.starts[list]
+		for before := "["; found && bytes.HasPrefix(data[at:], []byte(before)); before = "," {
+			start := skipBlank(data, at+1)
+			end := valueEnd(data, start)
+			if start == end || !yield(start, data[start:end]) {
+				return
+			}
+			at = skipBlank(data, end)
+		}
+	}
+}
+
 // first returns the fields of the first element of a list.
 func (d *document) first(list string) fields {
-	if start, found := d.starts[list]; found && bytes.HasPrefix(d.lines.data[start:], []byte("[")) {
-		return fieldsOf(d.lines.data[start+1:])
+	for _, element := range d.elements(list) {
+		return fieldsOf(element)
 	}
 	return nil
 }
 
-// eachValue visits the JSON of each element of a list, with its line.
-func (d *document) eachValue(list string, visit func(raw jsontext.Value, line int)) {
-	start, found := d.starts[list]
-	if !found || d.lines.data[start] != '[' {
-		return
-	}
-	// The syntax has been checked.
-	text := d.lines.data[start:]
-	dec := jsontext.NewDecoder(bytes.NewBuffer(text), jstext.Lenient)
-	for _, err := dec.ReadToken(); err == nil && dec.PeekKind() != ']'; {
-		var raw jsontext.Value
-		raw, err = dec.ReadValue()
-		end := int(dec.InputOffset())
-		visit(text[end-len(raw):end], d.lines.at(start+end-len(raw)))
-	}
-}
-
 // eachElement decodes each element of a list, and moves s to its line. One of the wrong shape is counted as malformed.
 func eachElement[T any](d *document, list string, s *session, visit func(*T)) {
-	d.eachValue(list, func(raw jsontext.Value, line int) {
-		s.line = line
-		if element := new(T); s.file.decode(raw, line, element) {
+	for at, raw := range d.elements(list) {
+		s.line = d.lines.at(at)
+		if element := new(T); s.file.decode(raw, s.line, element) {
 			visit(element)
 		}
-	})
+	}
 }
 
 // A lineCounter finds the lines of offsets that never go back.

@@ -3,7 +3,6 @@ package logformat
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,7 +51,7 @@ func (d *OpenCodeDatabase) Sessions(only string) (sessions []StoredSession, err 
 			return err
 		}
 		sessions = nil
-		for _, id := range slices.Sorted(maps.Keys(ids)) {
+		for _, id := range ids {
 			if only == "" || id == only {
 				// A damaged session must not hide the others. Reading it gives the error.
 				_, size, _ := tables.locate(id)

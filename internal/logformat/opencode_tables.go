@@ -3,6 +3,7 @@ package logformat
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jevbench/jevbench/internal/sqlite"
 )
@@ -58,8 +59,8 @@ func (t *openCodeTables) sessionTable(version int) string {
 	return "session"
 }
 
-// sessionIDs returns the set of the sessions of both versions.
-func (t *openCodeTables) sessionIDs() (map[string]bool, error) {
+// sessionIDs returns the sessions of both versions, in order.
+func (t *openCodeTables) sessionIDs() (ids []string, err error) {
 	var queries []string
 	if t.hasVersion2() {
 		queries = append(queries, "SELECT id FROM "+t.sessionTable(2))
@@ -67,18 +68,13 @@ func (t *openCodeTables) sessionIDs() (map[string]bool, error) {
 	if t.hasVersion1() {
 		queries = append(queries, t.uncopiedSessions())
 	}
-	ids := map[string]bool{}
 	var id string
-	for _, query := range queries {
-		err := t.Each(query, nil, []any{&id}, func() error {
-			ids[id] = true
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return ids, nil
+	err = t.Each(strings.Join(queries, " UNION "), nil, []any{&id}, func() error {
+		ids = append(ids, id)
+		return nil
+	})
+	slices.Sort(ids)
+	return slices.Compact(ids), err
 }
 
 // uncopiedSessions returns a query for the sessions of version 1 that version 2 may not have copied.
