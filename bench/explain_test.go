@@ -7,6 +7,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/jevbench/jevbench/internal/study/explain"
 )
 
 func TestExplainMasksSecrets(t *testing.T) {
@@ -15,7 +17,7 @@ func TestExplainMasksSecrets(t *testing.T) {
 	session := compacted("s", "billing_api_key = \""+key+"\"\nledger.go", "So far.", "Trying "+key+" in ledger.go.")
 	file, err := session.Read()
 	require.NoError(t, err)
-	x, err := runner(t, []string{"drop-all"}).Explain(t.Context(), session.SessionsOf(file), nil)
+	x, err := explain.Run(t.Context(), runner(t, []string{"drop-all"}).Scanner, session.SessionsOf(file), nil)
 	require.NoError(t, err)
 
 	text, err := json.Marshal(x)

@@ -9,6 +9,7 @@ import (
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/corpus/synth"
+	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/strategy"
 )
 
@@ -32,7 +33,7 @@ func TestARunThatOnlyItsProgramCanRepeatSaysSo(t *testing.T) {
 		require.NoError(t, run.Save(dir))
 		run, err = bench.Load(dir)
 		require.NoError(t, err)
-		if _, err = run.Repeat(bench.Config{}, bench.DefaultAccess()); want == "" {
+		if _, err = scan.Repeat(run, bench.Config{}, bench.DefaultAccess()); want == "" {
 			assert.NoError(t, err)
 		} else {
 			assert.ErrorContains(t, err, want)

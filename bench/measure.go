@@ -2,99 +2,92 @@ package bench
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
-	"sync"
 
-	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/recall"
-	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/internal/sampling"
+	"github.com/jevbench/jevbench/internal/scan"
+	"github.com/jevbench/jevbench/record"
 	"github.com/jevbench/jevbench/strategy"
+	"github.com/jevbench/jevbench/transcript"
 )
 
-// eachTrial visits the cases of one transcript. Those of a stretch share their work, and so are
-// taken in order; when the time goes into waiting for a service, they all wait side by side.
-func (r *Runner) eachTrial(ctx context.Context, cases []corpus.Case, meter *estimator.Meter, questions []recall.Question, visit func(int, *Trial)) {
-	visitAll := func(start, end int) {
-		if ctx.Err() != nil {
-			return
-		}
-		for trial := range trials(cases[start:end], meter.Branch(), questions) {
-			if visit(start, trial); ctx.Err() != nil {
-				return
-			}
-			start++
-		}
+// measureSession runs every arm on every case of a session, and samples its texts for the estimator tables.
+func (r *Runner) measureSession(ctx context.Context, session *scan.Session) {
+	read := session.Read.Transcript
+	kept := session.Kept
+	kept.Samples = sampling.Samples(read, session.Meter, session.Each)
+	kept.PrefixTokens = prefixTokens(read, session.Meter)
+	if r.WithGrowths {
+		kept.Growths = sampling.Growths(read, session.Meter)
 	}
-	if starts := stretchStarts(cases); r.inOrder || !r.live {
-		r.share(len(starts)-1, func(i int) { visitAll(starts[i], starts[i+1]) })
-		return
+	if states := slices.Concat(scan.EachCase(ctx, session, session.Cut(), r.measureCase)...); len(states) > 0 {
+		kept.Samples[sampling.State] = states
 	}
-	var group sync.WaitGroup
-	for i := range cases {
-		r.casesInHand <- struct{}{}
-		group.Go(func() {
-			visitAll(i, i+1)
-			<-r.casesInHand
-		})
-	}
-	group.Wait()
 }
 
-// A measurement is a case with its records, and what else came of making them.
-type measurement struct {
-	*Case
-	states   []sampling.Sample
-	failures []error
+// prefixTokens estimates the system prompt and tools, as the first request less the messages in it.
+// That mixes the host's tokens with o200k's, which matters little while those messages are short.
+func prefixTokens(t *transcript.Transcript, meter *estimator.Meter) int {
+	if t.FirstPromptTokens == 0 {
+		return 0
+	}
+	stretch := &t.Stretches[0]
+	sent := 0
+	for sent < len(stretch.Messages) && stretch.Messages[sent].Role == transcript.User {
+		sent++
+	}
+	// A fork's first request has all that it inherited.
+	if at := slices.IndexFunc(stretch.Requests, func(r transcript.Request) bool { return r.Tokens > 0 }); at >= 0 {
+		sent = stretch.Requests[at].At
+	}
+	return max(t.FirstPromptTokens-meter.Size(stretch.Messages[:sent]).Tokens, 0)
 }
 
-// measure runs every arm on one case.
-func (r *Runner) measure(ctx context.Context, abort context.CancelCauseFunc, trial *Trial, transcriptID string) measurement {
-	m := measurement{Case: trial.describe(transcriptID)}
-	r.traits.share(&m.Facts)
-	fail := func(name string, err error) {
-		if remote.IsFatal(err) {
-			abort(err)
-		} else if !slices.ContainsFunc(m.failures, func(known error) bool { return errors.Is(known, err) }) {
-			m.failures = append(m.failures, fmt.Errorf("%s: %w", name, err))
-		}
-	}
-	if r.study != nil {
-		if err := r.study.examine(ctx, trial, m.Case); err != nil {
-			fail("this case", err)
-		}
-		return m
-	}
+// measureCase runs every arm on one case. It returns a sample of each distinct state that the engine built.
+func (r *Runner) measureCase(ctx context.Context, c *scan.Case) (samples []sampling.Sample) {
+	describe(c)
 	var states []string
-	var sittings []*sitting
-	records := make([]*Record, len(r.Arms))
+	var toRead []output
 	for i := 0; i < len(r.Arms) && ctx.Err() == nil; i++ {
 		arm := &r.Arms[i]
-		switch result, err := trial.compact(ctx, arm); {
-		case err != nil:
-			records[i] = &Record{Outcome: strategy.OutcomeOf(err)}
-			fail(arm.Spec, err)
-		case result != nil:
-			records[i] = trial.score(result)
-			if e := result.Engine; e != nil && e.Plan.State != "" && !slices.Contains(states, e.Plan.State) {
-				states = append(states, e.Plan.State)
-				m.states = append(m.states, sampling.NewSample(e.Plan.StateTokens, len(e.Plan.State), estimator.O200k(e.Plan.State)))
-			}
-			if r.reader != nil && result.Outcome.HasOutput() && r.isRead(arm) {
-				sittings = append(sittings, &sitting{record: records[i], output: result.Messages})
-			}
+		result, err := c.Compact(ctx, arm)
+		if err != nil {
+			c.Kept.Records[arm.Key()] = &record.Record{Outcome: strategy.OutcomeOf(err)}
+			c.Fail(arm.Spec, err)
+		}
+		if result == nil {
+			continue
+		}
+		scored := c.Score(result)
+		c.Kept.Records[arm.Key()] = scored
+		if e := result.Engine; e != nil && e.Plan.State != "" && !slices.Contains(states, e.Plan.State) {
+			states = append(states, e.Plan.State)
+			samples = append(samples, sampling.NewSample(e.Plan.StateTokens, len(e.Plan.State), estimator.O200k(e.Plan.State)))
+		}
+		if r.Reader != nil && result.Outcome.HasOutput() && r.isRead(arm) {
+			toRead = append(toRead, output{scored, result.Messages})
 		}
 	}
-	for _, err := range r.sit(ctx, trial, sittings) {
-		fail("the reader", err)
+	r.read(ctx, c, toRead)
+	return samples
+}
+
+// describe fills in what a run keeps of a case, before any arm.
+func describe(c *scan.Case) {
+	c.Kept.Past = c.Past.Meter.Size(c.Past.Messages)
+	c.Kept.Floor = c.Past.Meter.Size(c.Past.Floor())
+	c.Kept.Facts = list.Map(c.Quiz().Facts, func(f recall.Fact) recall.Traits { return f.Traits })
+	c.Kept.Records = map[string]*record.Record{}
+	if host := c.Case.Compaction; host != nil {
+		c.Kept.Host = &record.HostCompaction{
+			TokensBefore:     host.TokensBefore,
+			TokensAfter:      host.TokensAfter,
+			NextPromptTokens: host.NextPromptTokens,
+			DurationMs:       int(host.Duration.Milliseconds()),
+			FilesLogged:      host.FilesLogged,
+		}
 	}
-	packed := make([][]byte, len(records))
-	for i, record := range records {
-		packed[i] = record.packed()
-	}
-	m.records = joinRecords(r.places, packed)
-	return m
 }

@@ -10,11 +10,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/jevbench/jevbench/analysis"
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/corpus/synth"
 	"github.com/jevbench/jevbench/internal/fact"
 	. "github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/internal/trial"
+	"github.com/jevbench/jevbench/record"
 	"github.com/jevbench/jevbench/strategy"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -63,7 +66,7 @@ func TestTwoRandomArmsAreRarelyCalledDifferent(t *testing.T) {
 }
 
 // cheat returns the row of a strategy that makes its output by hand.
-func cheat(t *testing.T, output func(*strategy.Past) Messages) (row, floor bench.Row) {
+func cheat(t *testing.T, output func(*strategy.Past) Messages) (row, floor analysis.Row) {
 	r := runner(t, []string{"drop-all"})
 	r.Arms = append(r.Arms, bench.NewArm("cheat", strategy.Func(func(_ context.Context, past *strategy.Past) (*strategy.Result, error) {
 		return &strategy.Result{Messages: output(past)}, nil
@@ -108,7 +111,7 @@ func TestOnlyOraclesSeeTheFuture(t *testing.T) {
 		r, seen := runner(t, nil, "sim", "stub:keep", "stub:truncate", "stub:drop", "stub:random", "oracle"), map[string]string{}
 		r.Config.Cases.Kinds = []corpus.CaseKind{corpus.Boundary}
 		for i, arm := range r.Arms {
-			r.Arms[i].For = func(ctx context.Context, trial *bench.Trial) strategy.Strategy {
+			r.Arms[i].For = func(ctx context.Context, trial *trial.Trial) strategy.Strategy {
 				result, err := arm.For(ctx, trial).Compact(ctx, trial.Past)
 				assert.NoError(t, err)
 				seen[arm.Key()] = fmt.Sprint(result.Messages)
@@ -136,7 +139,7 @@ func TestOraclesAreTheCeiling(t *testing.T) {
 	for _, panel := range frontier {
 		recalls := map[bool][]float64{}
 		for _, row := range panel.Rows {
-			recalls[row.Role == bench.Oracle] = append(recalls[row.Role == bench.Oracle], *row.RecallAtRisk)
+			recalls[row.Role == record.Oracle] = append(recalls[row.Role == record.Oracle], *row.RecallAtRisk)
 			assert.LessOrEqual(t, *row.RemovableKept, *panel.Budget, row.Key())
 			assert.Greater(t, *row.RemovableKept, 0.9**panel.Budget, row.Key())
 		}

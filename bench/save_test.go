@@ -13,10 +13,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/jevbench/jevbench/analysis"
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/fixture"
 	"github.com/jevbench/jevbench/internal/privacy"
+	"github.com/jevbench/jevbench/record"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -54,7 +56,7 @@ func TestSavedRunGivesTheSameSummary(t *testing.T) {
 	loaded, err := bench.Load(dir)
 	require.NoError(t, err)
 	asJSON := func(run *bench.Run) string {
-		text, err := json.Marshal(bench.Summarise(run, bench.Details()...), json.Deterministic(true))
+		text, err := json.Marshal(bench.Summarise(run, analysis.Details()...), json.Deterministic(true))
 		require.NoError(t, err)
 		return string(text)
 	}
@@ -95,7 +97,7 @@ func TestASavedRunMayBePacked(t *testing.T) {
 	path := filepath.Join(dir, "records.jsonl")
 	require.NoError(t, errors.Join(os.WriteFile(path+".gz", packed.Bytes(), 0o600), os.Remove(path)))
 
-	assert.True(t, bench.IsSaved(dir))
+	assert.True(t, record.IsSaved(dir))
 	loaded, err := bench.Load(dir)
 	require.NoError(t, err)
 	_, again := save(t, loaded)

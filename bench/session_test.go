@@ -7,9 +7,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
 	. "github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/internal/study/explain"
+	"github.com/jevbench/jevbench/record"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -17,7 +18,7 @@ func TestAnUnscoredTranscriptDisplacesNoOther(t *testing.T) {
 	short := Join(Prompt("go"), Shell("a", "ls", "x"))
 	doubted := transcript.Stretch{Messages: Join(short, Say("done")), Doubts: []transcript.Doubt{{}}}
 	run := measure(t, runner(t, fastJev), source("short", transcript.Stretch{Messages: short}), source("long", doubted))
-	assert.Equal(t, bench.Intake{Transcripts: 1, Cases: 1, Records: 1, UnscoredCases: 1}, run.Manifest.Intake)
+	assert.Equal(t, record.Intake{Transcripts: 1, Cases: 1, Records: 1, UnscoredCases: 1}, run.Manifest.Intake)
 }
 
 func TestExplainMasksASecretThatAnEditBroughtIn(t *testing.T) {
@@ -29,7 +30,7 @@ func TestExplainMasksASecretThatAnEditBroughtIn(t *testing.T) {
 	}
 	after := transcript.Stretch{Messages: Join(Summary("s"), Shell("b", "login "+secret, "ok")), Opening: &transcript.Compaction{Kept: 1}}
 	session := corpus.Session{Transcript: &transcript.Transcript{Stretches: []transcript.Stretch{before, after}}}
-	x, err := runner(t, []string{"drop-all"}).Explain(t.Context(), []corpus.Session{session}, nil)
+	x, err := explain.Run(t.Context(), runner(t, []string{"drop-all"}).Scanner, []corpus.Session{session}, nil)
 	require.NoError(t, err)
 	require.Len(t, x.Cases[0].Lost, 1)
 	assert.Equal(t, "[secret]", x.Cases[0].Lost[0].Text)

@@ -11,6 +11,7 @@ import (
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
 	. "github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/record"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -35,7 +36,7 @@ func TestVerdict(t *testing.T) {
 	for name, test := range map[string]struct {
 		strategies []string
 		sources    []corpus.Source
-		doubt      bench.Doubt
+		doubt      string
 		want       string
 	}{
 		"the summary wins": {
@@ -45,16 +46,16 @@ func TestVerdict(t *testing.T) {
 				"Jev was not asked, so this says nothing about Jev; the summary's figure is a lower bound.",
 		},
 		"pruning wins": {fair, contests(6, "aa.go bb.go", "cc.go", all), "", "fast-jev on stub:drop answers keeps more"},
-		"too few":      {fair, contests(5, "aa.go bb.go", "cc.go", all), bench.TooFew, "a verdict needs at least 6"},
+		"too few":      {fair, contests(5, "aa.go bb.go", "cc.go", all), "too_few_transcripts", "a verdict needs at least 6"},
 		"a mixed field": {
-			fair, append(contests(7, "aa.go bb.go", "cc.go", all)[4:], contests(4, "aa.go", "bb.go cc.go", all)...), bench.WithinNoise,
+			fair, append(contests(7, "aa.go bb.go", "cc.go", all)[4:], contests(4, "aa.go", "bb.go cc.go", all)...), "within_noise",
 			"the smallest that this corpus could show is about 46 points",
 		},
 		"only refetched facts favour pruning": {
-			fair, contests(6, "aa.go bb.go", "cc.go", Join(Shell("again", "ls", "aa.go bb.go"), all)), bench.DependsOnFact, "carried over",
+			fair, contests(6, "aa.go bb.go", "cc.go", Join(Shell("again", "ls", "aa.go bb.go"), all)), "carried_facts_disagree", "carried over",
 		},
 		"unequal size": {
-			[]string{"fast-jev", "host-summary"}, contests(6, "aa.go bb.go", "cc.go", all), bench.UnequalSize, "add --strategy summary+recent",
+			[]string{"fast-jev", "host-summary"}, contests(6, "aa.go bb.go", "cc.go", all), "unequal_size", "add --strategy summary+recent",
 		},
 	} {
 		s := bench.Summarise(measure(t, runner(t, test.strategies, "stub:drop"), test.sources...))
@@ -71,7 +72,7 @@ func TestWithoutSummariesTheVerdictIsAgainstTheBestFreeRule(t *testing.T) {
 	assert.Equal(t, "fast-jev:budget=10% sim", s.Primary.Arms[0])
 	assert.Equal(t, 4, s.Primary.Rivals)
 	for _, row := range s.Frontier[1].Rows {
-		if row.Role == bench.Rule {
+		if row.Role == record.Rule {
 			assert.LessOrEqual(t, *row.RecallAtRisk, s.Primary.Recall[1])
 		}
 	}
@@ -100,7 +101,7 @@ func TestCostOfARealCompaction(t *testing.T) {
 func TestASummaryLargerThanThePrunerStaysInTheComparison(t *testing.T) {
 	s := bench.Summarise(measure(t, runner(t, []string{"fast-jev", "summary+recent"}, "stub:drop"), contests(1, "aa.go", "bb.go\n"+Filler(300), Say("bb.go"))...))
 	assert.Equal(t, [2]float64{0, 1}, s.Primary.Recall)
-	assert.Equal(t, bench.UnequalSize, s.Primary.Doubt)
+	assert.Equal(t, "unequal_size", s.Primary.Doubt)
 }
 
 func TestOneStrategyAtTwoBudgetsHasNoVerdict(t *testing.T) {

@@ -36,6 +36,6 @@ func TestAPastMayBeEmptiedOrOutgrowItsStretch(t *testing.T) {
 	stretch := edited(Prompt("go"), 0, 1, slices.Repeat(Prompt("longer"), 4))
 	all, _ := cases(corpus.CaseOptions{}, stretch)
 	require.Len(t, all, 1)
-	history := history.HistoryOf(&transcript.Transcript{Stretches: []transcript.Stretch{stretch}})
-	assert.Equal(t, history.Moments()[0], history.Of(&all[0]))
+	history := history.Of(&transcript.Transcript{Stretches: []transcript.Stretch{stretch}})
+	assert.Equal(t, history.Trusted[0], history.Middle(&all[0]))
 }

@@ -5,14 +5,7 @@ import (
 	"slices"
 
 	"github.com/jevbench/jevbench/corpus/synth"
-	"github.com/jevbench/jevbench/internal/logformat"
-	"github.com/jevbench/jevbench/transcript"
 )
-
-// WriteSynthetic writes a generated transcript in a form that [Read] reads back whole.
-func WriteSynthetic(w io.Writer, t *transcript.Transcript) error {
-	return logformat.WriteSynthetic(w, t)
-}
 
 // BuiltInSize is the number of transcripts in the built-in corpus.
 const BuiltInSize = 24

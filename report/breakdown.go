@@ -3,89 +3,102 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/analysis"
+	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/prose"
+	"github.com/jevbench/jevbench/internal/spec"
+	"github.com/jevbench/jevbench/internal/table"
+	"github.com/jevbench/jevbench/record"
 )
 
-// maxColumns is the most groups, or arms, that a breakdown puts side by side.
-const maxColumns = 6
+// A breakdown puts its groups side by side if they are this few and their names this short. Otherwise it puts a few arms side by side.
+const maxGroups, maxGroupName, maxArms = 6, 14, 4
 
-func detailSections(s *bench.Summary, l legend) (sections []section) {
-	if slices.Contains(s.Details, bench.ByBudget) {
-		sections = budgetSections(s, l)
+// details returns the tables that --by asks for.
+func (p page) details() (sections []table.Section) {
+	if slices.Contains(p.Details, "budget") {
+		sections = list.Map(p.Frontier, p.budget)
 	}
-	if slices.Contains(s.Details, bench.ByCompaction) {
-		sections = append(sections, costSection(s.Costs))
+	if slices.Contains(p.Details, "compaction") {
+		sections = append(sections, p.compactions())
 	}
-	for _, b := range s.Breakdowns {
-		table := armsAsColumns(s, &b, l)
-		if len(b.Groups) <= maxColumns && !slices.ContainsFunc(b.Groups, func(g bench.Group) bool { return len(g.Name) > 14 }) {
-			table = groupsAsColumns(s, &b, l)
+	for _, b := range p.Breakdowns {
+		layOut := p.groupsAsColumns
+		if len(b.Groups) > maxGroups || slices.ContainsFunc(b.Groups, func(g analysis.Group) bool { return len(g.Name) > maxGroupName }) {
+			layOut = p.armsAsColumns
 		}
-		table.title = fmt.Sprintf("Recall of %s facts by %s, in percent: all/at risk", b.Source, b.By)
-		table.notes = append(table.notes, floorNotes(where(s.Rows, func(row *bench.Row) bool { return inBreakdowns(s, row) }), l)...)
-		sections = append(sections, table)
+		s := layOut(b)
+		s.Title = fmt.Sprintf("Recall of %s facts by %s, in percent: all/at risk", b.Source, b.By)
+		s.Notes = append(s.Notes, p.floorNotes(list.Filter(p.Rows, p.inBreakdowns))...)
+		sections = append(sections, s)
 	}
 	return sections
 }
 
-func cellText(cell bench.Cell) string {
+func cellText(cell analysis.Cell) string {
 	if cell.Recall == nil {
-		return none
+		return table.None
 	}
-	return strings.ReplaceAll(percent(cell.Recall)+"/"+percent(cell.RecallAtRisk), "%", "")
+	return table.Points(cell.Recall) + "/" + table.Points(cell.RecallAtRisk)
 }
 
-// inBreakdowns reports whether a row is shown: with many arms, only at one budget.
-func inBreakdowns(s *bench.Summary, row *bench.Row) bool {
-	return len(s.Rows) <= fewRows || row.Budget == nil || *row.Budget == bench.PrimaryBudget
+// inBreakdowns reports whether a row is shown. With many arms, only one budget is.
+func (p page) inBreakdowns(row analysis.Row) bool {
+	return len(p.Rows) <= fewRows || row.Budget == nil || *row.Budget == spec.PrimaryBudget
 }
 
-func groupsAsColumns(s *bench.Summary, b *bench.Breakdown, l legend) section {
-	table := section{header: []string{"strategy", "answers"}, labels: 2, rows: [][]string{{"facts", ""}}}
+func (p page) groupsAsColumns(b analysis.Breakdown) table.Section {
+	s := table.Section{Header: []string{"strategy", "answers"}, Labels: 2}
+	facts := []string{"facts", ""}
 	for _, g := range b.Groups {
-		table.header, table.rows[0] = append(table.header, Escape(g.Name)), append(table.rows[0], count(g.Facts))
+		s.Header = append(s.Header, table.Escape(g.Name))
+		facts = append(facts, prose.Count(g.Facts))
 	}
-	for i, row := range s.Rows {
-		if inBreakdowns(s, &row) {
-			line := []string{l.name(&row.Label), l.answers(&row.Label)}
-			for _, g := range b.Groups {
-				line = append(line, cellText(g.Cells[i]))
-			}
-			table.rows = append(table.rows, line)
+	s.AddRow(facts...)
+	for i, row := range p.Rows {
+		if !p.inBreakdowns(row) {
+			continue
 		}
+		line := []string{p.names.Name(row.Label), p.names.Answers(row.Label)}
+		for _, g := range b.Groups {
+			line = append(line, cellText(g.Cells[i]))
+		}
+		s.AddRow(line...)
 	}
-	if s.AtSummaries != nil {
-		table.notes = []string{"Summary rows cover only the real compactions."}
+	if p.AtSummaries != nil {
+		s.Notes = []string{"Summary rows cover only the real compactions."}
 	}
-	return table
+	return s
 }
 
 // armsAsColumns shows the two arms of the verdict, and as many others as fit.
-func armsAsColumns(s *bench.Summary, b *bench.Breakdown, l legend) section {
+func (p page) armsAsColumns(b analysis.Breakdown) table.Section {
 	var inVerdict, others []int
-	for i, row := range s.Rows {
-		if s.Primary != nil && slices.Contains(s.Primary.Arms[:], row.Key()) {
+	for i, row := range p.Rows {
+		if p.Primary != nil && slices.Contains(p.Primary.Arms[:], row.Key()) {
 			inVerdict = append(inVerdict, i)
-		} else if inBreakdowns(s, &row) && (row.Role != bench.Extreme && row.Budget != nil || len(s.Rows) <= fewRows) {
+		} else if p.inBreakdowns(row) && (row.Role != record.Extreme && row.Budget != nil || len(p.Rows) <= fewRows) {
 			others = append(others, i)
 		}
 	}
 	shown := slices.Concat(inVerdict, others)
-	table := section{header: []string{string(b.By), "facts"}, labels: 1}
-	if shown = shown[:min(len(shown), maxColumns-2)]; len(shown) < len(s.Rows) {
-		table.notes = []string{"CSV and JSON have every strategy."}
+	shown = shown[:min(len(shown), maxArms)]
+
+	s := table.Section{Header: []string{string(b.By), "facts"}, Labels: 1}
+	if len(shown) < len(p.Rows) {
+		s.Notes = []string{"CSV and JSON have every strategy."}
 	}
 	for _, i := range shown {
-		table.header = append(table.header, Escape(l.name(&s.Rows[i].Label))+"\n"+l.answers(&s.Rows[i].Label))
+		arm := p.Rows[i].Label
+		s.Header = append(s.Header, table.Escape(p.names.Name(arm))+"\n"+p.names.Answers(arm))
 	}
 	for _, g := range b.Groups {
-		line := []string{g.Name, count(g.Facts)}
+		line := []string{g.Name, prose.Count(g.Facts)}
 		for _, i := range shown {
 			line = append(line, cellText(g.Cells[i]))
 		}
-		table.rows = append(table.rows, line)
+		s.AddRow(line...)
 	}
-	return table
+	return s
 }

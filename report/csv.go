@@ -1,51 +1,135 @@
 package report
 
 import (
-	"strconv"
-	"strings"
-	"unicode/utf8"
+	"github.com/jevbench/jevbench/analysis"
+	"github.com/jevbench/jevbench/internal/optional"
+	"github.com/jevbench/jevbench/internal/recall"
+	"github.com/jevbench/jevbench/internal/table"
+	"github.com/jevbench/jevbench/strategy"
 )
 
-// A field is one cell of a CSV record with the name of its column.
-type field struct{ name, value string }
-
-// records makes CSV records of lines that all have the same columns.
-func records(lines [][]field) [][]string {
-	if len(lines) == 0 {
-		return nil
+// records has the rows of every panel or, if breakdowns were asked for, their cells.
+func records(s *analysis.Summary) [][]string {
+	if len(s.Breakdowns) > 0 {
+		return breakdownRecords(s)
 	}
-	out := make([][]string, len(lines)+1)
-	for i, line := range lines {
-		for _, f := range line {
-			if i == 0 {
-				out[0] = append(out[0], f.name)
-			}
-			out[i+1] = append(out[i+1], f.value)
+	var lines []table.Line
+	add := func(scope string, rows []analysis.Row) {
+		for _, row := range rows {
+			lines = append(lines, rowLine(s, scope, &row))
 		}
 	}
-	return out
+	add("all", s.Rows)
+	for _, panel := range s.Frontier {
+		add("frontier", panel.Rows)
+	}
+	add("at_summaries", optional.Value(s.AtSummaries).Rows)
+	return table.Records(lines)
 }
 
-// pairFields returns two columns, which are empty if pair is nil.
-func pairFields(first, second string, pair *[2]float64) []field {
-	if pair == nil {
-		return []field{{first, ""}, {second, ""}}
+// rowLine keeps each column in the place that it has always had. A metric that it does not name comes last.
+func rowLine(s *analysis.Summary, scope string, row *analysis.Row) (line table.Line) {
+	named := map[string]bool{}
+	metrics := func(names ...string) {
+		for _, name := range names {
+			named[name] = true
+			line.Number(name, metricNamed(name).In(row))
+		}
 	}
-	return []field{{first, csvNumber(&pair[0])}, {second, csvNumber(&pair[1])}}
+	asked := optional.Value(row.Engine)
+
+	line.Text("strategy", row.Strategy)
+	line.Text("spec", row.Spec)
+	line.Text("asker", optional.Value(row.Asker))
+	line.Text("evidence", string(optional.Value(row.Evidence)))
+	line.Number("budget", row.Budget)
+	line.Count("cases", row.Cases)
+	line.Count("transcripts", row.Transcripts)
+	line.Count("errors", row.Errors)
+	line.Count("fallbacks", row.Outcomes[strategy.Fallback])
+	metrics("reduction_messages", "reduction_chars", "reduction_tokens", "tokens_kept")
+	line.Number("state_tokens", asked.StateTokens)
+	line.Number("requests", asked.Requests)
+	line.Number("calls_kept", asked.Kept)
+	line.Number("calls_truncated", asked.Truncated)
+	line.Number("calls_dropped", asked.Dropped)
+	metrics("recall", "recall_worst", "recall_carried", "recall_at_risk", "recall_planted", "recall_user", "removable_kept")
+	line.Text("size_of", row.SizeOf)
+	line.Count("not_triggered", row.Outcomes[strategy.NotTriggered])
+	line.Count("infeasible", row.Outcomes[strategy.Infeasible])
+	line.Pair("recall_low", "recall_high", row.RecallInterval)
+	line.Pair("recall_at_risk_low", "recall_at_risk_high", row.RecallAtRiskInterval)
+	line.Pair("local_p50_ms", "local_p95_ms", pairOf(row.Latency.Local))
+	line.Pair("asker_p50_ms", "asker_p95_ms", pairOf(row.Latency.Asker))
+	line.Text("asker_time", row.Latency.AskerBasis)
+	metrics("recoverable")
+
+	difference, basis := comparisonLines(row.Versus)
+	line = append(line, difference...)
+	line.Text("scope", scope)
+	line.Count("synthetic_transcripts", s.Corpus.Synthetic)
+	line.Count("malformed_lines", s.Corpus.MalformedLines)
+	line.Count("unreadable_files", s.Corpus.UnreadableFiles)
+	var flags table.Line
+	for _, flag := range s.Flags {
+		flags.Count(flag.Name, row.Risks[flag.Name])
+	}
+	line = append(line, flags.EmptyIf(row.Risks == nil)...)
+	metrics("tokens_kept_all_cases", "changed_floor")
+	line = append(line, basis...)
+
+	for _, m := range analysis.Metrics {
+		if m.Field != nil && !named[m.Name] {
+			metrics(m.Name)
+		}
+	}
+	return line
 }
 
-// csvText keeps a spreadsheet from taking text for a formula.
-func csvText(text string) string {
-	text = Escape(text)
-	if first, _ := utf8.DecodeRuneInString(strings.TrimSpace(text)); strings.ContainsRune("=+-@", first) {
-		return "'" + text
+func pairOf(p *analysis.Percentiles) *[2]float64 {
+	if p == nil {
+		return nil
 	}
-	return text
+	return &[2]float64{p.P50, p.P95}
 }
 
-func csvNumber(x *float64) string {
-	if x == nil {
-		return ""
+var recallColumns = map[recall.Source]string{recall.Hindsight: "recall", recall.Planted: "recall_planted", recall.User: "recall_user"}
+
+// comparisonLines returns the columns of a difference, and those that say what it rests on. They are empty if there is no comparison.
+func comparisonLines(comparison *analysis.Comparison) (difference, basis table.Line) {
+	c := optional.Value(comparison)
+	difference.Text("versus", c.Arms[1])
+	difference.Bool("equal_size", c.EqualSize)
+	difference.Bool("significant", c.Difference.Significant)
+	difference.Number("difference", &c.Difference.Mean)
+	difference.Pair("difference_low", "difference_high", c.Difference.Interval)
+
+	column := recallColumns[c.Source]
+	if c.AtRisk {
+		column += "_at_risk"
 	}
-	return strconv.FormatFloat(*x, 'f', -1, 64)
+	basis.Text("difference_in", column)
+	basis.Count("difference_sessions", c.Difference.N)
+	return difference.EmptyIf(comparison == nil), basis.EmptyIf(comparison == nil)
+}
+
+func breakdownRecords(s *analysis.Summary) [][]string {
+	var lines []table.Line
+	for _, b := range s.Breakdowns {
+		for _, g := range b.Groups {
+			for _, cell := range g.Cells {
+				var line table.Line
+				line.Text("by", string(b.By))
+				line.Text("source", string(b.Source))
+				line.Text("group", g.Name)
+				line.Count("facts", g.Facts)
+				line.Text("arm", cell.Arm)
+				line.Number("recall", cell.Recall)
+				line.Number("recall_at_risk", cell.RecallAtRisk)
+				line.Number("reduction_tokens", cell.ReductionTokens)
+				lines = append(lines, line)
+			}
+		}
+	}
+	return table.Records(lines)
 }

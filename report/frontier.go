@@ -4,74 +4,95 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/analysis"
+	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/prose"
+	"github.com/jevbench/jevbench/internal/spec"
+	"github.com/jevbench/jevbench/internal/table"
 )
 
-// frontierSection is a grid with a line for each strategy that ranks, and a column for each budget.
-func frontierSection(s *bench.Summary, l legend) section {
-	if len(s.Frontier) == 0 {
-		return section{}
+// frontier is a grid with a line for each strategy that ranks, and a column for each budget.
+func (p page) frontier() table.Section {
+	if len(p.Frontier) == 0 {
+		return table.Section{}
 	}
-	grid := section{
-		title:  "Frontier: at-risk recall by budget, with the share of removable tokens really kept",
-		header: []string{"strategy", "answers"}, labels: 2,
+	s := table.Section{
+		Title:  "Frontier: at-risk recall by budget, with the share of removable tokens really kept",
+		Header: []string{"strategy", "answers"},
+		Labels: 2,
 	}
-	compared := s.Frontier[max(0, slices.IndexFunc(s.Frontier, func(p *bench.Panel) bool { return *p.Budget == bench.PrimaryBudget }))]
-	var shown []bench.Row
-	lines, leftOut := map[[2]string]int{}, 0
-	for column, panel := range s.Frontier {
-		grid.header, leftOut = append(grid.header, bench.Percent(*panel.Budget)), max(leftOut, panel.LeftOut)
-		shown = append(shown, panel.Rows...)
-		for _, row := range panel.Rows {
-			name := [2]string{l.family(&row.Label), l.answers(&row.Label)}
-			if _, known := lines[name]; !known {
-				lines[name] = len(grid.rows)
-				grid.rows = append(grid.rows, slices.Concat(name[:], slices.Repeat([]string{none}, len(s.Frontier)), []string{""}))
-			}
-			line := grid.rows[lines[name]]
-			if line[2+column] = percent(row.RecallAtRisk); row.RemovableKept != nil {
-				line[2+column] += fmt.Sprintf(" (%.0f)", 100**row.RemovableKept)
-			}
-			if panel == compared {
-				line[len(line)-1] = versus(row.Versus)
-			}
+	chart := sizeChart("At-risk recall")
+	var rows []analysis.Row
+	leftOut := 0
+	compared := p.Frontier[0]
+	for _, panel := range p.Frontier {
+		s.Header = append(s.Header, spec.Percent(*panel.Budget))
+		rows = append(rows, panel.Rows...)
+		leftOut = max(leftOut, panel.LeftOut)
+		if *panel.Budget == spec.PrimaryBudget {
+			compared = panel
 		}
 	}
-	grid.header = append(grid.header, baselineOf(compared.Rows, l))
+	s.Header = append(s.Header, p.against(compared.Rows))
+	for _, row := range rows {
+		chart.Add(p.seriesName(row), row.TokensKept, row.RecallAtRisk, row.RecallAtRiskInterval)
+	}
+
+	nameOf := func(row analysis.Row) [2]string {
+		return [2]string{p.names.Family(row.Label), p.names.Answers(row.Label)}
+	}
+	for _, family := range list.Groups(rows, nameOf) {
+		name := nameOf(family[0])
+		s.AddRow(append(name[:], p.frontierCells(family, compared)...)...)
+	}
+
 	note := versusKey(compared.Rows)
 	if leftOut > 0 {
-		note += fmt.Sprintf(" Left out of a column, as a row failed or did not fit: up to %s.", plural(leftOut, "case"))
+		note += " Left out of a column, as a row failed or did not fit: up to " + prose.Plural(leftOut, "case") + "."
 	}
 	if note != "" {
-		grid.notes = []string{note}
+		s.Notes = []string{note}
 	}
-	grid.notes = append(grid.notes, frontierFloorNotes(shown, l)...)
-	return grid
+	s.Notes = append(s.Notes, p.frontierFloorNotes(rows)...)
+	return s.With(chart)
 }
 
-// baselineOf heads the column of the comparisons among rows.
-func baselineOf(rows []bench.Row, l legend) string {
-	for _, row := range rows {
-		if slices.ContainsFunc(rows, func(other bench.Row) bool { return other.Versus != nil && other.Versus.Arms[1] == row.Key() }) {
-			return "against " + l.name(&row.Label)
+// frontierCells has one strategy's figure at each budget, and then its comparison in one panel.
+func (p page) frontierCells(family []analysis.Row, compared *analysis.Panel) (cells []string) {
+	byBudget := map[float64]analysis.Row{}
+	for _, row := range family {
+		byBudget[*row.Budget] = row
+	}
+	for _, panel := range p.Frontier {
+		row := byBudget[*panel.Budget]
+		cell := table.Percent(row.RecallAtRisk)
+		if row.RemovableKept != nil {
+			cell += fmt.Sprintf(" (%.0f)", 100**row.RemovableKept)
 		}
+		cells = append(cells, cell)
 	}
-	return ""
+	return append(cells, versus(byBudget[*compared.Budget].Versus))
 }
 
-// budgetSections gives each budget of the frontier a table of its own.
-func budgetSections(s *bench.Summary, l legend) (sections []section) {
-	for _, panel := range s.Frontier {
-		title := fmt.Sprintf("At a budget of %s, on the same %s", bench.Percent(*panel.Budget), plural(panel.Cases, "case"))
-		header := []string{"tokens", "recall", "at risk [95% CI]", "planted", baselineOf(panel.Rows, l)}
-		table := l.armTable(title, panel.Rows, header, func(row *bench.Row) []string {
-			return []string{
-				rounded(tokensKept(row)), percent(row.Recall), percentWithInterval(row.RecallAtRisk, row.RecallAtRiskInterval),
-				percent(row.RecallPlanted), versus(row.Versus),
-			}
-		})
-		table.notes = frontierFloorNotes(panel.Rows, l)
-		sections = append(sections, table)
+// frontierFloorNotes also say what the rows' differences are in, if that is not at-risk recall.
+func (p page) frontierFloorNotes(rows []analysis.Row) []string {
+	notes := p.floorNotes(rows)
+	if notes != nil && slices.ContainsFunc(rows, func(row analysis.Row) bool { return row.Versus != nil && !row.Versus.AtRisk }) {
+		notes[0] += " A comparison with such a row covers all facts."
 	}
-	return sections
+	return notes
+}
+
+// budget gives one budget of the frontier a table of its own.
+func (p page) budget(panel *analysis.Panel) table.Section {
+	title := fmt.Sprintf("At a budget of %s, on the same %s", spec.Percent(*panel.Budget), prose.Plural(panel.Cases, "case"))
+	s := p.armTable(title, panel.Rows,
+		metric("tokens_kept"),
+		metric("recall"),
+		atRiskWithInterval,
+		metric("recall_planted"),
+		versusColumn(p.against(panel.Rows)),
+	)
+	s.Notes = p.frontierFloorNotes(panel.Rows)
+	return s
 }

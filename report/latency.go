@@ -3,34 +3,60 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
+	"strconv"
 
-	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/analysis"
+	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/optional"
+	"github.com/jevbench/jevbench/internal/table"
+	"github.com/jevbench/jevbench/record"
 )
 
-func latencySection(s *bench.Summary, l legend) section {
-	pair := func(p *bench.Percentiles) []string {
-		if p == nil {
-			return []string{none, none}
-		}
-		return []string{milliseconds(p.P50), milliseconds(p.P95)}
+func (p page) latency() table.Section {
+	rows := p.leadRows()
+	if len(rows) < len(p.Rows) {
+		rows = append(rows, list.Filter(p.Rows, func(row analysis.Row) bool { return row.Role == record.Summarising && row.Latency.Asker != nil })...)
 	}
-	rows := leadRows(s)
-	if len(rows) < len(s.Rows) {
-		rows = append(rows, where(s.Rows, func(row *bench.Row) bool { return row.Role == bench.Summarising && row.Latency.Asker != nil })...)
-	}
-	header := []string{"local p50", "p95", "asker p50", "p95", "asker time is"}
-	table := l.armTable("Latency of one compaction; local time is measured", rows, header, func(row *bench.Row) []string {
-		return slices.Concat(pair(row.Latency.Local), pair(row.Latency.Asker), []string{cmp.Or(row.Latency.AskerBasis, none)})
-	})
-	if s.Costs != nil && s.Costs.Median.Freed != nil {
-		m := &s.Costs.Median
+	s := p.armTable("Latency of one compaction; local time is measured", rows,
+		column{"local p50", func(row analysis.Row) string { return times(row.Latency.Local)[0] }},
+		column{"p95", func(row analysis.Row) string { return times(row.Latency.Local)[1] }},
+		column{"asker p50", func(row analysis.Row) string { return times(row.Latency.Asker)[0] }},
+		column{"p95", func(row analysis.Row) string { return times(row.Latency.Asker)[1] }},
+		column{"asker time is", func(row analysis.Row) string { return cmp.Or(row.Latency.AskerBasis, table.None) }},
+	)
+	if m := optional.Value(p.Costs).Median; m.Freed != nil {
 		note := fmt.Sprintf("The host's own median: %s tokens before a compaction and %s after (%s freed)",
-			rounded(m.Before), rounded(m.NextPrompt), percent(m.Freed))
+			table.Rounded(m.Before), table.Rounded(m.NextPrompt), table.Percent(m.Freed))
 		if m.Prefix != nil {
-			note += fmt.Sprintf("; about %s are a fixed prefix that no strategy can touch", rounded(m.Prefix))
+			note += fmt.Sprintf("; about %s are a fixed prefix that no strategy can touch", table.Rounded(m.Prefix))
 		}
-		table.notes = []string{note + ". Each: --by compaction."}
+		s.Notes = []string{note + ". Each: --by compaction."}
 	}
-	return table
+	return s
+}
+
+// times writes the median and the 95th percentile.
+func times(p *analysis.Percentiles) [2]string {
+	if p == nil {
+		return [2]string{table.None, table.None}
+	}
+	return [2]string{table.Milliseconds(p.P50), table.Milliseconds(p.P95)}
+}
+
+func (p page) compactions() table.Section {
+	const title = "What each real compaction cost, in the host's own tokens"
+	if p.Costs == nil {
+		return table.Section{Title: title, Notes: []string{"No case is a real compaction."}}
+	}
+	s := table.Section{
+		Title:  title,
+		Header: []string{"transcript", "line", "before", "kept", "next request", "fixed prefix", "freed", "seconds"},
+		Labels: 1,
+		Notes:  []string{"kept is what the host says that it kept, where it says so. The prefix is estimated from the session's first request."},
+	}
+	for _, c := range p.Costs.Each {
+		s.AddRow(c.Transcript, strconv.Itoa(c.Line), table.Rounded(c.Before), table.Rounded(c.After), table.Rounded(c.NextPrompt),
+			table.Rounded(c.Prefix), table.Percent(c.Freed), table.Rounded(c.Seconds))
+	}
+	return s
 }

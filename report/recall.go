@@ -1,105 +1,151 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/analysis"
+	"github.com/jevbench/jevbench/internal/legend"
+	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/optional"
+	"github.com/jevbench/jevbench/internal/prose"
+	"github.com/jevbench/jevbench/internal/recall"
+	"github.com/jevbench/jevbench/internal/spec"
+	"github.com/jevbench/jevbench/internal/table"
+	"github.com/jevbench/jevbench/record"
 )
 
-// versusKey explains the marks of the comparisons among rows.
-func versusKey(rows []bench.Row) string {
-	key := ""
-	for _, mark := range [][2]string{{"~", "within noise"}, {"?", "too few sessions"}, {unequal, "unequal size"}} {
-		if slices.ContainsFunc(rows, func(row bench.Row) bool { return strings.Contains(versus(row.Versus), mark[0]) }) {
-			key += " " + mark[0] + " " + mark[1] + "."
-		}
-	}
-	return key
-}
-
-// tokensKept is the size that tables and CSV show. It covers the same cases as the recall beside it, or all if none has a quiz.
-func tokensKept(row *bench.Row) *float64 { return cmp.Or(row.TokensKeptQuizzed, row.TokensKept) }
-
-func recallSection(s *bench.Summary, l legend) section {
-	facts := s.Corpus.Facts
+func (p page) recall() table.Section {
+	facts := p.Corpus.Facts
 	if facts.Needed+facts.Planted+facts.User == 0 {
-		return section{title: "Recall", notes: []string{"No quiz: no case has planted facts, or a future that uses its past."}}
+		return table.Section{Title: "Recall", Notes: []string{"No quiz: no case has planted facts, or a future that uses its past."}}
 	}
 	// Summaries exist for only some cases, and have a table of their own.
-	rows := where(mainRows(s), func(row *bench.Row) bool { return row.Role != bench.Summarising })
+	rows := list.Filter(p.mainRows(), func(row analysis.Row) bool { return row.Role != record.Summarising })
 	if len(rows) == 0 {
-		return section{}
+		return table.Section{}
 	}
-	compared := slices.ContainsFunc(rows, func(row bench.Row) bool { return row.Versus != nil })
-	drawers := slices.ContainsFunc(rows, func(row bench.Row) bool { return orZero(row.Recoverable) > 0 })
+	compared := slices.ContainsFunc(rows, func(row analysis.Row) bool { return row.Versus != nil })
+	lacksCases := slices.ContainsFunc(rows, func(row analysis.Row) bool { return row.Cases < p.Corpus.Cases })
+	hasDrawer := slices.ContainsFunc(rows, func(row analysis.Row) bool { return optional.Value(row.Recoverable) > 0 })
 	against := "against the first"
 	if rows[0].Budget != nil {
-		against = baselineOf(rows, l)
+		against = p.against(rows)
 	}
-	columns := []struct {
-		name  string
-		shown bool
-		cell  func(*bench.Row) string
-	}{
-		{"cases", slices.ContainsFunc(rows, func(row bench.Row) bool { return row.Cases < s.Corpus.Cases }), func(row *bench.Row) string { return count(row.Cases) }},
-		{"tokens", true, func(row *bench.Row) string { return rounded(tokensKept(row)) }},
-		{"recall", compared, func(row *bench.Row) string { return percent(row.Recall) }},
-		{"recall [95% CI]", !compared, func(row *bench.Row) string { return percentWithInterval(row.Recall, row.RecallInterval) }},
-		{"drawer", drawers, func(row *bench.Row) string { return percent(row.Recoverable) }},
-		{"worst", true, func(row *bench.Row) string { return percent(row.RecallWorst) }},
-		{"at risk", true, func(row *bench.Row) string { return percent(row.RecallAtRisk) }},
-		{"planted", facts.Planted > 0, func(row *bench.Row) string { return percent(row.RecallPlanted) }},
-		{"yours", facts.User > 0, func(row *bench.Row) string { return percent(row.RecallUser) }},
-		{against, compared, func(row *bench.Row) string { return versus(row.Versus) }},
+	s := p.armTable("Recall: the share of needed facts still there, word for word", rows,
+		casesColumn.onlyIf(lacksCases),
+		metric("tokens_kept"),
+		metric("recall").onlyIf(compared),
+		recallWithInterval.onlyIf(!compared),
+		metric("recoverable").onlyIf(hasDrawer),
+		metric("recall_worst"),
+		metric("recall_at_risk"),
+		metric("recall_planted").onlyIf(facts.Planted > 0),
+		metric("recall_user").onlyIf(facts.User > 0),
+		versusColumn(against).onlyIf(compared),
+	)
+
+	note := fmt.Sprintf("%s in %s; %s at risk, being nowhere in the floor.",
+		prose.Plural(facts.Needed, "needed fact"), prose.Plural(facts.Cases, "case"), prose.Count(facts.AtRisk))
+	var others prose.Counts
+	others.Add(facts.Planted, "planted fact")
+	others.Add(facts.User, "quiz question")
+	if len(others) > 0 {
+		note += " Also " + others.String() + "."
 	}
-	var header []string
-	for _, column := range columns {
-		if column.shown {
-			header = append(header, column.name)
-		}
-	}
-	table := l.armTable("Recall: the share of needed facts still there, word for word", rows, header, func(row *bench.Row) (cells []string) {
-		for _, column := range columns {
-			if column.shown {
-				cells = append(cells, column.cell(row))
-			}
-		}
-		return cells
-	})
-	note := fmt.Sprintf("%s in %s; %s at risk, being nowhere in the floor.", plural(facts.Needed, "needed fact"), plural(facts.Cases, "case"), count(facts.AtRisk))
-	if others := listTallies(tally{facts.Planted, "planted fact"}, tally{facts.User, "quiz question"}); others != "" {
-		note += " Also " + others + "."
-	}
-	table.notes = append([]string{note + versusKey(rows)}, floorNotes(rows, l)...)
-	return table
+	s.Notes = append([]string{note + versusKey(rows)}, p.floorNotes(rows)...)
+	return s
 }
 
-func summarySection(at *bench.AtSummaries, l legend) section {
+// floorNotes name the rows that have no at-risk recall because they changed the floor.
+func (p page) floorNotes(rows []analysis.Row) []string {
+	var changes []string
+	for _, row := range rows {
+		if optional.Value(row.ChangedFloor) > 0 {
+			changes = append(changes, fmt.Sprintf("%s in %s of %s", p.names.Name(row.Label), table.Rounded(row.ChangedFloor), prose.Plural(row.Cases, "case")))
+		}
+	}
+	return legend.FloorNotes(changes)
+}
+
+func (p page) summaries() table.Section {
+	at := p.AtSummaries
 	if at == nil {
-		return section{}
+		return table.Section{}
 	}
-	title := fmt.Sprintf("Pruning against summarising: recall at the same %s", plural(at.Cases, "case"))
-	header := []string{"tokens", "recall [95% CI]", "carried"}
-	if at.Facts.User > 0 {
-		header = append(header, "yours")
-	}
-	table := l.armTable(title, at.Rows, append(slices.Clip(header), "against the pruner"), func(row *bench.Row) []string {
-		cells := []string{rounded(tokensKept(row)), percentWithInterval(row.Recall, row.RecallInterval), percent(row.RecallCarried), percent(row.RecallUser)}
-		return append(cells[:len(header)], versus(row.Versus))
-	})
+	s := p.armTable("Pruning against summarising: recall at the same "+prose.Plural(at.Cases, "case"), at.Rows,
+		metric("tokens_kept"),
+		recallWithInterval,
+		metric("recall_carried"),
+		metric("recall_user").onlyIf(at.Facts.User > 0),
+		versusColumn("against the pruner"),
+	)
+
 	note := "carried: only the facts that the agent did not fetch again." + versusKey(at.Rows)
 	if at.SummaryAdds != nil {
 		note += " The summary itself adds " + versus(at.SummaryAdds) + "."
 	}
 	if at.FilesUnlogged > 0 {
-		note += fmt.Sprintf(" Rows with the host's summary are a lower bound: in %s the log omits the files that it attached again.", plural(at.FilesUnlogged, "case"))
+		note += " Rows with the host's summary are a lower bound: in " + prose.Plural(at.FilesUnlogged, "case") +
+			" the log omits the files that it attached again."
 	}
 	if at.LeftOut > 0 {
-		note += fmt.Sprintf(" Left out, as a row failed or did not fit: %s.", plural(at.LeftOut, "case"))
+		note += " Left out, as a row failed or did not fit: " + prose.Plural(at.LeftOut, "case") + "."
 	}
-	table.notes = []string{note}
-	return table
+	s.Notes = []string{note}
+
+	chart := sizeChart("Recall")
+	// One free rule and one oracle are enough to judge by.
+	curves := list.Filter(at.ByBudget, func(row analysis.Row) bool {
+		return row.Role == record.Pruner || row.Strategy == spec.Recency || row.Strategy == "oracle"
+	})
+	for _, row := range slices.Concat(at.Rows, curves) {
+		chart.Add(p.seriesName(row), row.TokensKeptQuizzed, row.Recall, row.RecallInterval)
+	}
+	return s.With(chart)
+}
+
+func sizeChart(figure string) table.Chart {
+	return table.Chart{Title: figure + " against size, with 95% intervals", XLabel: "o200k tokens kept", Y: table.ShareAxis}
+}
+
+func (p page) seriesName(row analysis.Row) string {
+	name := p.names.Family(row.Label)
+	if row.Budget == nil && row.Role == record.Pruner {
+		name += " as shipped"
+	}
+	if row.Asker != nil {
+		name += ", " + p.names.Answers(row.Label)
+	}
+	return name
+}
+
+// reader has a table for each source whose questions a model was asked.
+func (p page) reader() (sections []table.Section) {
+	for _, source := range recall.Sources {
+		s := table.Section{
+			Title:  fmt.Sprintf("The reader's answers on %s facts, from each output alone", source),
+			Header: []string{"strategy", "answers", "asked", "right [95% CI]", "wrong", "abstained", "agrees with matching"},
+			Labels: 2,
+			Notes:  []string{"wrong is the observed rate of hallucination. no-context is the reader's floor, and none its ceiling."},
+		}
+		for _, row := range p.Rows {
+			for _, f := range list.Filter(row.Reader, func(f analysis.ReaderFigures) bool { return f.Source == source }) {
+				s.AddRow(p.names.Name(row.Label), p.names.Answers(row.Label), prose.Count(f.Asked), table.PercentWithInterval(&f.Right, f.RightInterval),
+					table.Percent(&f.Wrong), table.Percent(&f.Abstained), table.Percent(&f.Agreement))
+			}
+		}
+		if len(s.Rows) > 0 {
+			sections = append(sections, s)
+		}
+	}
+	failed := 0
+	for _, row := range p.Rows {
+		failed += row.ReaderFailures
+	}
+	if failed > 0 {
+		note := "FAILED: the reader on " + prose.Plural(failed, "output") + ", which its figures leave out."
+		sections = append(sections, table.Section{Notes: []string{note}})
+	}
+	return sections
 }

@@ -6,31 +6,45 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/analysis"
+	"github.com/jevbench/jevbench/internal/prose"
+	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/strategy"
 )
 
-func reductionSection(s *bench.Summary, l legend) section {
-	rows := mainRows(s)
-	header := []string{"cases", "msgs", "chars", "tokens", "state", "reqs", "kept/cut/gone", "outcomes"}
-	table := l.armTable("Reduction: the share removed, as a mean over sessions", rows, header, func(row *bench.Row) []string {
-		cells := []string{count(row.Cases), percent(row.ReductionMessages), percent(row.ReductionChars), percent(row.ReductionTokens)}
-		if e := row.Engine; e != nil {
-			calls := strings.ReplaceAll(percent(e.Kept)+"/"+percent(e.Truncated)+"/", "%", "") + percent(e.Dropped)
-			return append(cells, rounded(e.StateTokens), fmt.Sprintf("%.1f", *e.Requests), calls, outcomes(row))
-		}
-		return append(cells, none, none, none, outcomes(row))
-	})
+func (p page) reduction() table.Section {
+	rows := p.mainRows()
+	s := p.armTable("Reduction: the share removed, as a mean over sessions", rows,
+		casesColumn,
+		metric("reduction_messages"),
+		metric("reduction_chars"),
+		metric("reduction_tokens"),
+		engineColumn("state", func(e *analysis.EngineFigures) string { return table.Rounded(e.StateTokens) }),
+		engineColumn("reqs", func(e *analysis.EngineFigures) string { return fmt.Sprintf("%.1f", *e.Requests) }),
+		engineColumn("kept/cut/gone", func(e *analysis.EngineFigures) string {
+			return table.Points(e.Kept) + "/" + table.Points(e.Truncated) + "/" + table.Percent(e.Dropped)
+		}),
+		column{"outcomes", outcomes},
+	)
 	var notes []string
 	for _, o := range notableOutcomes {
-		if slices.ContainsFunc(rows, func(row bench.Row) bool { return row.Outcomes[o.outcome] > 0 }) {
+		if slices.ContainsFunc(rows, func(row analysis.Row) bool { return row.Outcomes[o.outcome] > 0 }) {
 			notes = append(notes, o.word+": "+o.meaning+".")
 		}
 	}
 	if len(notes) > 0 {
-		table.notes = []string{strings.Join(notes, " ")}
+		s.Notes = []string{strings.Join(notes, " ")}
 	}
-	return table
+	return s
+}
+
+func engineColumn(heading string, cell func(*analysis.EngineFigures) string) column {
+	return column{heading, func(row analysis.Row) string {
+		if row.Engine == nil {
+			return table.None
+		}
+		return cell(row.Engine)
+	}}
 }
 
 var notableOutcomes = []struct {
@@ -43,15 +57,15 @@ var notableOutcomes = []struct {
 }
 
 // outcomes counts the cases that did not end in the ordinary way. Failures are named at the top of the report.
-func outcomes(row *bench.Row) string {
+func outcomes(row analysis.Row) string {
 	var parts []string
 	for _, o := range notableOutcomes {
 		if n := row.Outcomes[o.outcome]; n > 0 {
-			parts = append(parts, count(n)+" "+o.word)
+			parts = append(parts, prose.Count(n)+" "+o.word)
 		}
 	}
 	if len(parts) == 0 && row.Errors > 0 {
-		return count(row.Errors) + " failed"
+		return prose.Count(row.Errors) + " failed"
 	}
-	return cmp.Or(strings.Join(parts, ", "), none)
+	return cmp.Or(strings.Join(parts, ", "), table.None)
 }

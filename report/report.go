@@ -1,80 +1,79 @@
-// Package report shows results as text, Markdown, HTML, CSV or JSON. It computes no figure.
+// Package report lays a run out as text, Markdown, HTML, CSV or JSON. It computes no figure.
 package report
 
 import (
-	"encoding/csv"
+	"fmt"
 	"io"
 	"slices"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/jevbench/jevbench/internal/suggest"
-	"github.com/jevbench/jevbench/transcript"
+	"github.com/jevbench/jevbench/analysis"
+	"github.com/jevbench/jevbench/internal/accuracy"
+	"github.com/jevbench/jevbench/internal/legend"
+	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/table"
+	"github.com/jevbench/jevbench/record"
 )
 
 // A Format is a way to show results.
-type Format string
+type Format = table.Format
 
-// The formats. Table, Markdown and HTML are for people; CSV has the main table with
-// figures unrounded; JSON has everything.
+// The formats. Table, Markdown and HTML are for people. CSV has the rows of the tables, unrounded, and JSON has everything.
 const (
-	Table    Format = "table"
-	Markdown Format = "markdown"
-	CSV      Format = "csv"
-	JSON     Format = "json"
-	HTML     Format = "html"
+	Table    = table.Text
+	Markdown = table.Markdown
+	CSV      = table.CSV
+	JSON     = table.JSON
+	HTML     = table.HTML
 )
 
-// Formats lists the formats.
-var Formats = []Format{Table, Markdown, CSV, JSON, HTML}
+// Run shows the summary of a run.
+func Run(w io.Writer, format Format, summary *analysis.Summary) error {
+	return table.Write(w, format, summary, func(s *analysis.Summary) []table.Section { return newPage(s).sections(format) }, records)
+}
 
-// ParseFormat returns the format with the given name.
-func ParseFormat(name string) (Format, error) {
-	if !slices.Contains(Formats, Format(name)) {
-		return "", suggest.Unknown("format", Format(name), Formats)
+// A page is a summary, with the short names that its tables give the arms.
+type page struct {
+	*analysis.Summary
+	names legend.Legend
+}
+
+func newPage(s *analysis.Summary) page {
+	p := page{Summary: s}
+	for _, row := range s.Rows {
+		p.names.Add(row.Label)
 	}
-	return Format(name), nil
+	return p
 }
 
-// A section is a titled table with notes below it. Any part may be missing.
-type section struct {
-	title string
-	// header cells may have two lines. The first labels columns are set to the left.
-	header []string
-	labels int
-	rows   [][]string
-	notes  []string
-	// code is lines to copy, which are never wrapped.
-	code []string
-	// entries come last. Each is a line with the lines that belong under it.
-	entries [][]string
-	// charts and sliders come first, in HTML alone.
-	charts  []chart
-	sliders *sliders
+func (p page) sections(format Format) []table.Section {
+	made := fmt.Sprintf("Made by jevbench %s, on the corpus with the hash %s.", p.Version, p.Corpus.Hash)
+	return slices.Concat(
+		[]table.Section{p.verdict(), p.overview(), p.summaries(), p.frontier(), p.recall()},
+		p.reader(),
+		[]table.Section{p.reduction(), p.latency(), accuracy.Section(&p.Estimator), accuracy.UsageSection(&p.Estimator)},
+		p.risks(),
+		p.details(),
+		[]table.Section{table.Reproduction(format, p.Command, made)},
+	)
 }
 
-func (s section) isEmpty() bool {
-	return len(s.rows)+len(s.notes)+len(s.entries)+len(s.code) == 0 && s.sliders == nil
-}
+// fewRows is the most arms that are all shown in every table. Past that, those with a budget appear only in the frontier.
+const fewRows = 12
 
-func (s section) with(charts []chart) section {
-	s.charts = charts
-	return s
-}
-
-// write shows a value in a format, given its two other shapes. The first of records is the header.
-func write[T any](w io.Writer, format Format, value T, sections func(T) []section, records func(T) [][]string) error {
-	switch format {
-	case JSON:
-		return json.MarshalEncode(jsontext.NewEncoder(w, transcript.JSONOptions, jsontext.WithIndent("  ")), value, json.Deterministic(true))
-	case CSV:
-		return csv.NewWriter(w).WriteAll(records(value))
-	case HTML:
-		return writeHTML(w, sections(value))
-	case Markdown:
-		return writeMarkdown(w, sections(value))
-	default:
-		return writeText(w, sections(value))
+// mainRows returns the rows of the tables that have one line for each arm.
+func (p page) mainRows() []analysis.Row {
+	shipped := list.Filter(p.Rows, func(row analysis.Row) bool { return row.Budget == nil && row.SizeOf == "" })
+	if len(p.Rows) <= fewRows || len(shipped) == 0 {
+		return p.Rows
 	}
+	return shipped
+}
+
+// leadRows returns the rows that get the most room: every main row if there are few arms, and else the pruners.
+func (p page) leadRows() []analysis.Row {
+	pruners := list.Filter(p.mainRows(), func(row analysis.Row) bool { return row.Role == record.Pruner })
+	if len(p.Rows) <= fewRows || len(pruners) == 0 {
+		return p.mainRows()
+	}
+	return pruners
 }

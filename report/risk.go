@@ -4,38 +4,39 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/internal/prose"
+	"github.com/jevbench/jevbench/internal/table"
 )
 
-// riskSections has a table of the flags that fired for each of the leading arms, or on request for all.
-func riskSections(s *bench.Summary, l legend) (sections []section) {
-	rows := leadRows(s)
-	if slices.Contains(s.Details, bench.ByFlag) {
-		rows = s.Rows
+// risks has a table of the flags that fired for each of the leading arms, or on request for all.
+func (p page) risks() (sections []table.Section) {
+	rows := p.leadRows()
+	if slices.Contains(p.Details, "flag") {
+		rows = p.Rows
 	}
 	var clean []string
 	for _, row := range rows {
-		table := section{title: "Risk flags of " + l.full(&row.Label), header: []string{"flag", "severity", "what is counted", "n"}, labels: 3}
-		for _, flag := range s.Flags {
+		s := table.Section{Title: "Risk flags of " + p.names.Full(row.Label), Header: []string{"flag", "severity", "what is counted", "n"}, Labels: 3}
+		for _, flag := range p.Flags {
 			if n := row.Risks[flag.Name]; n > 0 {
-				table.rows = append(table.rows, []string{flag.Name, string(flag.Severity), flag.Meaning, count(n)})
+				s.AddRow(flag.Name, string(flag.Severity), flag.Meaning, prose.Count(n))
 			}
 		}
-		if len(table.rows) > 0 {
-			sections = append(sections, table)
+		if len(s.Rows) > 0 {
+			sections = append(sections, s)
 		} else if row.Risks != nil {
-			clean = append(clean, l.full(&row.Label))
+			clean = append(clean, p.names.Full(row.Label))
 		}
 	}
+	if len(clean) > 0 {
+		sections = append(sections, table.Section{Title: "Risk flags", Notes: []string{"None for " + strings.Join(clean, "; ") + "."}})
+	}
 	note := "A flag is a risk, not an observed hallucination. To see where: explain."
-	if len(rows) < len(s.Rows) {
+	if len(rows) < len(p.Rows) {
 		note += " For every row: --by flag."
 	}
-	if len(clean) > 0 {
-		sections = append(sections, section{title: "Risk flags", notes: []string{"None for " + strings.Join(clean, "; ") + "."}})
-	}
-	if n := len(sections); n > 0 {
-		sections[n-1].notes = append(sections[n-1].notes, note)
+	if last := len(sections) - 1; last >= 0 {
+		sections[last].Notes = append(sections[last].Notes, note)
 	}
 	return sections
 }

@@ -15,15 +15,16 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/fact"
 	"github.com/jevbench/jevbench/internal/fetch"
 	"github.com/jevbench/jevbench/internal/history"
+	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/recall"
+	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/stats"
+	"github.com/jevbench/jevbench/record"
 )
 
 var freeRules = []string{"recency", "inputs-first", "head-tail", "random"}
@@ -55,7 +56,7 @@ func groupsOf(sources []corpus.Source) (map[string]*group, error) {
 			groups[name] = g
 			g.sources = append(g.sources, source)
 			for _, session := range file.Sessions() {
-				g.ids = append(g.ids, history.HistoryOf(session).ID)
+				g.ids = append(g.ids, history.Of(session).ID)
 			}
 		}
 	}
@@ -63,51 +64,54 @@ func groupsOf(sources []corpus.Source) (map[string]*group, error) {
 }
 
 // measure runs each group with weights that were trained on the others.
-func (t trainer) measure(ctx context.Context, groups []*group) (_ []*bench.Transcript, err error) {
+func (t trainer) measure(ctx context.Context, groups []*group) (_ []*record.Transcript, err error) {
 	folder, err := os.MkdirTemp("", "foresight")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
-	measured := make([][]*bench.Transcript, len(groups))
-	var work errgroup.Group
-	for i, g := range groups {
-		work.Go(func() error {
-			if !slices.ContainsFunc(g.ids, func(id string) bool { return t.examples[id] != nil }) {
-				return nil
-			}
-			// Only a file's name reaches an arm's, so that is the same in every run.
-			weights := filepath.Join(folder, fmt.Sprint(i), "held-out")
-			model := t.train(func(id string) bool { return !slices.Contains(g.ids, id) })
-			if len(model.TrainedOn) == 0 {
-				return errors.New("holding out takes two or more projects that have at-risk facts")
-			}
-			if err := cmp.Or(os.Mkdir(filepath.Dir(weights), 0o700), save(model, weights)); err != nil {
-				return err
-			}
-			config := bench.DefaultConfig()
-			config.Strategies = append([]string{bench.Foresight + ":weights=" + weights, "block-oracle"}, freeRules...)
-			runner, err := bench.NewRunner(config, bench.DefaultAccess())
-			if err != nil {
-				return err
-			}
-			run, err := runner.Run(ctx, g.sources)
-			if err == nil {
-				measured[i] = run.Transcripts
-			}
-			return err
-		})
+	measured := make([][]*record.Transcript, len(groups))
+	errs := make([]error, len(groups))
+	parallel.Each(len(groups), func(i int) {
+		measured[i], errs[i] = t.measureHeldOut(ctx, groups[i], filepath.Join(folder, fmt.Sprint(i)))
+	})
+	return slices.Concat(measured...), cmp.Or(errs...)
+}
+
+// measureHeldOut measures one group with a model that has not seen it. It writes the weights into a new folder.
+func (t trainer) measureHeldOut(ctx context.Context, g *group, folder string) ([]*record.Transcript, error) {
+	if !slices.ContainsFunc(g.ids, func(id string) bool { return t.examples[id] != nil }) {
+		return nil, nil
 	}
-	err = work.Wait()
-	return slices.Concat(measured...), err
+	model := t.train(func(id string) bool { return !slices.Contains(g.ids, id) })
+	if len(model.TrainedOn) == 0 {
+		return nil, errors.New("holding out takes two or more projects that have at-risk facts")
+	}
+	// An arm's name has only the last part of this path, so it is the same for every group.
+	weights := filepath.Join(folder, "held-out")
+	if err := cmp.Or(os.Mkdir(folder, 0o700), save(model, weights)); err != nil {
+		return nil, err
+	}
+	config := bench.DefaultConfig()
+	config.Strategies = append([]string{spec.Foresight + ":weights=" + weights, "block-oracle"}, freeRules...)
+	runner, err := bench.NewRunner(config, bench.DefaultAccess())
+	if err != nil {
+		return nil, err
+	}
+	run, err := runner.Run(ctx, g.sources)
+	if err != nil {
+		return nil, err
+	}
+	return run.Transcripts, nil
 }
 
 // A subset chooses at-risk facts.
-type subset func(*bench.Transcript, *recall.Traits) bool
+type subset func(*record.Transcript, *recall.Traits) bool
 
 // recalls returns an arm's for each session, on the cases for which the others have an output too.
-func recalls(transcripts []*bench.Transcript, chosen subset, arm string, others ...string) (shares []float64) {
-	for _, session := range bench.BySession(transcripts) {
+func recalls(transcripts []*record.Transcript, chosen subset, arm string, others ...string) (shares []float64) {
+	run := record.Run{Transcripts: transcripts}
+	for _, session := range run.Sessions() {
 		var grades []byte
 		for _, t := range session {
 			grades = append(grades, gradesOf(t, chosen, arm, others)...)
@@ -120,14 +124,14 @@ func recalls(transcripts []*bench.Transcript, chosen subset, arm string, others 
 }
 
 // gradesOf returns an arm's grade for each chosen fact that is at risk.
-func gradesOf(t *bench.Transcript, chosen subset, arm string, others []string) (grades []byte) {
+func gradesOf(t *record.Transcript, chosen subset, arm string, others []string) (grades []byte) {
 	for _, c := range t.Cases {
-		if slices.ContainsFunc(append(others, arm), func(arm string) bool { return !c.Record(arm).Outcome.HasOutput() }) {
+		if slices.ContainsFunc(append(others, arm), func(arm string) bool { return !c.Records[arm].Outcome.HasOutput() }) {
 			continue
 		}
-		all := c.Record(arm).Grades
-		for i, f := range c.Facts.All() {
-			if f.AtRisk && f.Source == recall.Hindsight && chosen(t, f) {
+		all := c.Records[arm].Grades
+		for i, f := range c.Facts {
+			if f.AtRisk && f.Source == recall.Hindsight && chosen(t, &f) {
 				grades = append(grades, all[i])
 			}
 		}
@@ -148,21 +152,22 @@ func (t trainer) printHeldOut(ctx context.Context, w io.Writer, sources []corpus
 	if err != nil {
 		return err
 	}
-	all := func(*bench.Transcript, *recall.Traits) bool { return true }
+	all := func(*record.Transcript, *recall.Traits) bool { return true }
 	fmt.Fprintln(w, "| At-risk facts | Budget | foresight | Best free rule | Difference [95% CI] | Sessions | Block oracle |\n|---|---|---|---|---|---|---|")
 	for _, budget := range []string{"5%", "10%", "20%", "40%"} {
 		printRow(w, transcripts, "all", all, budget, budget)
 	}
-	printRow(w, transcripts, "names", func(_ *bench.Transcript, f *recall.Traits) bool { return f.Kind != string(fact.Line) }, "10%", "10%")
-	printRow(w, transcripts, "lines", func(_ *bench.Transcript, f *recall.Traits) bool { return f.Kind == string(fact.Line) }, "10%", "10%")
-	printRow(w, transcripts, "Claude Code", func(t *bench.Transcript, _ *recall.Traits) bool { return t.Format == "claude-code" }, "10%", "10%")
-	printRow(w, transcripts, "other formats", func(t *bench.Transcript, _ *recall.Traits) bool { return t.Format != "claude-code" }, "10%", "10%")
+	printRow(w, transcripts, "names", func(_ *record.Transcript, f *recall.Traits) bool { return f.Kind != string(fact.Line) }, "10%", "10%")
+	printRow(w, transcripts, "lines", func(_ *record.Transcript, f *recall.Traits) bool { return f.Kind == string(fact.Line) }, "10%", "10%")
+	printRow(w, transcripts, "Claude Code", func(t *record.Transcript, _ *recall.Traits) bool { return t.Format == "claude-code" }, "10%", "10%")
+	printRow(w, transcripts, "other formats", func(t *record.Transcript, _ *recall.Traits) bool { return t.Format != "claude-code" }, "10%", "10%")
 	printRow(w, transcripts, "all, the rule at 20%", all, "10%", "20%")
 	return nil
 }
 
-func printRow(w io.Writer, transcripts []*bench.Transcript, name string, chosen subset, budget, rulesBudget string) {
-	ours, best := bench.Foresight+":weights=held-out,budget="+budget, ""
+func printRow(w io.Writer, transcripts []*record.Transcript, name string, chosen subset, budget, rulesBudget string) {
+	ours := spec.Foresight + ":weights=held-out,budget=" + budget
+	best := ""
 	mean := func(arm string) float64 {
 		return 100 * *cmp.Or(stats.Mean(recalls(transcripts, chosen, arm, ours)), new(0.0))
 	}

@@ -13,9 +13,12 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/foresight"
+	"github.com/jevbench/jevbench/internal/scan"
+	"github.com/jevbench/jevbench/internal/service"
+	"github.com/jevbench/jevbench/internal/study/examples"
+	"github.com/jevbench/jevbench/record"
 )
 
 func main() {
@@ -44,18 +47,19 @@ func run(ctx context.Context, paths []string, out string, table io.Writer, seed 
 	}
 	// More cuts than a run has, and earlier ones, give more to learn from.
 	cuts := corpus.CaseOptions{Kinds: []corpus.CaseKind{corpus.Boundary, corpus.Blind}, MinPastTokens: 10_000, MinFutureCalls: 10, MaxCuts: 12}
-	runner, err := bench.NewRunner(bench.Config{Strategies: []string{"none"}, Cases: cuts}, bench.DefaultAccess())
+	scanner, err := scan.Open(record.Config{Strategies: []string{"none"}, Cases: cuts}, service.DefaultAccess())
 	if err != nil {
 		return err
 	}
-	runner.Warn = func(err error) { log.Print(err) }
-	examples, err := runner.Examples(ctx, sources)
+	scanner.Warn = func(err error) { log.Print(err) }
+	collected, err := examples.Collect(ctx, scanner, sources)
 	if err != nil {
 		return err
-	} else if len(examples) == 0 {
+	}
+	if len(collected) == 0 {
 		return errors.New("no transcript has an at-risk fact to learn from")
 	}
-	t := trainer{examples, seed}
+	t := trainer{collected, seed}
 	if out != "" {
 		if err := save(t.train(func(string) bool { return true }), out); err != nil {
 			return err

@@ -5,34 +5,32 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/internal/price"
-	"github.com/jevbench/jevbench/report"
+	"github.com/jevbench/jevbench/internal/service"
 )
 
 // addAccessFlags adds the flags of every command that can ask a live service.
-func addAccessFlags(cmd *cobra.Command, model *string) *bench.Access {
-	access, flags := bench.DefaultAccess(), cmd.Flags()
+func addAccessFlags(cmd *cobra.Command, access *service.Access, model *string) {
 	access.OnSend = windDownOnInterrupt
+	flags := cmd.Flags()
 	flags.StringVar(&access.BaseURL, "base-url", "", "Jev's `URL`, as a root or in full (default: TYPESAFE_BASE_URL, or the official one)")
 	flags.StringVar(model, "model", "", "the `version` of Jev to ask (default: TYPESAFE_DEFAULT_MODEL, or jev-latest)")
 	flags.StringVar(&access.Record, "record", access.Record, "the `file` that keeps live answers, and from which a run resumes")
 	flags.BoolVar(&access.Reuse, "reuse", false, "also reuse recorded answers of a command, or of another server")
-	addPricesFlag(cmd, &access)
+	addPricesFlag(cmd, access)
 	flags.Var(amountFlag{&access.MaxCost, 0}, "max-cost", "stop before this many `dollars` are spent")
 	flags.Var(countFlag{&access.Concurrency, 1}, "concurrency", "most requests in flight")
 	flags.Var(amountFlag{&access.Rate, 0.001}, "rate", "most `requests` a second")
 	flags.DurationVar(&access.Timeout, "timeout", access.Timeout, "`time` allowed for one attempt to ask Jev")
-	return &access
 }
 
-func addPricesFlag(cmd *cobra.Command, access *bench.Access) {
+func addPricesFlag(cmd *cobra.Command, access *service.Access) {
 	cmd.Flags().Var(&pricesFlag{access: access}, "prices", "a TOML `file` of prices to use in place of jevbench's own")
 }
 
 // pricesFlag is the value of --prices.
 type pricesFlag struct {
-	access *bench.Access
+	access *service.Access
 	path   string
 }
 
@@ -45,26 +43,18 @@ func (f *pricesFlag) Set(path string) (err error) {
 	return err
 }
 
-// settleAccess checks the flags against each other.
-func settleAccess(access *bench.Access) error {
-	if access.DryRun = access.DryRun || access.ShowPayloads; access.Timeout <= 0 {
+// checkAccess completes and checks the flags once they are parsed.
+func checkAccess(access *service.Access) error {
+	access.DryRun = access.DryRun || access.ShowPayloads
+	if access.Timeout <= 0 {
 		return errors.New("--timeout must be more than 0")
 	}
 	return nil
 }
 
-// release ends a command's use of services, and tells what it spent.
-func release(cmd *cobra.Command, services *bench.Services, err *error) {
+// showReceipt tells what a command spent, if it could spend anything.
+func showReceipt(cmd *cobra.Command, services *service.Services) {
 	if receipt := services.Receipt(); receipt != "" {
 		warn(cmd, errors.New(receipt))
 	}
-	*err = errors.Join(*err, services.Close())
-}
-
-// showPlan shows a dry run's plan in place of a result that would mean nothing, and reports whether there is one.
-func showPlan(cmd *cobra.Command, services *bench.Services, format report.Format) (bool, error) {
-	if plan := services.Plan(); plan != nil {
-		return true, report.Plan(cmd.OutOrStdout(), format, plan)
-	}
-	return false, nil
 }

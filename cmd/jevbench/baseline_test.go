@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/record"
 )
 
 // saveBaseline writes n synthetic transcripts to logs in a new working directory, and saves a quick run of them in base.
@@ -22,7 +22,7 @@ func saveBaseline(t *testing.T, n string, flags ...string) {
 
 func TestABaselineLooksOnlyWhereItsCorpusWas(t *testing.T) {
 	saveBaseline(t, "1")
-	run, err := bench.Load("base")
+	run, err := record.Load("base")
 	require.NoError(t, err)
 	assert.Equal(t, map[string]string{"logs": "../logs"}, run.Manifest.Locations)
 
@@ -97,7 +97,7 @@ func TestAQuizIsKnownByItsContent(t *testing.T) {
 	quiz := t.TempDir() + "/quiz.toml"
 	writeFile(t, quiz, "version = 1\n[[questions]]\nquestion = \"Which?\"\nanswers = [\"the\", \"a\"]\n")
 	saveBaseline(t, "1", "--quiz", quiz)
-	run, err := bench.Load("base")
+	run, err := record.Load("base")
 	require.NoError(t, err)
 	// This is the start of the SHA-256 of "6:Which?0:3:the1:a\n", and must be the same in every release.
 	assert.Equal(t, "3bf60ac34be0246f", run.Manifest.QuizHash)
@@ -113,7 +113,7 @@ func TestAQuizIsKnownByItsContent(t *testing.T) {
 
 func TestOfManySavesToOneFolderOnlyOneSucceeds(t *testing.T) {
 	saveBaseline(t, "1")
-	run, err := bench.Load("base")
+	run, err := record.Load("base")
 	require.NoError(t, err)
 	for range 30 {
 		dir := t.TempDir()
@@ -128,7 +128,7 @@ func TestOfManySavesToOneFolderOnlyOneSucceeds(t *testing.T) {
 		}
 		savers.Wait()
 		require.EqualValues(t, 1, saved.Load())
-		_, err := bench.Load(dir)
+		_, err := record.Load(dir)
 		require.NoError(t, err)
 	}
 }

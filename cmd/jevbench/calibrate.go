@@ -1,14 +1,15 @@
 package main
 
 import (
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
-	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/calibrate"
-	"github.com/jevbench/jevbench/report"
+	"github.com/jevbench/jevbench/internal/scan"
+	"github.com/jevbench/jevbench/internal/study/scores"
 )
 
 func newCalibrateCmd() *cobra.Command {
@@ -20,40 +21,42 @@ func newCalibrateCmd() *cobra.Command {
 			"With --scores it reads CSV or JSON Lines with transcript, keep_call, keep_result and needed instead.",
 		Example: "  jevbench calibrate logs --asker replay:jev.jsonl\n  jevbench calibrate --scores scores.csv --max-miss 10%",
 	}
-	flags, format, maxMiss := addCorpusFlags(cmd), addFormatFlag(cmd, report.Table), calibrate.DefaultMaxMiss
-	flags.access = addArmFlags(cmd, &flags.config, "")
-	scores := cmd.Flags().String("scores", "", "a `file` of labelled scores, in place of a corpus")
+	f := newCorpusFlags(cmd)
+	f.addCaseFlags(cmd)
+	f.addArmFlags(cmd, "")
+	file := cmd.Flags().String("scores", "", "a `file` of labelled scores, in place of a corpus")
+	maxMiss := calibrate.DefaultMaxMiss
 	cmd.Flags().Var(shareFlag{&maxMiss}, "max-miss", "the most that may be lost of what was needed")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if *scores != "" {
+		if *file != "" {
 			if len(paths) > 0 || cmd.Flags().Changed("asker") {
 				return errors.New("--scores takes the place of a corpus and an asker; give one or the other")
 			}
-			flags.config.Askers = nil // A config file may name some for other commands.
+			f.config.Askers = nil // A config file may name some for other commands.
 		}
-		work := func(runner *bench.Runner, sources []corpus.Source) (*calibrate.Report, error) {
-			set, err := scoresOf(cmd, runner, sources, *scores)
+		work := func(ctx context.Context, s *scan.Scanner, sources []corpus.Source) (*calibrate.Report, error) {
+			set, err := scoresOf(ctx, s, sources, *file)
 			if err != nil {
 				return nil, err
 			}
 			calibration, err := calibrate.Calibrate(set, maxMiss)
 			if err == nil {
-				calibration.Command = commandLine(cmd, format.Format, paths)
+				calibration.Command = commandLine(cmd, *f.format, paths)
 			}
 			return calibration, err
 		}
-		return study(cmd, flags, paths, bench.NewRunnerOfOne, format.Format, report.Calibration, work)
+		return study[*calibrate.Report]{scan.OpenOne, work, scores.Show}.run(cmd, f, paths)
 	}
 	return cmd
 }
 
 // scoresOf reads the score file if one is named, and otherwise asks about the corpus.
-func scoresOf(cmd *cobra.Command, runner *bench.Runner, sources []corpus.Source, file string) (*calibrate.Set, error) {
+func scoresOf(ctx context.Context, s *scan.Scanner, sources []corpus.Source, file string) (*calibrate.Set, error) {
 	if file == "" {
-		return runner.Scores(cmd.Context(), sources)
+		return scores.Collect(ctx, s, sources)
 	}
-	options, err := runner.EngineOptions()
+	options, err := scores.Options(s)
 	if err != nil {
 		return nil, err
 	}

@@ -82,7 +82,7 @@ func (c choice) read(cmd *cobra.Command, source corpus.Source) (*corpus.File, []
 		return nil, nil, suggest.Unknown("transcript", c.name, names)
 	}
 	hasOtherHash := func(s corpus.Session) bool {
-		return c.hash != "" && !strings.HasPrefix(history.HistoryOf(s.Transcript).ID, c.hash)
+		return c.hash != "" && !strings.HasPrefix(history.Of(s.Transcript).ID, c.hash)
 	}
 	return file, slices.DeleteFunc(sessions, hasOtherHash), nil
 }

@@ -1,17 +1,19 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/internal/layout"
 	"github.com/jevbench/jevbench/internal/logformat"
-	"github.com/jevbench/jevbench/report"
+	"github.com/jevbench/jevbench/internal/scan"
+	"github.com/jevbench/jevbench/internal/service"
+	"github.com/jevbench/jevbench/internal/study/compact"
+	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/strategy"
 )
 
@@ -25,34 +27,30 @@ func newCompactCmd() *cobra.Command {
 			"  jevbench compact - --strategy fast-jev:marker=true --format table < session.jsonl",
 		Args: oneArgument,
 	}
-	var config bench.Config
-	access := addArmFlags(cmd, &config, "")
-	addSeedFlag(cmd, &config.Seed)
-	format := addFormatFlag(cmd, report.JSON)
+	f := &corpusFlags{access: service.DefaultAccess(), format: addFormatFlag(cmd, table.JSON)}
+	f.addArmFlags(cmd, "")
+	addSeedFlag(cmd, &f.config.Seed)
 	name := cmd.Flags().String("transcript", "", "the `name` or id of the session, if the file has several")
 
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		file, session, err := readOne(cmd, args[0], parseChoice(*name))
-		if err = cmp.Or(err, settleAccess(access)); err != nil {
-			return err
-		}
-		runner, err := bench.NewRunnerOfOne(config, *access)
 		if err != nil {
 			return err
 		}
-		defer release(cmd, runner.Services, &err)
-		compaction, err := runner.Compact(cmd.Context(), session.Transcript)
-		if err != nil {
-			return fmt.Errorf("%s: %w", args[0], err)
-		}
-		if planned, err := showPlan(cmd, runner.Services, format.Format); planned {
-			return err
-		}
-		if compaction.Outcome == strategy.Fallback {
-			warn(cmd, errors.New("too little was removed: the plugin's hook would discard this output and let the host summarise"))
-		}
-		compaction.MalformedLines = file.BadLines
-		return report.Compaction(cmd.OutOrStdout(), format.Format, compaction)
+		return f.withScanner(cmd, args, scan.OpenOne, func(s *scan.Scanner) error {
+			compaction, err := compact.Run(cmd.Context(), s, session.Transcript)
+			if err != nil {
+				return fmt.Errorf("%s: %w", args[0], err)
+			}
+			if plan := s.Services.Plan(); plan != nil {
+				return layout.Plan(cmd.OutOrStdout(), *f.format, plan)
+			}
+			if compaction.Outcome == strategy.Fallback {
+				warn(cmd, errors.New("too little was removed: the plugin's hook would discard this output and let the host summarise"))
+			}
+			compaction.MalformedLines = file.BadLines
+			return compact.Show(cmd.OutOrStdout(), *f.format, compaction)
+		})
 	}
 	return cmd
 }

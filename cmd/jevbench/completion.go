@@ -7,21 +7,23 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/analysis"
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/fetch"
+	"github.com/jevbench/jevbench/internal/lineup"
+	"github.com/jevbench/jevbench/internal/service"
 	"github.com/jevbench/jevbench/internal/stub"
-	"github.com/jevbench/jevbench/report"
+	"github.com/jevbench/jevbench/internal/table"
 )
 
 // completeFlags tells the shell what values the flags of cmd and its subcommands take.
 func completeFlags(cmd *cobra.Command) {
 	for name, complete := range map[string]cobra.CompletionFunc{
-		"format":   oneOf(report.Formats),
-		"strategy": oneOf(bench.StrategyNames()),
+		"format":   oneOf(table.Formats),
+		"strategy": oneOf(lineup.Names()),
 		"asker":    completeAsker,
 		"cases":    listOf(corpus.CaseKinds),
-		"by":       listOf(bench.Details()),
+		"by":       listOf(analysis.Details()),
 		"only":     listOf(fetch.Sets),
 		"fault":    listOf(stub.Failures()),
 	} {
@@ -53,7 +55,7 @@ func completeAsker(cmd *cobra.Command, _ []string, typed string) ([]string, cobr
 	folder, _ := filepath.Split(strings.TrimPrefix(typed, replay))
 	recordings, _ := filepath.Glob(folder + "*.jsonl") // A folder that is no valid pattern has none to offer.
 	recordings = slices.DeleteFunc(recordings, func(name string) bool { return strings.HasSuffix(name, ".private.jsonl") })
-	others := slices.DeleteFunc(bench.AskerNames(), func(name string) bool {
+	others := slices.DeleteFunc(service.AskerNames(), func(name string) bool {
 		return strings.HasPrefix(name, replay) || name == "oracle" && cmd.Name() == "serve"
 	})
 	return append(completions("", typed, others), completions(replay, typed, recordings)...), cobra.ShellCompDirectiveNoFileComp

@@ -58,7 +58,8 @@ func setFlag(flag *pflag.Flag, setting any) error {
 	values, isList := setting.([]any)
 	if _, repeatable := flag.Value.(pflag.SliceValue); isList && !repeatable {
 		return errors.New("want one value, not a list")
-	} else if !isList {
+	}
+	if !isList {
 		values = []any{setting}
 	}
 	for _, value := range values {

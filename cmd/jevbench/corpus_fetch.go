@@ -9,10 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevbench/jevbench/internal/fetch"
+	"github.com/jevbench/jevbench/internal/layout"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/remote"
+	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/internal/textfile"
-	"github.com/jevbench/jevbench/report"
 )
 
 func newFetchCmd() *cobra.Command {
@@ -26,7 +27,7 @@ func newFetchCmd() *cobra.Command {
 		Example: "  jevbench corpus fetch --out reference\n  jevbench corpus fetch --only formats\n  jevbench corpus fetch --list",
 		Args:    cobra.NoArgs,
 	}
-	format := addFormatFlag(cmd, report.Table)
+	format := addFormatFlag(cmd, table.Text)
 	out := cmd.Flags().String("out", "", "the `folder` to fill (default: jevbench/corpus in your cache)")
 	from := cmd.Flags().String("from", fetch.GitHub, "the `URL` below which repo/commit/path lies")
 	only := cmd.Flags().StringSlice("only", nil, "take just this `set`: formats or sessions (default: both)")
@@ -45,7 +46,7 @@ func newFetchCmd() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := report.Sources(cmd.OutOrStdout(), format.Format, sources); err != nil || *list {
+		if err := layout.Sources(cmd.OutOrStdout(), *format, sources); err != nil || *list {
 			return err
 		}
 		folder, err := corpusFolder(*out)
@@ -77,7 +78,7 @@ func fetchMissing(cmd *cobra.Command, fetcher *fetch.Fetcher, sources []fetch.So
 	stderr := cmd.ErrOrStderr()
 	missing := fetch.Missing(fetcher.Folder, sources)
 	needed := fetch.Total(missing)
-	fmt.Fprintf(stderr, "\n%s\n", report.Escape(describeDownload(fetcher.Folder, fetch.Total(sources), needed)))
+	fmt.Fprintf(stderr, "\n%s\n", table.Escape(describeDownload(fetcher.Folder, fetch.Total(sources), needed)))
 
 	// A download is free, so Ctrl-C waits for no reply, but only for a file that is being written.
 	fetcher.Writing = writing.RLocker()
@@ -89,7 +90,7 @@ func fetchMissing(cmd *cobra.Command, fetcher *fetch.Fetcher, sources []fetch.So
 		return err
 	}
 	if len(failures) == 0 {
-		fmt.Fprintln(stderr, "To measure it: jevbench run", report.Escape(shellescape.Quote(fetcher.Folder)))
+		fmt.Fprintln(stderr, "To measure it: jevbench run", table.Escape(shellescape.Quote(fetcher.Folder)))
 		return nil
 	}
 

@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/report"
+	"github.com/jevbench/jevbench/internal/study/listing"
+	"github.com/jevbench/jevbench/internal/table"
 )
 
 func newListCmd() *cobra.Command {
@@ -18,18 +19,14 @@ func newListCmd() *cobra.Command {
 	}
 	var jobs int
 	addJobsFlag(cmd, &jobs)
-	format := addFormatFlag(cmd, report.Table)
+	format := addFormatFlag(cmd, table.Text)
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		sources, err := corpus.FindOrBuiltIn(paths, cmd.InOrStdin())
 		if err != nil {
 			return err
 		}
-		step := progress(cmd, len(sources))
-		entries, err := corpus.Map(cmd.Context(), sources, jobs, func(source corpus.Source) corpus.Entry {
-			defer step()
-			return source.Entry()
-		})
+		entries, err := mapSources(cmd, sources, jobs, listing.Describe)
 		if err != nil {
 			return err
 		}
@@ -38,10 +35,10 @@ func newListCmd() *cobra.Command {
 				warn(cmd, warning)
 			}
 		}
-		if err := report.Listing(cmd.OutOrStdout(), format.Format, entries); err != nil {
+		if err := listing.Show(cmd.OutOrStdout(), *format, entries); err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(entries, func(e corpus.Entry) bool { return e.Format != nil }) {
+		if !slices.ContainsFunc(entries, func(e listing.Entry) bool { return e.Format != nil }) {
 			return errors.New("no readable transcript")
 		}
 		return nil

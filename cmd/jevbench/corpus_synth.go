@@ -10,10 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/corpus/synth"
-	"github.com/jevbench/jevbench/report"
+	"github.com/jevbench/jevbench/internal/atomicdir"
+	"github.com/jevbench/jevbench/internal/logformat"
+	"github.com/jevbench/jevbench/internal/table"
 )
 
 func newSynthCmd() *cobra.Command {
@@ -37,13 +38,13 @@ func newSynthCmd() *cobra.Command {
 		if *out == "" {
 			return errors.New("synth needs --out, the folder to write")
 		}
-		if err := bench.CheckFolder(*out); err != nil {
+		if err := atomicdir.CheckNew(*out); err != nil {
 			return err
 		}
 		if err := uninterrupted(func() error { return writeCorpus(cmd, *out, corpus.Synthetic(opts, n), jobs) }); err != nil {
 			return err
 		}
-		_, err := fmt.Fprintf(cmd.OutOrStdout(), "Wrote %d synthetic transcripts to %s\n", n, report.Escape(*out))
+		_, err := fmt.Fprintf(cmd.OutOrStdout(), "Wrote %d synthetic transcripts to %s\n", n, table.Escape(*out))
 		return err
 	}
 	return cmd
@@ -54,12 +55,11 @@ func writeCorpus(cmd *cobra.Command, folder string, sources []corpus.Source, job
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
-	step := progress(cmd, len(sources))
-	errs, err := corpus.Map(cmd.Context(), sources, jobs, func(source corpus.Source) error {
-		defer step()
+	errs, err := mapSources(cmd, sources, jobs, func(source corpus.Source) error {
 		return writeSynthetic(filepath.Join(folder, source.Name()), source)
 	})
-	if err = cmp.Or(err, cmp.Or(errs...)); err != nil {
+	err = cmp.Or(err, cmp.Or(errs...))
+	if err != nil {
 		for _, source := range sources {
 			_ = os.Remove(filepath.Join(folder, source.Name())) // It may not have been reached.
 		}
@@ -77,5 +77,5 @@ func writeSynthetic(path string, source corpus.Source) error {
 		return err
 	}
 	buffered := bufio.NewWriter(file)
-	return errors.Join(corpus.WriteSynthetic(buffered, &generated.Transcript), buffered.Flush(), file.Close())
+	return errors.Join(logformat.WriteSynthetic(buffered, &generated.Transcript), buffered.Flush(), file.Close())
 }

@@ -5,9 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/jevbench/jevbench/internal/layout"
 	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/systemone"
-	"github.com/jevbench/jevbench/report"
+	"github.com/jevbench/jevbench/internal/table"
 )
 
 func newDriftCmd() *cobra.Command {
@@ -17,7 +18,8 @@ func newDriftCmd() *cobra.Command {
 		Example: "  jevbench drift jev-1.13.jsonl jev-1.14.jsonl --threshold 0.15",
 		Args:    cobra.ExactArgs(2),
 	}
-	format, threshold := addFormatFlag(cmd, report.Table), 0.5
+	format := addFormatFlag(cmd, table.Text)
+	threshold := 0.5
 	cmd.Flags().Var(amountFlag{&threshold, 0}, "threshold", "count the answers that cross this `score`")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		var recordings [2]*systemone.Recording
@@ -30,7 +32,7 @@ func newDriftCmd() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return report.Drift(cmd.OutOrStdout(), format.Format, drift)
+		return layout.Drift(cmd.OutOrStdout(), *format, drift)
 	}
 	return cmd
 }

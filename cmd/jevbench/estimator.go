@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,10 +13,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/accuracy"
+	"github.com/jevbench/jevbench/internal/layout"
 	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/sampling"
-	"github.com/jevbench/jevbench/report"
+	"github.com/jevbench/jevbench/internal/scan"
+	"github.com/jevbench/jevbench/internal/spec"
 )
 
 func newEstimatorCmd() *cobra.Command {
@@ -27,7 +32,8 @@ func newEstimatorCmd() *cobra.Command {
 			"With --text it counts plain files.",
 		Example: "  jevbench estimator ~/.claude/projects\n  jevbench estimator --text README.md",
 	}
-	flags, format := addCorpusFlags(cmd), addFormatFlag(cmd, report.Table)
+	f := newCorpusFlags(cmd)
+	f.addCaseFlags(cmd)
 	recording := cmd.Flags().String("replay", "", "a recording of this corpus, to compare with the usage in that `file`")
 	plain := cmd.Flags().Bool("text", false, "count every character of plain UTF-8 files")
 
@@ -37,18 +43,26 @@ func newEstimatorCmd() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return report.Counts(cmd.OutOrStdout(), format.Format, counts)
+			return layout.Counts(cmd.OutOrStdout(), *f.format, counts)
 		}
 		// The engine runs only for the states that it builds, and the usage that a recording has of them.
-		flags.config.Strategies, flags.config.Askers = []string{"fast-jev"}, []string{"stub:drop"}
-		if flags.growths = true; *recording != "" {
-			flags.config.Askers = []string{"replay:" + *recording}
+		f.config.Strategies = []string{spec.FastJev}
+		f.config.Askers = []string{"stub:drop"}
+		if *recording != "" {
+			f.config.Askers = []string{spec.ReplayPrefix + *recording}
 		}
-		return flags.measure(cmd, paths, format.Format, func(run *bench.Run) error {
-			return report.Estimator(cmd.OutOrStdout(), format.Format, new(bench.AccuracyOf(run)))
-		})
+		return study[*accuracy.Report]{scan.Open, measureAccuracy, accuracy.Show}.run(cmd, f, paths)
 	}
 	return cmd
+}
+
+func measureAccuracy(ctx context.Context, s *scan.Scanner, sources []corpus.Source) (*accuracy.Report, error) {
+	runner := bench.Runner{Scanner: s, WithGrowths: true}
+	run, err := runner.Run(ctx, sources)
+	if err != nil {
+		return nil, err
+	}
+	return new(accuracy.Of(run)), nil
 }
 
 func countFiles(paths []string, stdin io.Reader) ([]sampling.TextCount, error) {
@@ -56,7 +70,8 @@ func countFiles(paths []string, stdin io.Reader) ([]sampling.TextCount, error) {
 		return nil, errors.New("--text needs files to count, or - for standard input")
 	}
 	estimator.Preload()
-	counts, errs := make([]sampling.TextCount, len(paths)), make([]error, len(paths))
+	counts := make([]sampling.TextCount, len(paths))
+	errs := make([]error, len(paths))
 	parallel.Each(len(paths), func(i int) { counts[i], errs[i] = countFile(paths[i], stdin) })
 	return counts, cmp.Or(errs...)
 }
@@ -77,7 +92,8 @@ func countFile(path string, from io.Reader) (sampling.TextCount, error) {
 	}
 	if _, err := io.Copy(&text, from); err != nil {
 		return sampling.TextCount{}, err
-	} else if !utf8.ValidString(text.String()) {
+	}
+	if !utf8.ValidString(text.String()) {
 		return sampling.TextCount{}, fmt.Errorf("%s: not UTF-8 text; save it as UTF-8 first", path)
 	}
 	return sampling.CountText(path, text.String()), nil

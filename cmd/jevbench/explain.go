@@ -6,9 +6,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/report"
+	"github.com/jevbench/jevbench/internal/history"
+	"github.com/jevbench/jevbench/internal/layout"
+	"github.com/jevbench/jevbench/internal/optional"
+	"github.com/jevbench/jevbench/internal/scan"
+	"github.com/jevbench/jevbench/internal/service"
+	"github.com/jevbench/jevbench/internal/study/explain"
+	"github.com/jevbench/jevbench/internal/table"
+	"github.com/jevbench/jevbench/record"
 )
 
 func newExplainCmd() *cobra.Command {
@@ -24,62 +30,70 @@ func newExplainCmd() *cobra.Command {
 			"  jevbench explain --transcript synth-03",
 		Args: cobra.MaximumNArgs(1),
 	}
-	flags, format := addCorpusFlags(cmd), addFormatFlag(cmd, report.Table)
-	flags.access = addArmFlags(cmd, &flags.config, "")
-	addQuizFlag(cmd, &flags.config)
+	f := newCorpusFlags(cmd)
+	f.addCaseFlags(cmd)
+	f.addArmFlags(cmd, "")
+	f.addQuizFlag(cmd)
 	name := cmd.Flags().String("transcript", "", "the `name` of the file or session, if there are several")
 	corpusPaths := cmd.Flags().StringArray("corpus", nil, "the `path` of the transcripts, in place of a saved run's own")
 
-	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
-		saved, runner, err := flags.revisit(cmd, paths, *corpusPaths)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if len(paths) == 0 || !record.IsSaved(paths[0]) {
+			return f.withScanner(cmd, append(paths, *corpusPaths...), scan.OpenOne, func(s *scan.Scanner) error {
+				return explainOne(cmd, s, *f.format, *name, nil)
+			})
+		}
+		for _, flag := range []string{"seed", "cases", "min-past-tokens", "min-future-calls", "max-cuts"} {
+			if cmd.Flags().Changed(flag) {
+				return fmt.Errorf("--%s is fixed by the saved run; to change it, name the transcript in place of the run", flag)
+			}
+		}
+		saved, err := record.Load(paths[0])
 		if err != nil {
 			return err
 		}
-		defer release(cmd, runner.Services, &err)
-		sources, err := runner.Sources(cmd.InOrStdin())
-		if err != nil {
-			return err
+		open := func(config record.Config, access service.Access) (*scan.Scanner, error) {
+			return scan.RepeatOne(saved, config, access)
 		}
-		sessions, ids, err := chooseSessions(cmd, sources, *name, saved)
-		if err != nil {
-			return err
-		}
-		runner.Warn = func(err error) { warn(cmd, err) }
-		explanation, err := runner.Explain(cmd.Context(), sessions, ids)
-		if err != nil {
-			return err
-		}
-		if planned, err := showPlan(cmd, runner.Services, format.Format); planned {
-			return err
-		}
-		return report.Explanation(cmd.OutOrStdout(), format.Format, explanation)
+		return f.withScanner(cmd, *corpusPaths, open, func(s *scan.Scanner) error { return explainOne(cmd, s, *f.format, *name, saved) })
 	}
 	return cmd
 }
 
-// revisit returns the runner of the arm to explain, and the saved run if paths name one.
-func (f *corpusFlags) revisit(cmd *cobra.Command, paths, corpusPaths []string) (saved *bench.Run, runner *bench.Runner, err error) {
-	if len(paths) == 0 || !bench.IsSaved(paths[0]) {
-		if err = f.settle(append(paths, corpusPaths...)); err == nil {
-			runner, err = bench.NewRunnerOfOne(f.config, *f.access)
+// explainOne explains the transcript with the given name. saved is nil unless its cases are those of a saved run.
+func explainOne(cmd *cobra.Command, s *scan.Scanner, format table.Format, name string, saved *record.Run) error {
+	sources, err := s.Sources(cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
+	sessions, ids, err := chooseSessions(cmd, sources, name, saved)
+	if err != nil {
+		return err
+	}
+	explanation, err := explain.Run(cmd.Context(), s, sessions, ids)
+	if err != nil {
+		return err
+	}
+	if plan := s.Services.Plan(); plan != nil {
+		return layout.Plan(cmd.OutOrStdout(), format, plan)
+	}
+	return explain.Show(cmd.OutOrStdout(), format, explanation)
+}
+
+// savedCases returns the ids of the cases that a run has of some sessions.
+func savedCases(run *record.Run, sessions []corpus.Session) (ids []string) {
+	transcripts := run.ByID()
+	for _, session := range sessions {
+		for _, c := range optional.Value(transcripts[history.Of(session.Transcript).ID]).Cases {
+			ids = append(ids, c.ID)
 		}
-		return nil, runner, err
 	}
-	for _, flag := range []string{"seed", "cases", "min-past-tokens", "min-future-calls", "max-cuts"} {
-		if cmd.Flags().Changed(flag) {
-			return nil, nil, fmt.Errorf("--%s is fixed by the saved run; to change it, name the transcript in place of the run", flag)
-		}
-	}
-	saved, err = bench.Load(paths[0])
-	if err = cmp.Or(err, f.settle(corpusPaths)); err == nil {
-		runner, err = saved.Revisit(f.config, *f.access)
-	}
-	return saved, runner, err
+	return ids
 }
 
 // chooseSessions reads the source with the given name. With a saved run it must
 // be unchanged, and the ids of the cases that the run has of it are returned too.
-func chooseSessions(cmd *cobra.Command, sources []corpus.Source, name string, saved *bench.Run) (sessions []corpus.Session, ids []string, err error) {
+func chooseSessions(cmd *cobra.Command, sources []corpus.Source, name string, saved *record.Run) (sessions []corpus.Session, ids []string, err error) {
 	if name == "" && saved != nil && len(saved.Transcripts) == 1 {
 		name = saved.Transcripts[0].Name
 	}
@@ -96,10 +110,8 @@ func chooseSessions(cmd *cobra.Command, sources []corpus.Source, name string, sa
 		// Another file of the same name may be the one.
 		_, sessions, err = chosen.read(cmd, source)
 		unreadable = cmp.Or(unreadable, err)
-		for _, session := range sessions {
-			if saved != nil {
-				ids = append(ids, saved.CasesOf(session.Transcript)...)
-			}
+		if saved != nil {
+			ids = savedCases(saved, sessions)
 		}
 		if len(sessions) > 0 && (saved == nil || ids != nil) {
 			return sessions, ids, nil
@@ -111,5 +123,6 @@ func chooseSessions(cmd *cobra.Command, sources []corpus.Source, name string, sa
 	if saved == nil {
 		return nil, nil, chosen.errNoHash()
 	}
-	return nil, nil, fmt.Errorf("%s is not in the run, which leaves out repeats of other transcripts, or it or jevbench has changed since; to explain it as it is now, name it in place of the run", sources[0].Path)
+	return nil, nil, fmt.Errorf("%s is not in the run, which leaves out repeats of other transcripts, or it or jevbench has changed since; "+
+		"to explain it as it is now, name it in place of the run", sources[0].Path)
 }

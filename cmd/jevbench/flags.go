@@ -11,26 +11,26 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/internal/public"
+	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/suggest"
-	"github.com/jevbench/jevbench/report"
+	"github.com/jevbench/jevbench/internal/table"
 )
 
 // formatFlag is the value of --format.
-type formatFlag struct{ report.Format }
+type formatFlag struct{ value *table.Format }
 
-func (f *formatFlag) String() string { return string(f.Format) }
-func (f *formatFlag) Type() string   { return "name" }
+func (f formatFlag) String() string { return string(*f.value) }
+func (f formatFlag) Type() string   { return "name" }
 
-func (f *formatFlag) Set(name string) (err error) {
-	f.Format, err = report.ParseFormat(name)
+func (f formatFlag) Set(name string) (err error) {
+	*f.value, err = table.ParseFormat(name)
 	return err
 }
 
-func addFormatFlag(cmd *cobra.Command, standard report.Format) *formatFlag {
-	format := &formatFlag{standard}
-	cmd.Flags().Var(format, "format", "table, markdown, csv, json or html")
-	return format
+func addFormatFlag(cmd *cobra.Command, format table.Format) *table.Format {
+	cmd.Flags().Var(formatFlag{&format}, "format", "table, markdown, csv, json or html")
+	return &format
 }
 
 // countFlag is a whole number with a lower limit.
@@ -42,23 +42,19 @@ type countFlag struct {
 func (f countFlag) String() string { return strconv.Itoa(*f.value) }
 func (f countFlag) Type() string   { return "n" }
 
-func (f countFlag) Set(text string) error {
-	n, err := strconv.ParseInt(text, 10, 32)
-	if err != nil || int(n) < f.least {
-		return fmt.Errorf("want a whole number, %d or more", f.least)
-	}
-	*f.value = int(n)
-	return nil
+func (f countFlag) Set(text string) (err error) {
+	*f.value, err = spec.ParseCount(text, f.least)
+	return err
 }
 
 // shareFlag is a number from 0 to 1, or a percentage.
 type shareFlag struct{ value *float64 }
 
-func (f shareFlag) String() string { return bench.Percent(*f.value) }
+func (f shareFlag) String() string { return spec.Percent(*f.value) }
 func (f shareFlag) Type() string   { return "share" }
 
 func (f shareFlag) Set(text string) (err error) {
-	*f.value, err = bench.ParseShare(text)
+	*f.value, err = spec.ParseShare(text)
 	return err
 }
 
@@ -68,7 +64,7 @@ type pointsFlag struct{ shareFlag }
 func (f pointsFlag) Type() string { return "points" }
 
 func (f pointsFlag) Set(text string) (err error) {
-	*f.value, err = bench.ParsePoints(text)
+	*f.value, err = spec.ParsePoints(text)
 	return err
 }
 
@@ -94,18 +90,14 @@ func addSeedFlag(cmd *cobra.Command, seed *uint64) {
 	cmd.Flags().Uint64Var(seed, "seed", 1, "the `number` that fixes every random choice")
 }
 
-func addKeepNamesFlag(cmd *cobra.Command, config *bench.Config) {
-	cmd.Flags().BoolVar(&config.KeepNames, "keep-names", false, "keep the names of transcripts and folders in a saved run or a page, though they may be private")
-}
-
 // commandLine returns the command as it was given, less anything private, if the format has a place for it.
-func commandLine(cmd *cobra.Command, format report.Format, args []string) string {
-	if format != report.HTML {
+func commandLine(cmd *cobra.Command, format table.Format, args []string) string {
+	if format != table.HTML {
 		return ""
 	}
 	words := strings.Fields(cmd.CommandPath())
 	for _, path := range args {
-		words = append(words, bench.PublicArgument("", path))
+		words = append(words, public.Path(path))
 	}
 	cmd.Flags().Visit(func(f *pflag.Flag) {
 		values := []string{f.Value.String()}
@@ -115,12 +107,25 @@ func commandLine(cmd *cobra.Command, format report.Format, args []string) string
 		for _, value := range values {
 			// Every other flag takes only numbers or our own words.
 			if kind := f.Value.Type(); kind == "file" || strings.HasPrefix(kind, "string") && f.Name != "cases" {
-				value = bench.PublicArgument(f.Name, value)
+				value = publicValue(f.Name, value)
 			}
 			words = append(words, "--"+f.Name, value)
 		}
 	})
 	return shellescape.QuoteCommand(words)
+}
+
+// publicValue returns the value of a flag as a page may show it.
+func publicValue(flag, value string) string {
+	switch flag {
+	case "strategy":
+		return public.Strategy(value)
+	case "asker":
+		return public.Asker(value)
+	case "reader", "fallback":
+		return public.Model(value)
+	}
+	return public.Text(value)
 }
 
 // amountFlag is a finite number with a lower limit.

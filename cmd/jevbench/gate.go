@@ -1,25 +1,33 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/jevbench/jevbench/bench"
-	"github.com/jevbench/jevbench/report"
+	"github.com/jevbench/jevbench/internal/atomicdir"
+	"github.com/jevbench/jevbench/internal/gate"
+	"github.com/jevbench/jevbench/internal/public"
+	"github.com/jevbench/jevbench/internal/scan"
+	"github.com/jevbench/jevbench/internal/service"
+	"github.com/jevbench/jevbench/internal/table"
+	"github.com/jevbench/jevbench/record"
 )
 
 var errGateFailed = errors.New("the gate failed")
 
-// gateFlags are the settings of one use of the gate command.
-type gateFlags struct {
-	corpusFlags
-	rules  bench.GateRules
-	format *formatFlag
+// A gateCommand has the settings of one use of the command.
+type gateCommand struct {
+	*corpusFlags
+	rules  gate.Rules
 	update bool
+
+	// These are set once the baseline has been loaded from dir.
+	dir  string
+	base *record.Run
+	gate *gate.Gate
 }
 
 func newGateCmd() *cobra.Command {
@@ -34,120 +42,127 @@ func newGateCmd() *cobra.Command {
 			"  jevbench gate runs/main runs/branch --format markdown",
 		Args: cobra.MinimumNArgs(1),
 	}
-	f, flags := &gateFlags{format: addFormatFlag(cmd, report.Table), rules: bench.GateRules{Ruin: bench.DefaultRuin}}, cmd.Flags()
-	f.access = addArmFlags(cmd, &f.config, ", in place of the baseline's")
-	addQuizFlag(cmd, &f.config)
-	addReaderFlag(cmd, &f.config)
-	addJobsFlag(cmd, &f.jobs)
-	addKeepNamesFlag(cmd, &f.config)
-	flags.StringArrayVar(&f.config.Paths, "corpus", nil, "the `path` of the transcripts, in place of the baseline's own")
-	flags.StringSliceVar(&f.rules.Tolerances, "tolerance", nil, "how far a figure may move, as `METRIC=VALUE`; time=20% also checks time")
-	flags.StringSliceVar(&f.rules.Min, "min", nil, "the least that a strategy under test must have, as `METRIC=VALUE`")
-	flags.StringSliceVar(&f.rules.Max, "max", nil, "the most that a strategy under test may have, as `METRIC=VALUE`")
-	flags.Var(pointsFlag{shareFlag{&f.rules.Ruin}}, "transcript-tolerance", "how far a share may move in any one transcript")
-	flags.BoolVar(&f.rules.Exact, "exact", false, "demand identical records")
-	flags.BoolVar(&f.update, "update", false, "accept the change: make the new run the baseline")
-
-	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
-		for _, name := range []string{"strategy", "asker", "reader", "quiz", "dry-run"} {
-			if flags.Changed(name) && len(dirs) > 1 {
-				return fmt.Errorf("--%s is for repeating BASE, and has no effect on a saved RUN", name)
-			}
-		}
-		base, err := bench.LoadWhole(dirs[0])
-		if err = cmp.Or(err, settleAccess(f.access)); err != nil {
-			return err
-		}
-		if f.update {
-			if err := bench.CheckWritable(dirs[0]); err != nil {
-				return err
-			}
-		}
-		gate, err := f.gate(dirs[0], base)
-		if err != nil {
-			return err
-		}
-		judge := func(run *bench.Run) error { return f.judge(cmd, gate, dirs[0], base, run) }
-		if len(dirs) > 1 {
-			run, err := bench.LoadWhole(dirs[1:]...)
-			if err != nil {
-				return err
-			}
-			return judge(run)
-		}
-		runner, err := base.Repeat(f.config, *f.access)
-		if err != nil {
-			return err
-		}
-		return f.run(cmd, runner, f.format.Format, judge)
+	g := &gateCommand{
+		corpusFlags: &corpusFlags{access: service.DefaultAccess(), format: addFormatFlag(cmd, table.Text)},
+		rules:       gate.Rules{TranscriptTolerance: gate.DefaultTranscriptTolerance},
 	}
+	g.addArmFlags(cmd, ", in place of the baseline's")
+	g.addRunFlags(cmd)
+	addJobsFlag(cmd, &g.jobs)
+	flags := cmd.Flags()
+	flags.StringArrayVar(&g.config.Paths, "corpus", nil, "the `path` of the transcripts, in place of the baseline's own")
+	flags.StringSliceVar(&g.rules.Tolerances, "tolerance", nil, "how far a figure may move, as `METRIC=VALUE`; time=20% also checks time")
+	flags.StringSliceVar(&g.rules.Min, "min", nil, "the least that a strategy under test must have, as `METRIC=VALUE`")
+	flags.StringSliceVar(&g.rules.Max, "max", nil, "the most that a strategy under test may have, as `METRIC=VALUE`")
+	flags.Var(pointsFlag{shareFlag{&g.rules.TranscriptTolerance}}, "transcript-tolerance", "how far a share may move in any one transcript")
+	flags.BoolVar(&g.rules.Exact, "exact", false, "demand identical records")
+	flags.BoolVar(&g.update, "update", false, "accept the change: make the new run the baseline")
+
+	cmd.RunE = g.run
 	return cmd
 }
 
-func (f *gateFlags) gate(dir string, base *bench.Run) (*bench.Gate, error) {
-	f.rules.Strategies, f.rules.Askers, f.rules.Record = f.config.Strategies, f.config.Askers, f.access.Record
-	f.rules.Explain = []string{"jevbench", "explain", dir}
-	paths := f.config.Paths
-	if len(paths) == 0 && slices.Contains(base.Manifest.Config.Paths, bench.PrivatePath) {
+func (g *gateCommand) run(cmd *cobra.Command, dirs []string) error {
+	for _, name := range []string{"strategy", "asker", "reader", "quiz", "dry-run"} {
+		if cmd.Flags().Changed(name) && len(dirs) > 1 {
+			return fmt.Errorf("--%s is for repeating BASE, and has no effect on a saved RUN", name)
+		}
+	}
+	if err := g.load(dirs[0]); err != nil {
+		return err
+	}
+	if len(dirs) > 1 {
+		run, err := record.LoadWhole(dirs[1:]...)
+		if err != nil {
+			return err
+		}
+		return g.check(cmd, run)
+	}
+	open := func(config record.Config, access service.Access) (*scan.Scanner, error) {
+		return scan.Repeat(g.base, config, access)
+	}
+	return g.measure(cmd, g.config.Paths, open, func(run *record.Run) error { return g.check(cmd, run) })
+}
+
+// load reads the baseline, and makes the gate.
+func (g *gateCommand) load(dir string) (err error) {
+	g.dir = dir
+	g.base, err = record.LoadWhole(dir)
+	if err != nil {
+		return err
+	}
+	if g.update {
+		if err := atomicdir.CheckWritable(dir); err != nil {
+			return err
+		}
+	}
+	g.rules.Strategies = g.config.Strategies
+	g.rules.Askers = g.config.Askers
+	g.rules.Record = g.access.Record
+	g.rules.Explain = []string{"jevbench", "explain", dir}
+	paths := g.config.Paths
+	if len(paths) == 0 && slices.Contains(g.base.Manifest.Config.Paths, public.PrivatePath) {
 		paths = []string{"PATH"}
 	}
 	for _, path := range paths {
-		f.rules.Explain = append(f.rules.Explain, "--corpus", path)
+		g.rules.Explain = append(g.rules.Explain, "--corpus", path)
 	}
-	return bench.NewGate(f.rules)
+	g.gate, err = gate.New(g.rules)
+	return err
 }
 
-func (f *gateFlags) judge(cmd *cobra.Command, gate *bench.Gate, dir string, base, run *bench.Run) error {
-	if f.update {
-		return f.accept(cmd, gate, dir, base, run)
+func (g *gateCommand) check(cmd *cobra.Command, run *record.Run) error {
+	if g.update {
+		return g.accept(cmd, run)
 	}
-	result, err := gate.Check(base, run)
-	if errors.Is(err, bench.ErrIncomparable) {
-		return f.explainIncomparable(cmd, err, base, run)
+	result, err := g.gate.Check(g.base, run)
+	if errors.Is(err, gate.ErrIncomparable) {
+		return g.explainIncomparable(cmd, err, run)
 	}
 	if err != nil {
 		return err
 	}
-	return f.show(cmd, result)
+	return g.show(cmd, result)
 }
 
 // explainIncomparable lists the transcripts that differ, and adds a remedy to err.
 // Whoever gives --exact is checking someone's run, and must not be led to overwrite it.
-func (f *gateFlags) explainIncomparable(cmd *cobra.Command, err error, base, run *bench.Run) error {
-	if errors.Is(err, bench.ErrOtherMethod) {
-		if f.rules.Exact {
-			return fmt.Errorf("%w; to check the run, use jevbench %s, which made it, and only if it is your own baseline renew it with --update", err, base.Manifest.Version)
+func (g *gateCommand) explainIncomparable(cmd *cobra.Command, err error, run *record.Run) error {
+	if errors.Is(err, gate.ErrOtherMethod) {
+		if g.rules.Exact {
+			return fmt.Errorf("%w; to check the run, use jevbench %s, which made it, "+
+				"and only if it is your own baseline renew it with --update", err, g.base.Manifest.Version)
 		}
 		return fmt.Errorf("%w; make a new baseline with --update", err)
 	}
-	for _, change := range bench.CorpusChanges(base, run) {
+	for _, change := range gate.CorpusChanges(g.base, run) {
 		warn(cmd, errors.New(change.String()))
 	}
-	if f.rules.Exact {
+	if g.rules.Exact {
 		return fmt.Errorf("%w; checking a run takes just the files and settings that it was made with", err)
 	}
 	return fmt.Errorf("%w; if that is meant, accept it with --update", err)
 }
 
-func (f *gateFlags) show(cmd *cobra.Command, result *bench.GateResult) error {
-	if err := report.Gate(cmd.OutOrStdout(), f.format.Format, result); err != nil || result.Passed {
+func (g *gateCommand) show(cmd *cobra.Command, result *gate.Result) error {
+	if err := gate.Show(cmd.OutOrStdout(), *g.format, result); err != nil || result.Passed {
 		return err
 	}
 	return errGateFailed
 }
 
 // accept makes run the baseline, unless it is beyond a limit.
-func (f *gateFlags) accept(cmd *cobra.Command, gate *bench.Gate, dir string, base, run *bench.Run) error {
-	result, err := gate.Accept(base, run)
+func (g *gateCommand) accept(cmd *cobra.Command, run *record.Run) error {
+	result, err := g.gate.Accept(g.base, run)
 	if err != nil {
-		return fmt.Errorf("%w; %s is left as it was", err, dir)
+		return fmt.Errorf("%w; %s is left as it was", err, g.dir)
 	}
 	if !result.Updated {
-		return fmt.Errorf("%w, so %s is left as it was", f.show(cmd, result), dir)
+		return fmt.Errorf("%w, so %s is left as it was", g.show(cmd, result), g.dir)
 	}
-	run.KeepCorpusOf(base)
-	if err := uninterrupted(func() error { return run.Replace(dir) }); err != nil {
+	gate.KeepCorpus(g.base, run)
+	if err := uninterrupted(func() error { return run.Replace(g.dir) }); err != nil {
 		return err
 	}
-	return report.Gate(cmd.OutOrStdout(), f.format.Format, result)
+	return gate.Show(cmd.OutOrStdout(), *g.format, result)
 }

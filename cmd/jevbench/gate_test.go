@@ -16,9 +16,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/internal/child"
+	"github.com/jevbench/jevbench/internal/gate"
 	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/transcript"
@@ -63,10 +63,10 @@ func plugin() {
 	log.Fatal(err)
 }
 
-func gate(t *testing.T, args ...string) (int, *bench.GateResult) {
+func gateResult(t *testing.T, args ...string) (int, *gate.Result) {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	var result bench.GateResult
+	var result gate.Result
 	code := execute(t.Context(), append([]string{"gate", "--format", "json"}, args...), nil, &stdout, &stderr)
 	require.NoError(t, json.Unmarshal([]byte(stdout.String()), &result), stderr.String())
 	return code, &result
@@ -84,9 +84,9 @@ func TestTheGateCatchesFaultsInAnOutsideStrategy(t *testing.T) {
 	} {
 		t.Run(fault, func(t *testing.T) {
 			t.Setenv("PLUGIN_FAULT", fault)
-			code, result := gate(t, "runs/base", strategy)
+			code, result := gateResult(t, "runs/base", strategy)
 			assert.Equal(t, exitGateFailed, code)
-			breaches := map[string]bench.Breach{}
+			breaches := map[string]gate.Breach{}
 			for _, breach := range result.Breaches {
 				breaches[breach.Metric] = breach
 			}
@@ -103,7 +103,7 @@ func TestTheGateCatchesFaultsInAnOutsideStrategy(t *testing.T) {
 		if i == 25 {
 			t.Chdir(t.TempDir())
 		}
-		code, result := gate(t, base, strategy, fmt.Sprint("--exact=", i%2 == 0))
+		code, result := gateResult(t, base, strategy, fmt.Sprint("--exact=", i%2 == 0))
 		require.Equal(t, exitDone, code, result.Breaches)
 	}
 }

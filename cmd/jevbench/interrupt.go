@@ -15,7 +15,8 @@ import (
 
 var errInterrupted = errors.New("interrupted")
 
-// ending goes to whichever comes first: an interrupt, which ends the program there and then, or a command that ends by itself.
+// ending is used up by whichever comes first. If that is an interrupt, it ends the program at once.
+// If it is windDownOnInterrupt, a later interrupt lets the command end by itself.
 var ending sync.Once
 
 // windDownOnInterrupt is called before something that an interrupt should wait for, such as a
@@ -35,7 +36,8 @@ func uninterrupted(write func() error) error {
 // interruptible returns the context that Ctrl-C cancels.
 func interruptible() context.Context {
 	signals := make(chan os.Signal, 2)
-	if signal.Notify(signals, os.Interrupt, syscall.SIGTERM); !signal.Ignored(syscall.SIGHUP) {
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) {
 		signal.Notify(signals, syscall.SIGHUP)
 	}
 	ctx, cancel := context.WithCancel(context.Background())

@@ -13,7 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/internal/atomicdir"
+	"github.com/jevbench/jevbench/record"
 )
 
 // writeStarted reports whether a command has begun to write the files of a run into dir.
@@ -41,7 +42,7 @@ func killWhileWriting(t *testing.T, dir string, delay time.Duration, args ...str
 
 // contentOf loads a run, and returns all that saving it again writes.
 func contentOf(t *testing.T, dir string) string {
-	run, err := bench.Load(dir)
+	run, err := record.Load(dir)
 	require.NoError(t, err)
 	require.NoError(t, os.RemoveAll("copy"))
 	require.NoError(t, run.Save("copy"))
@@ -84,7 +85,7 @@ func TestAKillLeavesTheOldStateOrTheNew(t *testing.T) {
 			reset()
 			killWhileWriting(t, "work", rand.N(limit), test.args...)
 			state := nothing
-			if bench.CheckFolder("work") != nil {
+			if atomicdir.CheckNew("work") != nil {
 				state = contentOf(t, "work")
 			}
 			require.True(t, state == test.before || state == updated, "%s left neither state", name)

@@ -19,10 +19,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/analysis"
 	. "github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/internal/service"
 	"github.com/jevbench/jevbench/internal/stub"
 	"github.com/jevbench/jevbench/jev"
+	"github.com/jevbench/jevbench/record"
 )
 
 func TestReplayGivesTheLiveFigures(t *testing.T) {
@@ -32,9 +34,9 @@ func TestReplayGivesTheLiveFigures(t *testing.T) {
 	server.Close()
 	replayed := summary(t, "run", "logs", "--asker", "replay:r.jsonl")
 
-	figures := func(s *bench.Summary) (rows []bench.Row) {
+	figures := func(s *analysis.Summary) (rows []analysis.Row) {
 		for _, row := range s.Rows {
-			row.Label, row.Versus, row.Latency.Local, row.Latency.AskerBasis = bench.Label{}, nil, nil, ""
+			row.Label, row.Versus, row.Latency.Local, row.Latency.AskerBasis = record.Label{}, nil, nil, ""
 			rows = append(rows, row)
 		}
 		return rows
@@ -94,7 +96,7 @@ func TestNothingIsSentUnlessAskedFor(t *testing.T) {
 	server := newService(t, noisyJev())
 	synthesise(t, "2")
 	output(t, "run", "logs")
-	plan := decoded[bench.Plan](t, "run", "logs", "--asker", "live", "--show-payloads")
+	plan := decoded[service.Plan](t, "run", "logs", "--asker", "live", "--show-payloads")
 	assert.Empty(t, server.sent())
 	assert.NoFileExists(t, "jevbench-recording.jsonl")
 
@@ -222,7 +224,7 @@ func TestCanariesGoNowhere(t *testing.T) {
 func TestModelsSummariseAndRead(t *testing.T) {
 	server := newService(t, bothServices())
 	writeMessages(t, Join(Prompt("go"), Shell("a", "git log", Filler(30)+"commit 9f31c0e"), Chat(), Prompt("Next."), Shell("b", "git show 9f31c0e", "")))
-	run := func(model string) (*bench.Summary, map[string]string) {
+	run := func(model string) (*analysis.Summary, map[string]string) {
 		s := summary(t, "run", "s.json", "--min-past-tokens", "235", "--min-future-calls", "1", "--max-cuts", "1", "--asker", "stub:truncate",
 			"--strategy", "fast-jev", "--strategy", "summary:"+model, "--strategy", "summary+recent", "--reader", model)
 		read := map[string]string{}

@@ -6,11 +6,10 @@ import (
 	"errors"
 	"io"
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
-	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/internal/version"
 )
 
 // The exit codes.
@@ -20,14 +19,7 @@ const (
 	exitCouldNot   = 2
 )
 
-// The collector runs when the heap has grown by half, which keeps the peak low on large
-// input. ballast is never touched, so it takes no memory itself. It counts towards
-// the heap, and so keeps the collector from running for nearly every small file.
-var ballast []byte //nolint:unused // It is kept for its size.
-
 func main() {
-	ballast = make([]byte, 64<<20)
-	debug.SetGCPercent(50)
 	os.Exit(execute(interruptible(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
@@ -38,7 +30,7 @@ func newRootCmd() *cobra.Command {
 		Long: "jevbench compacts the past of an agent's transcripts, and checks whether what the agent\n" +
 			"went on to use is still there. It sends nothing anywhere unless you name a live asker or a model.",
 		Example:           "  jevbench run\n  jevbench run ~/.claude/projects",
-		Version:           bench.Version(),
+		Version:           version.String(),
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return applyConfig(cmd) },
 		SilenceErrors:     true,
 		SilenceUsage:      true,
@@ -61,14 +53,16 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	err := root.ExecuteContext(ctx)
-	if windDownOnInterrupt(); err != nil {
-		if ctx.Err() != nil {
-			err = errInterrupted
-		}
-		if warn(root, err); errors.Is(err, errGateFailed) {
-			return exitGateFailed
-		}
-		return exitCouldNot
+	windDownOnInterrupt()
+	if err == nil {
+		return exitDone
 	}
-	return exitDone
+	if ctx.Err() != nil {
+		err = errInterrupted
+	}
+	warn(root, err)
+	if errors.Is(err, errGateFailed) {
+		return exitGateFailed
+	}
+	return exitCouldNot
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/stretchr/testify/require"
 
-	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/analysis"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -48,9 +48,9 @@ func decoded[T any](t *testing.T, args ...string) (value T) {
 	return value
 }
 
-func summary(t *testing.T, args ...string) *bench.Summary {
+func summary(t *testing.T, args ...string) *analysis.Summary {
 	t.Helper()
-	return decoded[*bench.Summary](t, args...)
+	return decoded[*analysis.Summary](t, args...)
 }
 
 // synthesise writes n transcripts to the folder logs.

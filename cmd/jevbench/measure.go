@@ -1,7 +1,8 @@
 package main
 
 import (
-	"cmp"
+	"context"
+	"errors"
 	"io"
 	"strings"
 
@@ -9,111 +10,131 @@ import (
 
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/report"
+	"github.com/jevbench/jevbench/internal/layout"
+	"github.com/jevbench/jevbench/internal/lineup"
+	"github.com/jevbench/jevbench/internal/scan"
+	"github.com/jevbench/jevbench/internal/service"
+	"github.com/jevbench/jevbench/internal/spec"
+	"github.com/jevbench/jevbench/internal/table"
+	"github.com/jevbench/jevbench/record"
 )
 
-// corpusFlags are those of every command that cuts a corpus into cases.
+// corpusFlags are those of every command that goes through a corpus.
 type corpusFlags struct {
-	config  bench.Config
-	kinds   []string
-	jobs    int
-	shard   bench.Shard
-	growths bool
-	access  *bench.Access
+	config record.Config
+	access service.Access
+	kinds  []string
+	jobs   int
+	shard  record.Shard
+	format *table.Format
 }
 
-func addCorpusFlags(cmd *cobra.Command) *corpusFlags {
-	f := &corpusFlags{config: bench.DefaultConfig(), access: new(bench.DefaultAccess())}
-	flags, cases := cmd.Flags(), &f.config.Cases
-	flags.StringSliceVar(&f.kinds, "cases", nil,
-		"`kinds` of case: boundary, blind, end (default: the first two, and end for a stretch with neither)")
-	flags.Var(countFlag{&cases.MinPastTokens, 0}, "min-past-tokens", "tokens that a blind cut needs behind it")
-	flags.Var(countFlag{&cases.MinFutureCalls, 0}, "min-future-calls", "calls that a blind cut needs ahead of it")
-	flags.Var(countFlag{&cases.MaxCuts, 1}, "max-cuts", "most blind cuts in one stretch")
+// newCorpusFlags adds the flags that all such commands have.
+func newCorpusFlags(cmd *cobra.Command) *corpusFlags {
+	f := &corpusFlags{config: bench.DefaultConfig(), access: service.DefaultAccess(), format: addFormatFlag(cmd, table.Text)}
 	addSeedFlag(cmd, &f.config.Seed)
 	addJobsFlag(cmd, &f.jobs)
 	return f
 }
 
+// addCaseFlags adds the flags that say how transcripts are cut.
+func (f *corpusFlags) addCaseFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	cases := &f.config.Cases
+	flags.StringSliceVar(&f.kinds, "cases", nil,
+		"`kinds` of case: boundary, blind, end (default: the first two, and end for a stretch with neither)")
+	flags.Var(countFlag{&cases.MinPastTokens, 0}, "min-past-tokens", "tokens that a blind cut needs behind it")
+	flags.Var(countFlag{&cases.MinFutureCalls, 0}, "min-future-calls", "calls that a blind cut needs ahead of it")
+	flags.Var(countFlag{&cases.MaxCuts, 1}, "max-cuts", "most blind cuts in one stretch")
+}
+
 // addArmFlags adds the flags that name strategies and askers, and those that say how services are reached.
-func addArmFlags(cmd *cobra.Command, config *bench.Config, repeat string) *bench.Access {
-	cmd.Flags().StringArrayVar(&config.Strategies, "strategy", nil,
-		"`NAME[:key=value,...]`"+repeat+": "+strings.Join(bench.StrategyNames(), ", "))
-	cmd.Flags().StringArrayVar(&config.Askers, "asker", nil,
-		"`NAME` of what answers in Jev's place"+repeat+": "+strings.Join(bench.AskerNames(), ", ")+" (default "+bench.DefaultAsker+")")
-	access := addAccessFlags(cmd, &config.Model)
-	cmd.Flags().BoolVar(&access.DryRun, "dry-run", false, "send nothing; show the requests, tokens and price")
-	cmd.Flags().BoolVar(&access.ShowPayloads, "show-payloads", false, "a dry run that also prints exactly what would be sent")
-	return access
+// remark follows the name of the first two in their help.
+func (f *corpusFlags) addArmFlags(cmd *cobra.Command, remark string) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.config.Strategies, "strategy", nil,
+		"`NAME[:key=value,...]`"+remark+": "+strings.Join(lineup.Names(), ", "))
+	flags.StringArrayVar(&f.config.Askers, "asker", nil,
+		"`NAME` of what answers in Jev's place"+remark+": "+strings.Join(service.AskerNames(), ", ")+" (default "+spec.DefaultAsker+")")
+	addAccessFlags(cmd, &f.access, &f.config.Model)
+	flags.BoolVar(&f.access.DryRun, "dry-run", false, "send nothing; show the requests, tokens and price")
+	flags.BoolVar(&f.access.ShowPayloads, "show-payloads", false, "a dry run that also prints exactly what would be sent")
 }
 
-func addQuizFlag(cmd *cobra.Command, config *bench.Config) {
-	cmd.Flags().StringVar(&config.Quiz, "quiz", "", "a TOML `file` of your own questions and their answers")
+func (f *corpusFlags) addQuizFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.config.Quiz, "quiz", "", "a TOML `file` of your own questions and their answers")
 }
 
-func addReaderFlag(cmd *cobra.Command, config *bench.Config) {
-	cmd.Flags().StringVar(&config.Reader, "reader", "", "a `model` to sit the quiz: NAME, or model=, cmd= or replay= with options")
+// addRunFlags adds the flags of the commands that make a run which can be saved.
+func (f *corpusFlags) addRunFlags(cmd *cobra.Command) {
+	f.addQuizFlag(cmd)
+	cmd.Flags().StringVar(&f.config.Reader, "reader", "", "a `model` to sit the quiz: NAME, or model=, cmd= or replay= with options")
+	cmd.Flags().BoolVar(&f.config.KeepNames, "keep-names", false,
+		"keep the names of transcripts and folders in a saved run or a page, though they may be private")
 }
 
-// settle completes the configuration once the flags are parsed.
-func (f *corpusFlags) settle(paths []string) (err error) {
+// An opener is a function such as [scan.Open].
+type opener func(record.Config, service.Access) (*scan.Scanner, error)
+
+// withScanner opens the configuration for the corpus at paths, gives the scanner to use, and closes it.
+func (f *corpusFlags) withScanner(cmd *cobra.Command, paths []string, open opener, use func(*scan.Scanner) error) (err error) {
 	f.config.Paths = paths
 	f.config.Cases.Kinds, err = parseNames("kind of case", f.kinds, corpus.CaseKinds)
-	return cmp.Or(err, settleAccess(f.access))
-}
-
-// measure runs the configured arms on the corpus at paths, and gives the run to show.
-func (f *corpusFlags) measure(cmd *cobra.Command, paths []string, format report.Format, show func(*bench.Run) error) (err error) {
-	if err := f.settle(paths); err != nil {
-		return err
-	}
-	runner, err := bench.NewRunner(f.config, *f.access)
 	if err != nil {
 		return err
 	}
-	return f.run(cmd, runner, format, show)
-}
-
-// run is withRunner for a plain run.
-func (f *corpusFlags) run(cmd *cobra.Command, runner *bench.Runner, format report.Format, show func(*bench.Run) error) error {
-	return withRunner(cmd, f, runner, format, func(runner *bench.Runner, sources []corpus.Source) (*bench.Run, error) {
-		return runner.Run(cmd.Context(), sources)
-	}, show)
-}
-
-// study does some work with a runner on the corpus at paths, and shows the result, or else a dry run's plan.
-func study[T any](
-	cmd *cobra.Command, f *corpusFlags, paths []string, newRunner func(bench.Config, bench.Access) (*bench.Runner, error),
-	format report.Format, show func(io.Writer, report.Format, T) error, work func(*bench.Runner, []corpus.Source) (T, error),
-) (err error) {
-	if err := f.settle(paths); err != nil {
+	if err := checkAccess(&f.access); err != nil {
 		return err
 	}
-	runner, err := newRunner(f.config, *f.access)
+	s, err := open(f.config, f.access)
 	if err != nil {
 		return err
 	}
-	return withRunner(cmd, f, runner, format, work, func(result T) error { return show(cmd.OutOrStdout(), format, result) })
+	s.Jobs = f.jobs
+	s.Shard = f.shard
+	s.Public = *f.format == table.HTML
+	s.Warn = warnings(cmd)
+	err = use(s)
+	showReceipt(cmd, s.Services)
+	return errors.Join(err, s.Close())
 }
 
-// withRunner gives the result of work to show, unless the run is a dry one, and closes the runner.
-func withRunner[T any](
-	cmd *cobra.Command, f *corpusFlags, runner *bench.Runner, format report.Format, work func(*bench.Runner, []corpus.Source) (T, error), show func(T) error,
-) (err error) {
-	defer release(cmd, runner.Services, &err)
-	sources, err := runner.Sources(cmd.InOrStdin())
-	if err != nil {
-		return err
+// A study is the work of one command on a corpus.
+type study[Result any] struct {
+	open opener
+	work func(context.Context, *scan.Scanner, []corpus.Source) (Result, error)
+	show func(io.Writer, table.Format, Result) error
+}
+
+// run does the work on the corpus at paths, and shows the result.
+func (st study[Result]) run(cmd *cobra.Command, f *corpusFlags, paths []string) error {
+	return f.withScanner(cmd, paths, st.open, func(s *scan.Scanner) error {
+		sources, err := s.Sources(cmd.InOrStdin())
+		if err != nil {
+			return err
+		}
+		s.Progress = progress(cmd, len(sources))
+		result, err := st.work(cmd.Context(), s, sources)
+		if err != nil {
+			return err
+		}
+		// The result of a dry run would mean nothing.
+		if plan := s.Services.Plan(); plan != nil {
+			return layout.Plan(cmd.OutOrStdout(), *f.format, plan)
+		}
+		return st.show(cmd.OutOrStdout(), *f.format, result)
+	})
+}
+
+// measure makes a run of the corpus at paths, and gives it to use.
+func (f *corpusFlags) measure(cmd *cobra.Command, paths []string, open opener, use func(*record.Run) error) error {
+	work := func(ctx context.Context, s *scan.Scanner, sources []corpus.Source) (*record.Run, error) {
+		runner := &bench.Runner{Scanner: s}
+		if f.access.DryRun {
+			return nil, runner.Plan(ctx, sources)
+		}
+		return runner.Run(ctx, sources)
 	}
-	runner.Jobs, runner.Shard, runner.WithGrowths = f.jobs, f.shard, f.growths
-	runner.Public = format == report.HTML
-	runner.Progress, runner.Warn = progress(cmd, len(sources)), warnings(cmd)
-	result, err := work(runner, sources)
-	if err != nil {
-		return err
-	}
-	if planned, err := showPlan(cmd, runner.Services, format); planned {
-		return err
-	}
-	return show(result)
+	show := func(_ io.Writer, _ table.Format, run *record.Run) error { return use(run) }
+	return study[*record.Run]{open, work, show}.run(cmd, f, paths)
 }

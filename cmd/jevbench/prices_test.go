@@ -11,8 +11,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/internal/service"
 	"github.com/jevbench/jevbench/internal/stub"
+	"github.com/jevbench/jevbench/internal/study/rounds"
+	"github.com/jevbench/jevbench/internal/study/sends"
 	"github.com/jevbench/jevbench/jev"
 )
 
@@ -53,7 +55,7 @@ func TestOutputCountsTowardsTheLimitAndInADryRun(t *testing.T) {
 	server := newService(t, modelReplying(goodChoice+`,"usage":{"completion_tokens":8000}`))
 	synthesise(t, "2")
 	args := []string{"run", "logs", "--strategy", "summary:model=m,price=0/50"}
-	planned := decoded[bench.Plan](t, append(args, "--dry-run")...).Services[0]
+	planned := decoded[service.Plan](t, append(args, "--dry-run")...).Services[0]
 	assert.Equal(t, 2000*planned.Requests, planned.OutputTokens)
 	assert.InDelta(t, 0.1*float64(planned.Requests), planned.Cost, 1e-9)
 
@@ -81,13 +83,13 @@ func TestTheCostThatJevReportsIsUsed(t *testing.T) {
 func TestAStubServerCostsNothing(t *testing.T) {
 	newService(t, &stub.Server{Name: "sim", Asker: stub.Sim(1)})
 	synthesise(t, "1")
-	planned := decoded[bench.Plan](t, liveRun("--dry-run")...).Services[0]
+	planned := decoded[service.Plan](t, liveRun("--dry-run")...).Services[0]
 	assert.Zero(t, planned.Cost)
 	assert.InDelta(t, jev.Price(planned.Tokens), planned.ProxiedCost, 1e-9)
 	_, printed := attempt(t, liveRun()...)
 	assert.Contains(t, printed, "spent about $0.0000")
 
-	faulty := served(t, "sim", bench.DefaultAccess())
+	faulty := served(t, "sim", service.DefaultAccess())
 	faulty.Faults = []stub.Fault{{Failure: jev.BadReply, Share: 0.5}}
 	anotherService(t, faulty)
 	code, printed := attempt(t, liveRun("--max-cost", "0")...)
@@ -100,17 +102,17 @@ func TestEveryCommandTakesItsPricesFromTheTable(t *testing.T) {
 	t.Chdir(t.TempDir())
 	synthesise(t, "1")
 	prices := writePrices(t, "host = 'mine'\n[models]\njev = {input = 0.42, output = 0}\nmine = {input = 1, output = 2, cache_read = 0.5}")
-	rounds := func(flags ...string) bench.Rounds {
-		return decoded[bench.Rounds](t, append([]string{"rounds", "logs", "--window", "30000"}, flags...)...)
+	replay := func(flags ...string) rounds.Report {
+		return decoded[rounds.Report](t, append([]string{"rounds", "logs", "--window", "30000"}, flags...)...)
 	}
-	cachePrices := func(r bench.Rounds) []float64 { return []float64{r.Config.Prices.Read, r.Config.Prices.Write} }
-	usual, own := rounds(), rounds("--prices", prices)
+	cachePrices := func(r rounds.Report) []float64 { return []float64{r.Config.Prices.Read, r.Config.Prices.Write} }
+	usual, own := replay(), replay("--prices", prices)
 	assert.Equal(t, []float64{0.3, 3.75}, cachePrices(usual))
 	assert.Equal(t, []float64{0.5, 1}, cachePrices(own))
-	assert.Equal(t, []float64{0, 5}, cachePrices(rounds("--host-model", "claude-opus-5-5", "--price-read", "0")))
+	assert.Equal(t, []float64{0, 5}, cachePrices(replay("--host-model", "claude-opus-5-5", "--price-read", "0")))
 	assert.InEpsilon(t, 10*usual.Arms[0].Replays[0].JevPrice, own.Arms[0].Replays[0].JevPrice, 1e-9)
 	assert.Contains(t, unwrapped(output(t, "rounds", "logs")), "(claude-sonnet-4-6, by jevbench's prices of 20")
 
-	sent := decoded[bench.Sends](t, "sends", "logs", "--prices", prices).Systems[0]
+	sent := decoded[sends.Report](t, "sends", "logs", "--prices", prices).Systems[0]
 	assert.InEpsilon(t, 0.42*float64(sent.Tokens)/1e6, sent.Price, 1e-9)
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/internal/privacy"
+	"github.com/jevbench/jevbench/internal/study/explain"
 )
 
 // client is the name that is planted wherever a run could pick it up.
@@ -175,7 +175,7 @@ func TestARunWithHiddenNamesIsRepeatedFromAnywhere(t *testing.T) {
 	assert.NotContains(t, output(t, "gate", "../moved", "--exact"), "is compared with")
 	assertNamelessFiles(t, "../runs")
 	for _, name := range []string{clientFile, privacy.Name(clientFile)} {
-		assert.NotEmpty(t, decoded[*bench.Explanation](t, "explain", "../moved", "--transcript", name).Cases, name)
+		assert.NotEmpty(t, decoded[*explain.Explanation](t, "explain", "../moved", "--transcript", name).Cases, name)
 	}
 
 	code, printed := attempt(t, "gate", "../runs/goal")

@@ -13,8 +13,8 @@ import (
 
 	"github.com/jevbench/jevbench/internal/fetch"
 	"github.com/jevbench/jevbench/internal/prose"
+	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/internal/textfile"
-	"github.com/jevbench/jevbench/report"
 )
 
 // warnings returns the function that prints warnings, and leaves out those that have come often.
@@ -26,7 +26,8 @@ func warnings(cmd *cobra.Command) func(error) {
 		if located, ok := errors.AsType[*textfile.LineError](err); ok && errors.Unwrap(located.Err) != nil {
 			cause = located.Err
 		}
-		if seen[cause.Error()]++; seen[cause.Error()] <= often {
+		seen[cause.Error()]++
+		if seen[cause.Error()] <= often {
 			warn(cmd, err)
 		}
 	}
@@ -97,5 +98,5 @@ func megabytes(bytes int) string {
 
 // warn prints a problem, which may quote a name from a file, as one line of plain text.
 func warn(cmd *cobra.Command, err error) {
-	fmt.Fprintln(cmd.ErrOrStderr(), "jevbench:", report.Escape(err.Error()))
+	fmt.Fprintln(cmd.ErrOrStderr(), "jevbench:", table.Escape(err.Error()))
 }

@@ -3,10 +3,14 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/analysis"
+	"github.com/jevbench/jevbench/internal/atomicdir"
+	"github.com/jevbench/jevbench/internal/table"
+	"github.com/jevbench/jevbench/record"
 	"github.com/jevbench/jevbench/report"
 )
 
@@ -18,12 +22,12 @@ func newReportCmd() *cobra.Command {
 		Example: "  jevbench report runs/first --format markdown\n  jevbench report runs/first --by transcript,position",
 		Args:    cobra.MinimumNArgs(1),
 	}
-	view := addViewFlags(cmd)
+	view := addViewFlags(cmd, addFormatFlag(cmd, table.Text))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := view.settle(); err != nil {
+		if err := view.check(); err != nil {
 			return err
 		}
-		run, err := bench.LoadWhole(args...)
+		run, err := record.LoadWhole(args...)
 		if err != nil {
 			return err
 		}
@@ -34,52 +38,54 @@ func newReportCmd() *cobra.Command {
 
 // viewFlags choose how a run is shown, and where it is saved.
 type viewFlags struct {
-	format  *formatFlag
+	format  *table.Format
 	by      []string
-	details []bench.Detail
+	details []analysis.Detail
 	out     string
 }
 
-func addViewFlags(cmd *cobra.Command) *viewFlags {
-	v := &viewFlags{format: addFormatFlag(cmd, report.Table)}
-	cmd.Flags().StringSliceVar(&v.by, "by", nil, fmt.Sprintf("add a table for each of these `names`: %v", bench.Details()))
+func addViewFlags(cmd *cobra.Command, format *table.Format) *viewFlags {
+	v := &viewFlags{format: format}
+	cmd.Flags().StringSliceVar(&v.by, "by", nil, fmt.Sprintf("add a table for each of these `names`: %v", analysis.Details()))
 	cmd.Flags().StringVar(&v.out, "out", "", "save the run in this new `folder`")
 	return v
 }
 
-func (v *viewFlags) settle() (err error) {
-	if v.format.Format == report.HTML {
+func (v *viewFlags) check() (err error) {
+	if *v.format == table.HTML {
 		v.by = append(v.by, "transcript")
 	}
-	v.details, err = parseNames("breakdown", v.by, bench.Details())
+	v.details, err = parseNames("breakdown", v.by, analysis.Details())
 	if err == nil && v.out != "" {
-		err = bench.CheckFolder(v.out)
+		err = atomicdir.CheckNew(v.out)
 	}
 	return err
 }
 
 // show saves first, as a closed pipe ends the program while it prints.
-func (v *viewFlags) show(cmd *cobra.Command, run *bench.Run) (err error) {
+func (v *viewFlags) show(cmd *cobra.Command, run *record.Run) (err error) {
 	if v.out != "" {
 		err = uninterrupted(func() error { return run.Save(v.out) })
 	}
-	if shard := run.Manifest.Shard; shard.Count == 0 {
+	shard := run.Manifest.Shard
+	if shard.Count == 0 {
 		return errors.Join(err, v.print(cmd, run))
-	} else if err == nil {
+	}
+	if err == nil {
 		warn(cmd, fmt.Errorf("shard %d/%d is saved in %s; `jevbench report` joins all %[2]d", shard.Index, shard.Count, v.out))
 	}
 	return err
 }
 
-func (v *viewFlags) print(cmd *cobra.Command, run *bench.Run) error {
-	if v.format.Format == report.HTML {
+func (v *viewFlags) print(cmd *cobra.Command, run *record.Run) error {
+	if *v.format == table.HTML {
 		run = run.Public()
 	}
-	summary := bench.Summarise(run, v.details...)
-	if err := report.Run(cmd.OutOrStdout(), v.format.Format, summary); err != nil {
+	summary := analysis.Summarise(run, v.details...)
+	if err := report.Run(cmd.OutOrStdout(), *v.format, summary); err != nil {
 		return err
 	}
-	if !summary.HasOutput() {
+	if !slices.ContainsFunc(summary.Rows, func(row analysis.Row) bool { return row.Cases > 0 }) {
 		return errors.New("no strategy had an output for any case")
 	}
 	return nil

@@ -12,14 +12,16 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/analysis"
+	"github.com/jevbench/jevbench/internal/location"
+	"github.com/jevbench/jevbench/internal/service"
 	"github.com/jevbench/jevbench/internal/stub"
 	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
 )
 
 // anotherService is newService without a change of folder.
-func anotherService(t *testing.T, handler http.Handler) *service {
+func anotherService(t *testing.T, handler http.Handler) *testService {
 	folder, err := os.Getwd()
 	require.NoError(t, err)
 	s := newService(t, handler)
@@ -28,8 +30,8 @@ func anotherService(t *testing.T, handler http.Handler) *service {
 }
 
 // served returns the handler of `jevbench serve --asker NAME`.
-func served(t *testing.T, asker string, access bench.Access) *stub.Server {
-	services := bench.NewServices(access, 1, "")
+func served(t *testing.T, asker string, access service.Access) *stub.Server {
+	services := service.New(access, 1, "", location.Finder{})
 	t.Cleanup(func() { assert.NoError(t, services.Close()) })
 	server, err := services.Server(asker)
 	require.NoError(t, err)
@@ -79,10 +81,10 @@ func TestTheGateRunsACommandAgain(t *testing.T) {
 func TestOnlyTheSameServersAnswersAreReused(t *testing.T) {
 	first := newService(t, bothServices())
 	synthesise(t, "2")
-	run := func(out string) *bench.Summary {
+	run := func(out string) *analysis.Summary {
 		return summary(t, liveRun("--strategy", "summary:model=echo", "--out", out)...)
 	}
-	assertBasis := func(s *bench.Summary, evidence jev.Evidence, basis string) {
+	assertBasis := func(s *analysis.Summary, evidence jev.Evidence, basis string) {
 		t.Helper()
 		for _, row := range s.Rows {
 			assert.Equal(t, evidence, *row.Evidence, row.Spec)
@@ -151,11 +153,11 @@ func TestAServerRestartedAtOneAddressIsAskedAfresh(t *testing.T) {
 	var current atomic.Pointer[stub.Server]
 	newService(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { current.Load().ServeHTTP(w, r) }))
 	synthesise(t, "1")
-	current.Store(served(t, "stub:keep", bench.DefaultAccess()))
+	current.Store(served(t, "stub:keep", service.DefaultAccess()))
 	kept := summary(t, liveRun()...).Rows[0]
 	assert.Equal(t, jev.Reused, *summary(t, liveRun()...).Rows[0].Evidence)
 
-	current.Store(served(t, "stub:drop", bench.DefaultAccess()))
+	current.Store(served(t, "stub:drop", service.DefaultAccess()))
 	dropped := summary(t, liveRun()...).Rows[0]
 	assert.Equal(t, jev.Live, *dropped.Evidence)
 	assert.Greater(t, *dropped.ReductionTokens, *kept.ReductionTokens)
@@ -165,7 +167,7 @@ func TestARecordingBehindAServerIsNotLive(t *testing.T) {
 	newService(t, noisyJev())
 	synthesise(t, "1")
 	output(t, liveRun("--record", "r.jsonl")...)
-	anotherService(t, served(t, "replay:r.jsonl", bench.DefaultAccess()))
+	anotherService(t, served(t, "replay:r.jsonl", service.DefaultAccess()))
 	code, printed := attempt(t, liveRun("--max-cost", "0", "--format", "json")...)
 	require.Zero(t, code, printed)
 	assert.Regexp(t, `"evidence": ?"reused"`, printed)

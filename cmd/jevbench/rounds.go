@@ -2,16 +2,20 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/price"
+	"github.com/jevbench/jevbench/internal/public"
+	"github.com/jevbench/jevbench/internal/scan"
+	"github.com/jevbench/jevbench/internal/spec"
+	"github.com/jevbench/jevbench/internal/study/rounds"
+	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/internal/window"
-	"github.com/jevbench/jevbench/report"
 )
 
 func newRoundsCmd() *cobra.Command {
@@ -23,48 +27,52 @@ func newRoundsCmd() *cobra.Command {
 		Example: "  jevbench rounds ~/.claude/projects --window 100000\n" +
 			`  jevbench rounds logs --strategy plus --fallback 'cmd=claude -p --safe-mode --tools "" --no-session-persistence'`,
 	}
-	config := bench.RoundsConfig{Options: window.Options{Window: 200_000}, Trigger: 0.6}
-	flags, format := addReplayFlags(cmd, ", repeatable", &config.Adviser), addFormatFlag(cmd, report.Table)
+	config := rounds.Config{Options: window.Options{Window: 200_000}, Trigger: 0.6}
+	f := newCorpusFlags(cmd)
+	f.addArmFlags(cmd, ", repeatable")
+	addAdviserFlags(cmd, &config.Adviser)
 	cmd.Flags().Var(countFlag{&config.Window, 1}, "window", "tokens that the context holds; 50000 for the built-in corpus")
 	cmd.Flags().Var(countFlag{&config.Prefix, 0}, "prefix", "tokens of system prompt and tools in every request")
 	cmd.Flags().Var(triggerFlag{&config}, "trigger", "compact at the end of a turn from this `percentage` full, or when \"adviser\" hints")
 	cmd.Flags().StringVar(&config.Fallback, "fallback", "", "a `model` to write the host's summary: NAME, or model=, cmd= or replay= with options")
 	host := cmd.Flags().String("host-model", "", "the `model` whose cache prices apply (default: the host of the price table)")
-	cmd.Flags().Var(amountFlag{&config.Prices.Read, 0}, "price-read", "`dollars` for a million tokens read from the prompt cache (default: the host model's)")
+	cmd.Flags().Var(amountFlag{&config.Prices.Read, 0}, "price-read",
+		"`dollars` for a million tokens read from the prompt cache (default: the host model's)")
 	cmd.Flags().Var(amountFlag{&config.Prices.Write, 0}, "price-write", "`dollars` for a million tokens written to it (default: the host model's)")
 	// This comes after the flags are declared, so that their help shows no default.
 	config.Prices = window.Prices{Read: unsetPrice, Write: unsetPrice}
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if len(flags.config.Strategies) == 0 {
-			flags.config.Strategies = []string{"fast-jev"}
+		if len(f.config.Strategies) == 0 {
+			f.config.Strategies = []string{"fast-jev"}
 		}
-		if err := settlePrices(&config.Prices, cmp.Or(flags.access.Prices, price.BuiltIn()), *host, format.Format); err != nil {
+		if err := completePrices(&config.Prices, cmp.Or(f.access.Prices, price.BuiltIn()), *host, *f.format); err != nil {
 			return err
 		}
 		fitBuiltInCorpus(cmd, paths, &config.Window)
-		return study(cmd, flags, paths, bench.NewRunner, format.Format, report.Rounds, func(runner *bench.Runner, sources []corpus.Source) (*bench.Rounds, error) {
-			replayed, err := runner.Rounds(cmd.Context(), sources, config)
+		work := func(ctx context.Context, s *scan.Scanner, sources []corpus.Source) (*rounds.Report, error) {
+			replayed, err := rounds.Run(ctx, s, sources, config)
 			if err == nil {
-				replayed.Command = commandLine(cmd, format.Format, paths)
+				replayed.Command = commandLine(cmd, *f.format, paths)
 			}
 			return replayed, err
-		})
+		}
+		return study[*rounds.Report]{scan.Open, work, rounds.Show}.run(cmd, f, paths)
 	}
 	return cmd
 }
 
-// settlePrices takes from the table each cache price that no flag or config file gave.
-func settlePrices(prices *window.Prices, table *price.Table, host string, format report.Format) error {
-	name, rate, err := table.Host(host)
+// completePrices takes from the table each cache price that no flag or config file gave.
+func completePrices(prices *window.Prices, known *price.Table, host string, format table.Format) error {
+	name, rate, err := known.Host(host)
 	if err != nil {
 		return fmt.Errorf("--host-model: %w", err)
 	}
-	if format == report.HTML {
-		name = bench.PublicArgument("host-model", name)
+	if format == table.HTML {
+		name = public.Text(name)
 	}
 	if prices.Read == unsetPrice && prices.Write == unsetPrice {
-		prices.Source = name + ", by " + table.Source
+		prices.Source = name + ", by " + known.Source
 	}
 	if prices.Read == unsetPrice {
 		prices.Read = rate.CacheRead
@@ -86,26 +94,29 @@ func fitBuiltInCorpus(cmd *cobra.Command, paths []string, window *int) {
 }
 
 // triggerFlag is the value of --trigger.
-type triggerFlag struct{ *bench.RoundsConfig }
+type triggerFlag struct{ *rounds.Config }
 
 func (f triggerFlag) String() string {
 	if f.ByAdviser {
 		return "adviser"
 	}
-	return bench.Percent(f.Trigger)
+	return spec.Percent(f.Trigger)
 }
 
 func (f triggerFlag) Type() string { return "percentage" }
 
 func (f triggerFlag) Set(text string) (err error) {
-	if f.ByAdviser = text == "adviser"; f.ByAdviser {
+	f.ByAdviser = text == "adviser"
+	if f.ByAdviser {
 		return nil
 	}
 	// 0.6, 60% and 60 are all the same.
-	if f.Trigger, err = bench.ParseShare(text); err != nil {
-		if f.Trigger, err = bench.ParseShare(text + "%"); err != nil {
-			return errors.New(`want a percentage, such as 60, or "adviser"`)
-		}
+	f.Trigger, err = spec.ParseShare(text)
+	if err != nil {
+		f.Trigger, err = spec.ParseShare(text + "%")
+	}
+	if err != nil {
+		return errors.New(`want a percentage, such as 60, or "adviser"`)
 	}
 	return nil
 }

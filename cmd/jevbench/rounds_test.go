@@ -6,16 +6,16 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/jevbench/jevbench/bench"
 	. "github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/internal/study/rounds"
 	"github.com/jevbench/jevbench/internal/window"
 )
 
 func TestPruningWearsOut(t *testing.T) {
 	newService(t, bothServices())
 	output(t, "corpus", "synth", "--out", "logs", "--count", "1", "--calls", "1500")
-	replay := func(args ...string) bench.Replay {
-		return decoded[bench.Rounds](t, append([]string{"rounds", "logs", "--window", "50000"}, args...)...).Arms[0].Replays[0]
+	replay := func(args ...string) rounds.Replay {
+		return decoded[rounds.Report](t, append([]string{"rounds", "logs", "--window", "50000"}, args...)...).Arms[0].Replays[0]
 	}
 	endless := replay("--strategy", "fast-jev:minReductionRatio=0")
 	assert.Greater(t, endless.Rounds[0].Freed, 0.7)
@@ -32,7 +32,7 @@ func TestPruningWearsOut(t *testing.T) {
 	assert.Equal(t, window.Finished, summarised.End)
 	assert.True(t, summarised.Rounds[shipped.FellBackAt-1].Summarised)
 	assert.Greater(t, *summarised.Rounds[shipped.FellBackAt-1].BreakEven, 1.0, "the summary reads the whole context once")
-	mean := decoded[bench.Rounds](t, "rounds", "logs", "--window", "50000", "--fallback", "cmd=jevbench --version").Arms[0].ByRound[shipped.FellBackAt-1]
+	mean := decoded[rounds.Report](t, "rounds", "logs", "--window", "50000", "--fallback", "cmd=jevbench --version").Arms[0].ByRound[shipped.FellBackAt-1]
 	assert.Equal(t, 1, mean.FellBack)
 	assert.Zero(t, *mean.Freed, "what a summary frees is not the strategy's")
 
@@ -51,7 +51,7 @@ func longTurn(id string, lines int, output string) Messages {
 func TestWhatAnEarlierRoundLostStaysLost(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeMessages(t, Join(Prompt("go"), longTurn("a", 300, "commit 9f31c0e"), longTurn("b", 300, ""), Shell("c", "git show 9f31c0e", "")))
-	arms := decoded[bench.Rounds](t, "rounds", "s.json", "--window", "3000", "--asker", "stub:drop", "--strategy", "drop-all", "--strategy", "plus").Arms
+	arms := decoded[rounds.Report](t, "rounds", "s.json", "--window", "3000", "--asker", "stub:drop", "--strategy", "drop-all", "--strategy", "plus").Arms
 	for i, recoverable := range []float64{0, 1} {
 		last := arms[i].Replays[0].Rounds[len(arms[i].Replays[0].Rounds)-1]
 		assert.Equal(t, []*float64{new(0.0), &recoverable}, []*float64{last.Recall, last.Recoverable}, arms[i].Strategy)

@@ -8,9 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/report"
+	"github.com/jevbench/jevbench/internal/scan"
+	"github.com/jevbench/jevbench/internal/table"
+	"github.com/jevbench/jevbench/record"
 )
 
 func newRunCmd() *cobra.Command {
@@ -25,24 +26,24 @@ func newRunCmd() *cobra.Command {
 			"  jevbench run --strategy fast-jev:keepThreshold=0.3 --asker sim --asker stub:truncate\n" +
 			"  jevbench run logs --asker live --dry-run",
 	}
-	flags, view := addCorpusFlags(cmd), addViewFlags(cmd)
-	addQuizFlag(cmd, &flags.config)
-	flags.access = addArmFlags(cmd, &flags.config, ", repeatable")
-	addReaderFlag(cmd, &flags.config)
-	addKeepNamesFlag(cmd, &flags.config)
-	cmd.Flags().Var(shardFlag{&flags.shard}, "shard", "measure only part `I/N` of the corpus, for report to join")
+	f := newCorpusFlags(cmd)
+	f.addCaseFlags(cmd)
+	f.addArmFlags(cmd, ", repeatable")
+	f.addRunFlags(cmd)
+	view := addViewFlags(cmd, f.format)
+	cmd.Flags().Var(shardFlag{&f.shard}, "shard", "measure only part `I/N` of the corpus, for report to join")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if err := view.settle(); err != nil {
+		if err := view.check(); err != nil {
 			return err
 		}
-		if flags.shard.Count > 0 && view.out == "" {
+		if f.shard.Count > 0 && view.out == "" {
 			return errors.New("a shard is only of use if it is saved; give --out")
 		}
-		err := flags.measure(cmd, paths, view.format.Format, func(run *bench.Run) error { return view.show(cmd, run) })
-		if len(paths) == 0 && flags.shard.Count == 0 && err == nil {
+		err := f.measure(cmd, paths, scan.Open, func(run *record.Run) error { return view.show(cmd, run) })
+		if len(paths) == 0 && f.shard.Count == 0 && err == nil {
 			for _, folder := range corpus.LogFolders() {
-				fmt.Fprintf(cmd.ErrOrStderr(), "\nTo measure your own sessions: jevbench run %s\n", report.Escape(folder))
+				fmt.Fprintf(cmd.ErrOrStderr(), "\nTo measure your own sessions: jevbench run %s\n", table.Escape(folder))
 			}
 		}
 		return err
@@ -51,7 +52,7 @@ func newRunCmd() *cobra.Command {
 }
 
 // shardFlag is the value of --shard.
-type shardFlag struct{ *bench.Shard }
+type shardFlag struct{ *record.Shard }
 
 func (f shardFlag) String() string { return "" }
 func (f shardFlag) Type() string   { return "I/N" }

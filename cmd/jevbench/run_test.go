@@ -9,10 +9,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/internal/reference"
 	"github.com/jevbench/jevbench/internal/risk"
 	"github.com/jevbench/jevbench/internal/stats"
+	"github.com/jevbench/jevbench/record"
 )
 
 func assertFits100Columns(t *testing.T, text string) {
@@ -64,14 +64,14 @@ func TestRealLogsAgreeWithThePrototype(t *testing.T) {
 	dir := t.TempDir()
 	s := summary(t, "run", reference.Path(t, "corpus/claude-code"), "--cases", "boundary", "--by", "kind", "--out", dir,
 		"--strategy", "host-summary", "--strategy", "fast-jev", "--asker", "stub:drop", "--asker", "stub:truncate")
-	run, err := bench.Load(dir)
+	run, err := record.Load(dir)
 	require.NoError(t, err)
 	assert.Equal(t, 1, s.Corpus.UnscoredCases, "of the 23, one is in a log that lacks its start")
 	for i, want := range []struct{ tokens, recall float64 }{{2900, 0.32}, {8400, 0.44}, {29_000, 0.83}} {
 		var sizes, recalls []float64
 		for _, session := range run.Transcripts {
 			for _, c := range session.Cases {
-				sizes = append(sizes, float64(c.Record(s.Rows[i].Key()).Output.Tokens))
+				sizes = append(sizes, float64(c.Records[s.Rows[i].Key()].Output.Tokens))
 			}
 		}
 		for _, kind := range s.Breakdowns[0].Groups {

@@ -3,9 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/jevbench/jevbench/bench"
-	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/report"
+	"github.com/jevbench/jevbench/internal/scan"
+	"github.com/jevbench/jevbench/internal/study/sends"
 )
 
 func newSendsCmd() *cobra.Command {
@@ -14,12 +13,11 @@ func newSendsCmd() *cobra.Command {
 		Short:   "Show what each plugin would send to Jev: bytes, content, secrets, requests and price",
 		Example: "  jevbench sends ~/.claude/projects",
 	}
-	flags, format := addCorpusFlags(cmd), addFormatFlag(cmd, report.Table)
-	addPricesFlag(cmd, flags.access)
+	f := newCorpusFlags(cmd)
+	f.addCaseFlags(cmd)
+	addPricesFlag(cmd, &f.access)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		return study(cmd, flags, paths, bench.NewRunnerOfOne, format.Format, report.Sends, func(runner *bench.Runner, sources []corpus.Source) (*bench.Sends, error) {
-			return runner.Sends(cmd.Context(), sources)
-		})
+		return study[*sends.Report]{scan.OpenOne, sends.Run, sends.Show}.run(cmd, f, paths)
 	}
 	return cmd
 }

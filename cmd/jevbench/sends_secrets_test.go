@@ -12,10 +12,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/jevbench/jevbench/bench"
 	. "github.com/jevbench/jevbench/internal/fixture"
 	"github.com/jevbench/jevbench/internal/reference"
-	"github.com/jevbench/jevbench/report"
+	"github.com/jevbench/jevbench/internal/study/explain"
+	"github.com/jevbench/jevbench/internal/study/sends"
+	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -95,20 +96,20 @@ func TestSendsSaysWhereEachSecretIsAndNeverItsValue(t *testing.T) {
 	require.NoError(t, os.Mkdir("logs", 0o700))
 	require.NoError(t, os.WriteFile("logs/s.json", []byte("["+strings.Join(lines, ",\n")+"]"), 0o600))
 
-	sends := decoded[bench.Sends](t, "sends", "logs/s.json")
-	require.Len(t, sends.Secrets, len(values))
-	assert.Equal(t, bench.SecretPlace{
-		Path: "logs/s.json", Place: bench.Place{Line: 3, Message: 3, What: "Read result"}, Kind: "password", SentBy: []string{},
-	}, sends.Secrets[0])
-	assert.Equal(t, "github-pat", sends.Secrets[1].Kind)
-	assert.Contains(t, sends.Secrets[1].SentBy, "fast-jev")
-	assert.Equal(t, len("ghp_")+36+21*2*36, sends.Systems[0].MaskedBytes)
+	sent := decoded[sends.Report](t, "sends", "logs/s.json")
+	require.Len(t, sent.Secrets, len(values))
+	assert.Equal(t, sends.Secret{
+		Path: "logs/s.json", Place: explain.Place{Line: 3, Message: 3, What: "Read result"}, Kind: "password", SentBy: []string{},
+	}, sent.Secrets[0])
+	assert.Equal(t, "github-pat", sent.Secrets[1].Kind)
+	assert.Contains(t, sent.Secrets[1].SentBy, "fast-jev")
+	assert.Equal(t, len("ghp_")+36+21*2*36, sent.Systems[0].MaskedBytes)
 
-	for _, format := range report.Formats {
+	for _, format := range table.Formats {
 		text := output(t, "sends", "logs/s.json", "--format", string(format))
 		assert.Contains(t, text, "github-pat", format)
-		assert.Equal(t, format != report.Table, strings.Contains(text, "password"), format)
-		assert.Equal(t, format != report.HTML, strings.Contains(text, "logs/s.json"), format)
+		assert.Equal(t, format != table.Text, strings.Contains(text, "password"), format)
+		assert.Equal(t, format != table.HTML, strings.Contains(text, "logs/s.json"), format)
 		for _, value := range values {
 			assert.False(t, Leaks(text, value), format)
 		}
@@ -116,10 +117,10 @@ func TestSendsSaysWhereEachSecretIsAndNeverItsValue(t *testing.T) {
 	text := output(t, "sends", "logs/s.json")
 	assert.Contains(t, text, "logs/s.json:4\n")
 	assert.Contains(t, text, "and 3 more")
-	assert.Contains(t, text, fmt.Sprintf("would mask %.3f%%", 100**sends.MaskedShare))
+	assert.Contains(t, text, fmt.Sprintf("would mask %.3f%%", 100**sent.MaskedShare))
 	records, err := csv.NewReader(strings.NewReader(output(t, "sends", "logs/s.json", "--format", "csv"))).ReadAll()
 	require.NoError(t, err)
-	first := records[1+len(sends.Systems)]
+	first := records[1+len(sent.Systems)]
 	assert.Equal(t, []string{"logs/s.json", "3", "Read result", "password", ""}, first[len(first)-5:])
 }
 
@@ -129,9 +130,9 @@ func TestLittleOfRealSessionsIsMasked(t *testing.T) {
 	for _, folder := range []string{"chikachow", "lightfastai", "theurgicduke771"} {
 		args = append(args, reference.Path(t, "sessions/"+folder))
 	}
-	sends := decoded[bench.Sends](t, args...)
-	assert.Positive(t, *sends.MaskedShare)
-	assert.Less(t, *sends.MaskedShare, 0.002)
+	sent := decoded[sends.Report](t, args...)
+	assert.Positive(t, *sent.MaskedShare)
+	assert.Less(t, *sent.MaskedShare, 0.002)
 }
 
 func TestASecretThatOutlastsItsIntroductionIsNotSent(t *testing.T) {

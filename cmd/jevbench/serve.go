@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -9,7 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/jevbench/jevbench/bench"
+	"github.com/jevbench/jevbench/internal/location"
+	"github.com/jevbench/jevbench/internal/service"
+	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/stub"
 )
 
@@ -27,9 +30,11 @@ func newServeCmd() *cobra.Command {
 	var model string
 	var seed uint64
 	var delay time.Duration
-	flags, access := cmd.Flags(), addAccessFlags(cmd, &model)
+	access := service.DefaultAccess()
+	addAccessFlags(cmd, &access, &model)
+	flags := cmd.Flags()
 	addSeedFlag(cmd, &seed)
-	asker := flags.String("asker", bench.DefaultAsker, "`NAME` of what answers: sim, a stub, replay:FILE or live")
+	asker := flags.String("asker", spec.DefaultAsker, "`NAME` of what answers: sim, a stub, replay:FILE or live")
 	address := flags.String("listen", "127.0.0.1:8787", "the loopback `address`; port 0 takes any that is free")
 	key := flags.String("require-key", "", "refuse requests without this made-up `key`")
 	faults := flags.StringSlice("fault", nil, fmt.Sprintf("make a share of requests fail, as `NAME[=SHARE]`: %v", stub.Failures()))
@@ -37,16 +42,22 @@ func newServeCmd() *cobra.Command {
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		parsed, err := parseFaults(*faults)
-		if err = cmp.Or(err, settleAccess(access)); err != nil {
+		if err := cmp.Or(err, checkAccess(&access)); err != nil {
 			return err
 		}
-		services := bench.NewServices(*access, seed, model)
-		defer release(cmd, services, &err)
+		services := service.New(access, seed, model, location.Finder{})
+		defer func() {
+			showReceipt(cmd, services)
+			err = errors.Join(err, services.Close())
+		}()
 		server, err := services.Server(*asker)
 		if err != nil {
 			return err
 		}
-		server.Key, server.Delay, server.Faults, server.OnError = *key, delay, parsed, func(err error) { warn(cmd, err) }
+		server.Key = *key
+		server.Delay = delay
+		server.Faults = parsed
+		server.OnError = func(err error) { warn(cmd, err) }
 		windDownOnInterrupt()
 		listener, url, err := stub.Listen(*address)
 		if err != nil {
@@ -59,17 +70,20 @@ func newServeCmd() *cobra.Command {
 }
 
 func parseFaults(texts []string) ([]stub.Fault, error) {
-	faults, total := make([]stub.Fault, len(texts)), 0.0
+	faults := make([]stub.Fault, len(texts))
+	total := 0.0
 	for i, text := range texts {
 		name, share, given := strings.Cut(text, "=")
 		failures, err := parseNames("fault", []string{name}, stub.Failures())
 		if err != nil {
 			return nil, err
 		}
-		if faults[i] = (stub.Fault{Failure: failures[0], Share: 1}); given {
+		faults[i] = stub.Fault{Failure: failures[0], Share: 1}
+		if given {
 			faults[i].Share, err = strconv.ParseFloat(share, 64)
 		}
-		if total += faults[i].Share; err != nil || !(faults[i].Share >= 0) || total > 1+1e-9 {
+		total += faults[i].Share
+		if err != nil || !(faults[i].Share >= 0) || total > 1+1e-9 {
 			return nil, fmt.Errorf("--fault %s: the shares must be numbers that add up to 1 at most", text)
 		}
 	}

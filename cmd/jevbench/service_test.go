@@ -22,8 +22,8 @@ import (
 
 const testKey = "made-up-key-0451"
 
-// A service is a loopback server that keeps the bodies that it was sent.
-type service struct {
+// A testService is a loopback server that keeps the bodies that it was sent.
+type testService struct {
 	*httptest.Server
 	mu     sync.Mutex
 	bodies []string
@@ -32,8 +32,8 @@ type service struct {
 }
 
 // newService starts a server, points both APIs at it, and moves to an empty folder.
-func newService(t *testing.T, handler http.Handler) *service {
-	s := &service{}
+func newService(t *testing.T, handler http.Handler) *testService {
+	s := &testService{}
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
 		if err != nil {
@@ -57,7 +57,7 @@ func newService(t *testing.T, handler http.Handler) *service {
 	return s
 }
 
-func (s *service) sent() []string {
+func (s *testService) sent() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Clone(s.bodies)

@@ -10,12 +10,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/internal/study/explain"
+	"github.com/jevbench/jevbench/internal/study/listing"
 )
 
 func TestWhatTheHostKeptAtEachBoundary(t *testing.T) {
-	x := decoded[*bench.Explanation](t, "explain", faultLog("claude-tail-kept-twice.jsonl"), "--strategy", "host-summary")
+	x := decoded[*explain.Explanation](t, "explain", faultLog("claude-tail-kept-twice.jsonl"), "--strategy", "host-summary")
 	require.Len(t, x.Cases, 2)
 	assert.Equal(t, 1, x.Cases[1].Facts)
 	assert.Empty(t, x.Cases[1].Lost)
@@ -26,7 +27,7 @@ func TestWhatTheHostKeptAtEachBoundary(t *testing.T) {
 
 func TestAChildIsScoredOnlyWithItsParent(t *testing.T) {
 	child := faultLog("codex-history-base/child.jsonl")
-	x := decoded[*bench.Explanation](t, "explain", child, "--cases", "boundary")
+	x := decoded[*explain.Explanation](t, "explain", child, "--cases", "boundary")
 	assert.Greater(t, x.Cases[0].TokensBefore, 712)
 
 	data, err := os.ReadFile(child)
@@ -50,14 +51,14 @@ func TestSessionsThatShareAFileAreSeparateTranscripts(t *testing.T) {
 	assert.Equal(t, 2, s.Corpus.Transcripts)
 	assert.Equal(t, 2, s.Corpus.Sessions)
 	assert.Equal(t, "two-codex-sessions.jsonl#2", s.Breakdowns[0].Groups[1].Name)
-	assert.Equal(t, 2, decoded[[]corpus.Entry](t, "corpus", "ls", path)[0].Sessions)
+	assert.Equal(t, 2, decoded[[]listing.Entry](t, "corpus", "ls", path)[0].Sessions)
 
 	assert.Contains(t, output(t, "compact", path), "task B")
 	for _, name := range []string{"A", "1", "two-codex-sessions.jsonl#1"} {
 		assert.Contains(t, output(t, "compact", path, "--transcript", name), "task A", name)
-		assert.Len(t, decoded[*bench.Explanation](t, "explain", path, "--transcript", name).Cases, 1, name)
+		assert.Len(t, decoded[*explain.Explanation](t, "explain", path, "--transcript", name).Cases, 1, name)
 	}
-	assert.Len(t, decoded[*bench.Explanation](t, "explain", path).Cases, 2)
+	assert.Len(t, decoded[*explain.Explanation](t, "explain", path).Cases, 2)
 	code, _ := attempt(t, "compact", faultLog("codex-rollback.jsonl"), "--transcript", "codex-rollback.jsonl#2")
 	assert.Equal(t, 2, code)
 	code, printed := attempt(t, "compact", path, "--transcript", "C")

@@ -18,6 +18,7 @@ import (
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/corpus/synth"
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/logformat"
 	"github.com/jevbench/jevbench/internal/sampling"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -57,7 +58,7 @@ func TestBuiltInCorpusIsTheSameEverywhere(t *testing.T) {
 	for _, source := range corpus.BuiltIn() {
 		file, err := source.Read()
 		require.NoError(t, err)
-		require.NoError(t, corpus.WriteSynthetic(digest, &file.Transcript))
+		require.NoError(t, logformat.WriteSynthetic(digest, &file.Transcript))
 	}
 	assert.Equal(t, "db69c481c84daf93", fmt.Sprintf("%.8x", digest.Sum(nil)))
 }

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/jevbench/jevbench/internal/filelock"
+	"github.com/jevbench/jevbench/internal/textfile"
 )
 
 const (
@@ -31,20 +32,39 @@ func Path(dir, name string) string {
 	return filepath.Join(dir, name)
 }
 
-// HasFiles reports whether dir holds anything but the work of a writer whose files do not count yet.
-func HasFiles(dir string) bool {
+// CheckNew returns an error unless dir is missing or empty, and can be written.
+func CheckNew(dir string) error {
+	if err := CheckEmpty(dir); err != nil {
+		return err
+	}
+	return CheckWritable(dir)
+}
+
+// CheckEmpty returns an error if dir holds anything but the work of a writer whose files do not count yet.
+func CheckEmpty(dir string) error {
 	entries, _ := os.ReadDir(dir) // A folder that cannot be listed cannot be written to either.
-	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !isDraft(e.Name()) && e.Name() != filelock.Marker })
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !isDraft(e.Name()) && e.Name() != filelock.Marker }) {
+		return fmt.Errorf("%s is not empty; name a new folder, or remove this one first", dir)
+	}
+	return nil
 }
 
 func isDraft(name string) bool { return strings.HasPrefix(name, draftPrefix) }
 
-// Check returns the error that [Write] would meet for want of a place to write. It leaves nothing behind.
-func Check(dir string) error {
+// CheckWritable returns the error that [Write] would meet for want of a place to write. It leaves nothing behind.
+func CheckWritable(dir string) error {
+	if err := probe(dir); err != nil {
+		return fmt.Errorf("a run cannot be saved in %w", textfile.PathError(dir, err))
+	}
+	return nil
+}
+
+// probe makes and removes a folder in dir or, if that is missing, in the nearest one above it.
+func probe(dir string) error {
 	for {
-		probe, err := os.MkdirTemp(dir, draftPrefix)
+		made, err := os.MkdirTemp(dir, draftPrefix)
 		if err == nil {
-			return os.RemoveAll(probe) // A writer may have tidied it away.
+			return os.RemoveAll(made) // A writer may have tidied it away.
 		}
 		if _, statErr := os.Lstat(dir); !errors.Is(statErr, fs.ErrNotExist) || dir == filepath.Dir(dir) {
 			return err

@@ -1,12 +1,15 @@
+// Package history identifies transcripts by their content, and finds where one repeats another.
 package history
 
 import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"fmt"
 	"slices"
 
 	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -21,12 +24,12 @@ type History struct {
 	ID string
 	// stretches holds the moment after each message.
 	stretches [][]Moment
-	// trusted has those of them that come before any doubt.
-	trusted [][]Moment
+	// Trusted has the moments that come before any doubt. Only there can the transcript stand in for another.
+	Trusted []Moment
 }
 
-// HistoryOf fingerprints t.
-func HistoryOf(t *transcript.Transcript) *History {
+// Of fingerprints t.
+func Of(t *transcript.Transcript) *History {
 	h := &History{}
 	whole := sha256.New()
 	var buffer []byte
@@ -50,7 +53,7 @@ func HistoryOf(t *transcript.Transcript) *History {
 		}
 		whole.Write(chain[:])
 		h.stretches = append(h.stretches, moments)
-		h.trusted = append(h.trusted, moments[:stretch.Trusted()])
+		h.Trusted = append(h.Trusted, moments[:stretch.Trusted()]...)
 	}
 	for _, fact := range t.Planted {
 		buffer = buffer[:0]
@@ -61,9 +64,11 @@ func HistoryOf(t *transcript.Transcript) *History {
 	return h
 }
 
-// Of returns the moment just past the middle of a case's past. Another transcript
+// Middle returns the moment just past the middle of a case's past. Another transcript
 // that has it shares more than half of that past.
-func (h *History) Of(c *corpus.Case) Moment { return h.stretches[c.Stretch][c.At/2] }
+func (h *History) Middle(c *corpus.Case) Moment { return h.stretches[c.Stretch][c.At/2] }
 
-// Moments returns the moments of the transcript that no doubt touches. Only there can it stand in for another.
-func (h *History) Moments() []Moment { return slices.Concat(h.trusted...) }
+// CorpusHash identifies a set of transcripts by their ids.
+func CorpusHash(ids []string) string {
+	return remote.ShortHash(fmt.Sprint(slices.Compact(slices.Sorted(slices.Values(ids)))))
+}

@@ -206,12 +206,12 @@ func fuzzReader(f *testing.F, format string) {
 
 func requireCuttable(t *testing.T, session *transcript.Transcript) {
 	meter := &estimator.Meter{}
-	history := history.HistoryOf(session)
+	history := history.Of(session)
 	sampling.Growths(session, meter)
 	window.Uncompacted(session)
 	checkpoints, _ := corpus.Checkpoints(session) // It may refuse a long one.
 	for _, c := range append(corpus.AllCases(session, corpus.CaseOptions{MaxCuts: 9}, meter), checkpoints...) {
-		history.Of(&c)
+		history.Middle(&c)
 		require.NotEmpty(t, c.Past)
 		for _, call := range transcript.Calls(c.Past, 0) {
 			require.True(t, jsontext.Value(call.Use.Input).IsValid(jstext.Lenient), call.Use.Input)

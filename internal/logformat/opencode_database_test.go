@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/internal/study/listing"
 )
 
 // The columns of OpenCode's tables that matter here.
@@ -297,7 +298,7 @@ func TestDamagedOpenCodeDatabase(t *testing.T) {
 	require.NoError(t, os.WriteFile(d.path, whole, 0o600))
 	sources := findSources(t, d.path)
 	require.Len(t, sources, 3)
-	assert.Empty(t, sources[0].Entry().Skipped)
-	assert.Contains(t, sources[1].Entry().Skipped, "the database is damaged")
-	assert.Empty(t, sources[2].Entry().Skipped)
+	assert.Empty(t, listing.Describe(sources[0]).Skipped)
+	assert.Contains(t, listing.Describe(sources[1]).Skipped, "the database is damaged")
+	assert.Empty(t, listing.Describe(sources[2]).Skipped)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/corpus/synth"
 	"github.com/jevbench/jevbench/internal/history"
+	"github.com/jevbench/jevbench/internal/logformat"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -30,7 +31,7 @@ func gzipped(t *testing.T, text string) string {
 	return packed.String()
 }
 
-func id(file *corpus.File) string { return history.HistoryOf(&file.Transcript).ID }
+func id(file *corpus.File) string { return history.Of(&file.Transcript).ID }
 
 func TestFilesAsTheyAreSaved(t *testing.T) {
 	for _, clean := range []string{sampleLog, sampleArray} {
@@ -100,11 +101,11 @@ func TestMessageArray(t *testing.T) {
 func TestSyntheticFileReadsBackWhole(t *testing.T) {
 	generated := synth.Generate(synth.Options{Seed: 1, Calls: 40}, 0)
 	var saved strings.Builder
-	require.NoError(t, corpus.WriteSynthetic(&saved, generated))
+	require.NoError(t, logformat.WriteSynthetic(&saved, generated))
 	file := read(t, saved.String())
 	assert.True(t, file.Synthetic)
 	assert.Equal(t, generated.Planted, file.Planted)
-	assert.Equal(t, history.HistoryOf(generated).ID, id(file))
+	assert.Equal(t, history.Of(generated).ID, id(file))
 	assert.Equal(t, transcript.Turns(generated.Stretches[0].Messages), transcript.Turns(file.Stretches[0].Messages))
 }
 

@@ -1,4 +1,4 @@
-// Package parallel spreads pieces of work over the processors.
+// Package parallel runs pieces of work side by side.
 package parallel
 
 import (
@@ -7,36 +7,35 @@ import (
 	"sync/atomic"
 )
 
-// Each calls work with each number below n, on every processor.
-func Each(n int, work func(i int)) {
-	crew := make(Crew, runtime.GOMAXPROCS(0))
-	crew.Hold(func() { crew.Share(n, work) })
+// A Pool limits how many pieces of work go on at once.
+type Pool struct {
+	// busy has an element for each goroutine that is at work.
+	busy chan struct{}
 }
+
+// NewPool returns a pool with room for size goroutines. The caller's is one of them.
+func NewPool(size int) Pool {
+	p := Pool{make(chan struct{}, max(size, 1))}
+	p.enter()
+	return p
+}
+
+// Each calls work with each number below n, on every processor.
+func Each(n int, work func(i int)) { NewPool(runtime.GOMAXPROCS(0)).Each(n, work) }
 
 // Do calls some functions, on every processor.
 func Do(works ...func()) { Each(len(works), func(i int) { works[i]() }) }
 
-// A Crew has a slot for each piece of work that may go on at once.
-type Crew chan struct{}
-
-// Hold takes a slot while work runs.
-func (c Crew) Hold(work func()) {
-	c <- struct{}{}
-	defer func() { <-c }()
-	work()
-}
-
-// Share calls work with each number below n, from a goroutine that holds a slot. Slots that
-// are free take on some of the calls, so that one large job does not leave them idle.
-func (c Crew) Share(n int, work func(i int)) {
+// Each calls work with each number below n, starting with the lowest. The calling goroutine takes part, and
+// others join it while the pool has room. work may call Each too, so that one large piece leaves no processor idle.
+func (p Pool) Each(n int, work func(i int)) {
 	var taken atomic.Int64
 	next := func() int { return int(taken.Add(1)) - 1 }
-	var helpers sync.WaitGroup
-	defer helpers.Wait()
+	var others sync.WaitGroup
 	for i := next(); i < n; i = next() {
-		for left := n - int(taken.Load()); left > 0 && c.tryTake(); left-- {
-			helpers.Go(func() {
-				defer func() { <-c }()
+		for left := n - int(taken.Load()); left > 0 && p.tryEnter(); left-- {
+			others.Go(func() {
+				defer p.leave()
 				for i := next(); i < n; i = next() {
 					work(i)
 				}
@@ -44,11 +43,18 @@ func (c Crew) Share(n int, work func(i int)) {
 		}
 		work(i)
 	}
+	// While this goroutine waits, another may have its place.
+	p.leave()
+	others.Wait()
+	p.enter()
 }
 
-func (c Crew) tryTake() bool {
+func (p Pool) enter() { p.busy <- struct{}{} }
+func (p Pool) leave() { <-p.busy }
+
+func (p Pool) tryEnter() bool {
 	select {
-	case c <- struct{}{}:
+	case p.busy <- struct{}{}:
 		return true
 	default:
 		return false

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 )
 
 // Points is a share in whole percentage points. Only all and nothing show as 100 and 0.
@@ -60,3 +61,15 @@ func Plural(n int, noun string) string {
 	}
 	return Count(n) + " " + noun
 }
+
+// Counts list some numbers of things, as in "2 files, 1 line".
+type Counts []string
+
+// Add lists n things, unless n is 0.
+func (c *Counts) Add(n int, noun string) {
+	if n > 0 {
+		*c = append(*c, Plural(n, noun))
+	}
+}
+
+func (c Counts) String() string { return strings.Join(c, ", ") }

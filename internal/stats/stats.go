@@ -48,3 +48,11 @@ func Percentiles(xs []float64, ps ...float64) []float64 {
 	}
 	return values
 }
+
+// Median returns the 50th percentile, or nil if there are no values.
+func Median(xs []float64) *float64 {
+	if len(xs) == 0 {
+		return nil
+	}
+	return &Percentiles(xs, 0.5)[0]
+}

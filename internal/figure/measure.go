@@ -1,0 +1,65 @@
+package figure
+
+import (
+	"strings"
+
+	"github.com/jevbench/jevbench/internal/recall"
+	"github.com/jevbench/jevbench/internal/stats"
+)
+
+// A Measure gives one case's part of a ratio.
+type Measure func(Entry) (numerator, denominator int)
+
+// MessagesRemoved measures the share of a past's messages that was removed.
+func MessagesRemoved(e Entry) (int, int) { return e.Past.Messages - e.Output.Messages, e.Past.Messages }
+
+// CharsRemoved measures the share of its characters.
+func CharsRemoved(e Entry) (int, int) { return e.Past.Chars - e.Output.Chars, e.Past.Chars }
+
+// TokensRemoved measures the share of its tokens.
+func TokensRemoved(e Entry) (int, int) { return e.Past.Tokens - e.Output.Tokens, e.Past.Tokens }
+
+// TokensKept measures the size of an output.
+func TokensKept(e Entry) (int, int) { return e.Output.Tokens, 1 }
+
+// RemovableKept measures what a budget limits: the share of the tokens outside the floor that stayed.
+func RemovableKept(e Entry) (int, int) {
+	return e.Output.Tokens - e.Floor.Tokens, e.Past.Tokens - e.Floor.Tokens
+}
+
+// Recall measures the share of the chosen facts that was kept.
+func Recall(chosen Facts) Measure { return Graded(recall.Kept, chosen) }
+
+// Graded measures the share of the chosen facts that has a grade.
+func Graded(grade byte, chosen Facts) Measure {
+	return func(e Entry) (graded, asked int) {
+		for i := range e.Facts {
+			if !chosen.Has(&e.Facts[i]) {
+				continue
+			}
+			asked++
+			if e.Grades[i] == grade {
+				graded++
+			}
+		}
+		return graded, asked
+	}
+}
+
+// ReadAs measures the share of all a reader's answers that has one letter, such as [recall.Right].
+func ReadAs(letter byte) Measure {
+	return func(e Entry) (int, int) {
+		readings := string(e.Readings)
+		return strings.Count(readings, string(letter)), len(readings) - strings.Count(readings, string(recall.NotAsked))
+	}
+}
+
+// ShareInterval is the t interval, cut to the range that a share can have.
+func ShareInterval(shares []float64) *[2]float64 {
+	interval := stats.Interval(shares)
+	if interval != nil {
+		interval[0] = max(interval[0], 0)
+		interval[1] = min(interval[1], 1)
+	}
+	return interval
+}

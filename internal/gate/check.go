@@ -1,0 +1,171 @@
+package gate
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"time"
+
+	"github.com/jevbench/jevbench/analysis"
+	"github.com/jevbench/jevbench/internal/figure"
+	"github.com/jevbench/jevbench/internal/prose"
+	"github.com/jevbench/jevbench/internal/stats"
+	"github.com/jevbench/jevbench/record"
+)
+
+// slack keeps rounding from breaching a tolerance.
+const slack = 1e-9
+
+// scopeOf returns the cases on which a metric is taken.
+func scopeOf(m analysis.Metric, all, scored pair) pair {
+	if m.Gate.CountsOutcomes {
+		return all
+	}
+	return scored
+}
+
+// checkTolerances returns the figures that both runs have, by metric, and the breaches among them.
+func (g *Gate) checkTolerances(all pair) (byMetric map[string][2]float64, breaches []Breach) {
+	byMetric = map[string][2]float64{}
+	scored := all.where(func(base, now figure.Entry) bool { return base.HasOutput() && now.HasOutput() })
+	for _, m := range metrics {
+		p := scopeOf(m, all, scored)
+		figures, known := p.figures(m)
+		if !known {
+			continue
+		}
+		byMetric[m.Name] = figures
+		if b, breached := g.checkTolerance(m, p, figures); breached {
+			breaches = append(breaches, b)
+		}
+	}
+	return byMetric, breaches
+}
+
+// checkTolerance checks a metric on the whole corpus, and then on its worst transcript.
+func (g *Gate) checkTolerance(m analysis.Metric, p pair, figures [2]float64) (b Breach, breached bool) {
+	tolerance, given := g.tolerances[m.Name]
+	if !given {
+		tolerance.value = m.Gate.Tolerance
+	}
+	b = Breach{Metric: m.Name, Rule: "tolerance", Base: figures[0], Now: figures[1], IsShare: m.Unit == figure.Share}
+	b.Allowed = tolerance.of(b.Base)
+	isBreach := func() bool { return m.Gate.Worsening(b.Base, b.Now) > b.Allowed+slack }
+	// A flag may move between transcripts, so long as its total holds.
+	if !isBreach() && !b.IsShare && !m.Gate.CountsOutcomes {
+		return b, false
+	}
+
+	var worst pair
+	worst, b.Transcript = p.worstChange(m, m.Gate.Worsening)
+	if isBreach() {
+		return b, true
+	}
+	figures, _ = worst.figures(m)
+	b.Rule = "transcript"
+	b.Base = figures[0]
+	b.Now = figures[1]
+	if b.IsShare {
+		b.Allowed = max(b.Allowed, g.rules.TranscriptTolerance)
+	}
+	return b, isBreach()
+}
+
+// checkLimits applies --min and --max to the new run.
+func (g *Gate) checkLimits(all pair) (breaches []Breach, _ error) {
+	// sign makes a figure positive where it is beyond the limit.
+	bounds := []struct {
+		rule   string
+		limits map[string]amount
+		sign   float64
+	}{{"min", g.min, -1}, {"max", g.max, 1}}
+
+	scored := all.where(func(_, now figure.Entry) bool { return now.HasOutput() })
+	for _, m := range metrics {
+		for _, bound := range bounds {
+			limit, given := bound.limits[m.Name]
+			if !given {
+				continue
+			}
+			p := scopeOf(m, all, scored)
+			switch now := m.Of(p.now); {
+			case now == nil && limit.ofGroup && m.Gate.Optional:
+			case now == nil:
+				return nil, fmt.Errorf("--%s %s cannot be checked: %s %s", bound.rule, m.Name, p.now.Label.Key(), whyMissing(m, p.now))
+			case bound.sign*(*now-limit.value) > slack:
+				b := Breach{Metric: m.Name, Rule: bound.rule, Now: *now, Allowed: limit.value, IsShare: m.Unit == figure.Share}
+				_, b.Transcript = p.worst(func(one pair) *float64 {
+					if x := m.Of(one.now); x != nil {
+						return new(bound.sign * *x)
+					}
+					return nil
+				})
+				breaches = append(breaches, b)
+			}
+		}
+	}
+	return breaches, nil
+}
+
+func whyMissing(m analysis.Metric, col figure.Column) string {
+	if n := col.FloorChanges(); m.Gate.NeedsFloor && n > 0 {
+		return "has no such figure, because it changed prose or a pinned call in " + prose.Plural(n, "case")
+	}
+	return "has no such figure on this corpus"
+}
+
+// timeMetric is local time in milliseconds. It is noisy, so it has a test of its own, and is checked only if it is given a tolerance.
+var timeMetric = analysis.Metric{Name: "time", Unit: figure.Count, Gate: &figure.Rule{}, Of: func(col figure.Column) *float64 {
+	return col.Mean(func(e figure.Entry) (int, int) { return int(e.Timing.Local), int(time.Millisecond) })
+}}
+
+// checkTime fails an arm whose time is beyond the tolerance by more than the noise between sessions.
+func (g *Gate) checkTime(p pair) ([]Breach, error) {
+	tolerance, given := g.tolerances[timeMetric.Name]
+	if !given {
+		return nil, nil
+	}
+	p = p.where(func(base, now figure.Entry) bool { return base.Timing.Local > 0 && now.Timing.Local > 0 })
+	if len(p.base.Sessions) < stats.MinPairs {
+		if p.now.Label.Role != record.Pruner {
+			return nil, nil
+		}
+		return nil, fmt.Errorf("the time of %s cannot be checked: that takes timings of %d sessions in both runs", p.now.Label.Key(), stats.MinPairs)
+	}
+	excess := func(base, now float64) float64 { return math.Log(now / base / (1 + tolerance.value)) }
+	var excesses []float64
+	for i := range p.base.Sessions {
+		times, _ := p.with(p.base.Sessions[i:i+1], p.now.Sessions[i:i+1]).figures(timeMetric)
+		excesses = append(excesses, excess(times[0], times[1]))
+	}
+	if d := stats.Paired(excesses); !d.Significant || d.Mean <= 0 {
+		return nil, nil
+	}
+	times, _ := p.figures(timeMetric)
+	b := Breach{Metric: timeMetric.Name, Rule: "tolerance", Base: times[0], Now: times[1], Allowed: tolerance.of(times[0])}
+	_, b.Transcript = p.worstChange(timeMetric, excess)
+	return []Breach{b}, nil
+}
+
+// checkExact returns a breach if any records differ in more than their timing, or else if the recorded answers differ.
+func checkExact(p pair, answeredAlike bool) []Breach {
+	differing := p.where(func(base, now figure.Entry) bool { return !sameRecord(*base.Record, *now.Record) })
+	switch {
+	case !differing.isEmpty():
+		return []Breach{{Metric: "records", Rule: "exact", Transcript: differing.firstName(), Now: float64(differing.base.Len())}}
+	case p.now.Label.Asker != nil && !answeredAlike:
+		return []Breach{{Metric: "answers", Rule: "exact", Transcript: p.firstName()}}
+	}
+	return nil
+}
+
+func sameRecord(a, b record.Record) bool {
+	// A record without risks has an empty map when it is made, and none when it is loaded.
+	if !maps.Equal(a.Risks, b.Risks) {
+		return false
+	}
+	b.Risks = a.Risks
+	b.Timing = a.Timing
+	return reflect.DeepEqual(a, b)
+}

@@ -1,0 +1,114 @@
+package lineup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/public"
+	"github.com/jevbench/jevbench/internal/service"
+	"github.com/jevbench/jevbench/internal/spec"
+	"github.com/jevbench/jevbench/internal/suggest"
+	"github.com/jevbench/jevbench/internal/trial"
+	"github.com/jevbench/jevbench/jev"
+	"github.com/jevbench/jevbench/record"
+	"github.com/jevbench/jevbench/strategy"
+)
+
+// A builder makes the arms of some strategies with some askers.
+type builder struct {
+	*Lineup
+	Options
+	askers []*service.Asker
+	// built has the arms of each spec, by its text.
+	built map[string][]trial.Arm
+}
+
+// build makes the arms of a strategy, once.
+func (b *builder) build(s spec.Spec) ([]trial.Arm, error) {
+	if arms := b.built[s.Text]; arms != nil {
+		return arms, nil
+	}
+	build, known := catalogue()[s.Name]
+	if !known {
+		return nil, suggest.Unknown("strategy", s.Name, Names())
+	}
+	err := s.Err
+	if err == nil {
+		b.built[s.Text], err = b.withDrawer(build, s)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("strategy %s: %w", s.Name, err)
+	}
+	return b.built[s.Text], nil
+}
+
+// withDrawer builds a strategy, and applies drawer=, the one option that they all have.
+func (b *builder) withDrawer(build buildFunc, s spec.Spec) ([]trial.Arm, error) {
+	if s.Has("drawer") && engine.Variant(s.Name).HasPreviews() {
+		return nil, errors.New("it has a drawer of its own, which an empty drawerDir= turns off")
+	}
+	option, rest := s.Split("drawer")
+	arms, err := build(b, rest)
+	if err != nil {
+		return nil, err
+	}
+	var hasDrawer bool
+	if err := (spec.Setters{"drawer": spec.SetBool(&hasDrawer)}).Apply(option); err != nil || !hasDrawer {
+		return arms, err
+	}
+	for i, arm := range arms {
+		arms[i].Spec = LabelOf(s, arm.Role).Spec
+		arms[i].For = func(ctx context.Context, t *trial.Trial) strategy.Strategy {
+			if inner := arm.For(ctx, t); inner != nil {
+				return strategy.WithDrawer(inner)
+			}
+			return nil
+		}
+	}
+	return arms, nil
+}
+
+// LabelOf returns the label of an arm of s, without its budget.
+func LabelOf(s spec.Spec, role record.Role) record.Label {
+	_, s = public.SpecLabel(s).Split("budget")
+	return record.Label{Strategy: s.Name, Spec: s.String(), Role: role}
+}
+
+// askingLabel returns the label of an arm that depends on an asker.
+func askingLabel(s spec.Spec, asker *service.Asker) record.Label {
+	label := LabelOf(s, record.Pruner)
+	label.Asker = &asker.Name
+	label.Evidence = &asker.Evidence
+	if asker.Evidence == jev.Foreseen {
+		label.Role = record.Oracle
+	}
+	return label
+}
+
+// atBudget returns a strategy for one budget and trial.
+type atBudget func(context.Context, *trial.Trial, strategy.Budget) strategy.Strategy
+
+// ranking makes an arm for the budget that the spec gives, or else one for each budget. set has the other options.
+func ranking(s spec.Spec, role record.Role, set spec.Setters, at atBudget) (arms []trial.Arm, _ error) {
+	budgets := spec.AllBudgets
+	set["budget"] = spec.SetBudgets(&budgets)
+	if err := set.Apply(s); err != nil {
+		return nil, err
+	}
+	for _, budget := range budgets {
+		arm := trial.Arm{Label: LabelOf(s, role)}
+		arm.Budget = &budget
+		arm.For = func(ctx context.Context, t *trial.Trial) strategy.Strategy {
+			return at(ctx, t, strategy.Budget(budget))
+		}
+		arms = append(arms, arm)
+	}
+	return arms, nil
+}
+
+// returning makes a strategy of a result that is known already.
+func returning(result *strategy.Result, err error) strategy.Strategy {
+	return strategy.Func(func(context.Context, *strategy.Past) (*strategy.Result, error) { return result, err })
+}

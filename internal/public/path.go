@@ -1,0 +1,84 @@
+// Package public gives paths, specs and other values the form that they have in a saved run or
+// on a page, where nothing may name a person, a client or a project.
+package public
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/jevbench/jevbench/internal/privacy"
+	"github.com/jevbench/jevbench/internal/remote"
+)
+
+// PrivatePath stands for a path that is absolute or names a home directory.
+const PrivatePath = "(private path)"
+
+var (
+	// homeInPath matches a home directory, also as Claude Code spells one in the name of a project's folder.
+	homeInPath = regexp.MustCompile(`(?i)(^|[/\\-])(home|users)[/\\-]`)
+	// homePrefix matches the home directory that a working directory starts with.
+	homePrefix = regexp.MustCompile(`(?i)^(.*?[/\\](home|users)[/\\][^/\\]+|/root\b)`)
+	// punctuation is what Claude Code turns into hyphens to name a project's folder.
+	punctuation = regexp.MustCompile(`[^A-Za-z0-9]`)
+)
+
+// IsPrivate reports whether a path could give away the name of a home directory.
+func IsPrivate(path string) bool {
+	home, err := os.UserHomeDir()
+	if err == nil && slices.Contains(strings.Split(filepath.ToSlash(path), "/"), filepath.Base(home)) {
+		return true
+	}
+	return filepath.IsAbs(path) || homeInPath.MatchString(path)
+}
+
+// Path hides the names in a path, and gives it forward slashes.
+func Path(path string) string {
+	if path == PrivatePath || IsPrivate(path) {
+		return PrivatePath
+	}
+	return privacy.Path(filepath.ToSlash(path))
+}
+
+// Name hides the name of a transcript or of its folder, unless keep is set.
+func Name(name string, keep bool) string {
+	if keep || name == PrivatePath {
+		return name
+	}
+	return privacy.Name(name)
+}
+
+// withoutPrivateFolders keeps only the file's name of a private path.
+func withoutPrivateFolders(path string) string {
+	if IsPrivate(path) {
+		return filepath.Base(path)
+	}
+	return path
+}
+
+// Project hashes a working directory. It leaves out the home directory, so that a guess at a user's name cannot be checked.
+func Project(directory string) string {
+	if directory == "" {
+		return ""
+	}
+	return remote.ShortHash(homePrefix.ReplaceAllString(directory, "~"))
+}
+
+// FolderWithoutHome puts ~ in the name of a transcript's folder, in place of the home that its working directory lies in.
+// For /home/alice/shop, the folder -home-alice-shop becomes ~-shop.
+func FolderWithoutHome(folder, directory string) string {
+	if home := homePrefix.FindString(directory); home != "" {
+		if rest, found := strings.CutPrefix(folder, punctuation.ReplaceAllString(home, "-")); found {
+			return "~" + rest
+		}
+		if strings.HasSuffix(home, "/"+folder) || strings.HasSuffix(home, `\`+folder) {
+			return "~"
+		}
+	}
+	if IsPrivate(folder) {
+		return PrivatePath
+	}
+	return folder
+}

@@ -1,0 +1,106 @@
+package service
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/jevbench/jevbench/internal/chat"
+	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/location"
+	"github.com/jevbench/jevbench/internal/price"
+	"github.com/jevbench/jevbench/internal/prose"
+	"github.com/jevbench/jevbench/internal/redact"
+	"github.com/jevbench/jevbench/internal/remote"
+	"github.com/jevbench/jevbench/internal/spec"
+	"github.com/jevbench/jevbench/internal/systemone"
+	"github.com/jevbench/jevbench/record"
+)
+
+// Services opens askers and models as they are named, and holds them until Close.
+type Services struct {
+	access Access
+	seed   uint64
+	model  string
+	files  location.Finder
+	outlet *remote.Outlet
+
+	askers  map[string]*Asker
+	chats   map[string]*chat.Recording
+	models  []liveModel
+	closers []io.Closer
+}
+
+// New opens nothing yet. model, if set, is the version of Jev to ask for.
+func New(access Access, seed uint64, model string, files location.Finder) *Services {
+	keys := append(systemone.Keys(access.Getenv), strings.TrimSpace(access.Getenv(chat.KeyVariable)))
+	// A stand-in such as "none" would mask an ordinary word.
+	keys = slices.DeleteFunc(keys, func(key string) bool { return len(key) < 8 })
+	outlet := &remote.Outlet{
+		Gate:     remote.NewGate(access.Concurrency, access.MaxCost),
+		Secrets:  &redact.Finder{Known: keys},
+		Timeout:  access.Timeout,
+		Rate:     access.Rate,
+		Prices:   cmp.Or(access.Prices, price.BuiltIn()),
+		ReuseAny: access.Reuse,
+	}
+	outlet.Gate.OnEnter = access.OnSend
+	if access.DryRun {
+		outlet.DryRun = &remote.DryRun{KeepPayloads: access.ShowPayloads}
+	}
+	return &Services{
+		access: access, seed: seed, model: model, files: files, outlet: outlet,
+		askers: map[string]*Asker{}, chats: map[string]*chat.Recording{},
+	}
+}
+
+// Close releases every recording.
+func (s *Services) Close() (err error) {
+	for _, closer := range slices.Backward(s.closers) {
+		err = errors.Join(err, closer.Close())
+	}
+	s.closers = nil
+	return err
+}
+
+// IsLive reports whether anything is open that sends requests.
+func (s *Services) IsLive() bool { return s.askers[spec.LiveAsker] != nil || len(s.models) > 0 }
+
+// Concurrency is the most requests in flight.
+func (s *Services) Concurrency() int { return s.access.Concurrency }
+
+// Secrets finds what must be masked, the user's own keys included.
+func (s *Services) Secrets() *redact.Finder { return s.outlet.Secrets }
+
+// JevKeys returns the keys to Jev that the environment has.
+func (s *Services) JevKeys() []string { return systemone.Keys(s.access.Getenv) }
+
+// Keys returns those and the key to a model.
+func (s *Services) Keys() []string { return append(s.JevKeys(), s.outlet.Secrets.Known...) }
+
+// JevCost returns the dollars that Jev charges for so many tokens of input.
+func (s *Services) JevCost(tokens int) float64 { return s.outlet.Prices.Jev().Cost(tokens, 0) }
+
+// Receipt tells what was spent, what was reused and where the answers are. It is empty if nothing could be sent.
+func (s *Services) Receipt() string {
+	if !s.IsLive() || s.access.DryRun {
+		return ""
+	}
+	receipt := fmt.Sprintf("spent about $%.4f", s.outlet.Gate.Spent())
+	if reused := list.Filter(s.Used(), func(r record.Request) bool { return r.Reused }); len(reused) > 0 {
+		receipt += "; reused the recorded answers to " + prose.Plural(len(reused), "request") + " (to ask afresh, name a new file with --record)"
+	}
+	if a := s.askers[spec.LiveAsker]; a != nil {
+		receipt += fmt.Sprintf("; the answers are in %s, which holds no transcript text (--asker replay:%[1]s)", s.access.Record)
+		if a.supersedes {
+			receipt += "; its answers from another server were not reused, and a replay now prefers this run's"
+		}
+	}
+	if len(s.models) > 0 {
+		receipt += fmt.Sprintf("; what models said is in %s, which QUOTES TRANSCRIPTS, so keep it private", s.access.privateRecord())
+	}
+	return receipt
+}

@@ -1,0 +1,30 @@
+package spec
+
+// The strategies that other packages know by name.
+const (
+	FastJev       = "fast-jev"
+	Exec          = "exec"
+	None          = "none"
+	Recency       = "recency"
+	Foresight     = "foresight"
+	HostSummary   = "host-summary"
+	ModelSummary  = "summary"
+	SummaryRecent = "summary+recent"
+	RecentOnly    = "recent-only"
+	// NoContext gives a reader nothing to read, to show what it gets right by guessing.
+	NoContext = "no-context"
+)
+
+// The askers that other packages know by name. A recording is named by ReplayPrefix and its path.
+const (
+	DefaultAsker = "sim"
+	OracleAsker  = "oracle"
+	LiveAsker    = "live"
+	ReplayPrefix = "replay:"
+)
+
+// PrimaryBudget is the budget at which strategies are compared when only one can be.
+const PrimaryBudget = 0.1
+
+// AllBudgets lists the budgets that `budget=all` stands for.
+var AllBudgets = []float64{0.05, PrimaryBudget, 0.2, 0.4}

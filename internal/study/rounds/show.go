@@ -1,0 +1,187 @@
+package rounds
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/jevbench/jevbench/internal/optional"
+	"github.com/jevbench/jevbench/internal/prose"
+	"github.com/jevbench/jevbench/internal/spec"
+	"github.com/jevbench/jevbench/internal/table"
+	"github.com/jevbench/jevbench/internal/window"
+	"github.com/jevbench/jevbench/record"
+)
+
+// Show writes the report. CSV has a line for each round of each replay.
+func Show(w io.Writer, format table.Format, r *Report) error {
+	return table.Write(w, format, r, func(r *Report) []table.Section {
+		sections := []table.Section{r.scope()}
+		for _, arm := range r.Arms {
+			sections = append(sections, arm.roundsSection(), arm.costSection(r.Config.Fallback != ""))
+		}
+		return append(sections, table.Reproduction(format, r.Command))
+	}, (*Report).records)
+}
+
+func (r *Report) scope() table.Section {
+	c := &r.Config
+	trigger := "from " + spec.Percent(c.Trigger) + " full"
+	if c.ByAdviser {
+		trigger = "when the adviser hints"
+	}
+	notes := []string{fmt.Sprintf("%s through a window of %s o200k tokens, %s of them a fixed prefix. "+
+		"A turn ends in a compaction %s; a full window forces one. "+
+		"The agent's future is held fixed: with another context it might have done something else.",
+		prose.Plural(r.Corpus.Transcripts, "transcript"), prose.Count(c.Window), prose.Count(c.Prefix), trigger)}
+	if !slices.ContainsFunc(r.Arms, func(arm Arm) bool { return len(arm.ByRound) > 0 }) {
+		notes = append(notes, "Nothing was ever compacted; try a smaller --window.")
+	}
+	prices := fmt.Sprintf("A million tokens cost $%g to read from the cache and $%g to write to it", c.Prices.Read, c.Prices.Write)
+	if c.Prices.Source != "" {
+		prices += " (" + c.Prices.Source + ")"
+	}
+	notes = append(notes, prices+".")
+	asks := c.ByAdviser || slices.ContainsFunc(r.Arms, func(arm Arm) bool { return arm.Asker != nil })
+	return table.Section{Notes: append(notes, r.Corpus.Notes(asks)...)}
+}
+
+func (a Arm) roundsSection() table.Section {
+	if len(a.ByRound) == 0 {
+		return table.Section{}
+	}
+	s := table.Section{
+		Title: a.Name() + ": each round, as a mean over the sessions that reach it",
+		Header: []string{
+			"round", "sessions", "refused", "tokens\nbefore", "freed", "ceiling",
+			"floor:\nuser", "\nassistant", "\nhost", "recall", "drawer", "high\nflags", "Jev\nreqs",
+		},
+		Notes: []string{"refused: too little went, or it failed. ceiling: the most that deleting calls could free. " +
+			"Recall counts what any round so far has lost."},
+	}
+	chart := table.Chart{Title: "Decay over rounds", XLabel: "round", Y: table.ShareAxis}
+	// The table has the first three rounds, the last, and about a dozen at even steps.
+	step := (len(a.ByRound) + 11) / 12
+	fellBack := 0
+	for i, m := range a.ByRound {
+		round := i + 1
+		fellBack += m.FellBack
+		chart.Add("share freed", new(float64(round)), new(max(*m.Freed, 0)), nil)
+		chart.Add("recall", new(float64(round)), m.Recall, nil)
+		if round <= 3 || round%step == 0 || round == len(a.ByRound) {
+			s.AddRow(prose.Count(round), prose.Count(m.Sessions), prose.Count(m.Refused), table.Rounded(m.Before),
+				table.Percent(m.Freed), table.Percent(m.Ceiling),
+				table.Rounded(m.FloorUser), table.Rounded(m.FloorAssistant), table.Rounded(m.FloorHost),
+				table.Percent(m.Recall), table.Percent(m.Recoverable), table.Rounded(m.HighFlags), table.Decimal(m.Requests))
+		}
+	}
+	if fellBack > 0 {
+		s.Notes = append(s.Notes, "The fallback's summary took the place of "+prose.Plural(fellBack, "refused round")+
+			". Those count as freeing nothing and have no recall, but later rounds start from the summary, and the costs include it.")
+	}
+	return s.With(chart)
+}
+
+var endWords = map[window.End]string{window.NoSummary: "no summary", window.Overflow: "overflow"}
+
+func (a Arm) costSection(hasFallback bool) table.Section {
+	s := table.Section{
+		Title:  a.Name() + ": the cost of input in dollars, and as a share of that with no limit on the window",
+		Header: []string{"transcript", "stopped", "rounds", "stuck\nat", "refused\nat", "warm\ncache", "cold\ncache", "Jev", "turns to\nbreak even"},
+		Labels: 2,
+		Notes: []string{"stuck: still over the trigger after compacting. cold: the cache has expired whenever the user speaks. " +
+			"Costs cover only the part replayed."},
+	}
+	var idle, advised int
+	ends := map[window.End]bool{}
+	for _, r := range a.Replays {
+		advised += r.AdviserRequests
+		ends[r.End] = true
+		if len(r.Rounds) == 0 && r.End == window.Finished {
+			idle++
+		} else {
+			s.AddRow(r.cells()...)
+		}
+	}
+	if s.Rows == nil {
+		return table.Section{}
+	}
+	if ends[window.NoSummary] && hasFallback {
+		s.Notes = append(s.Notes, "no summary: that far in, the host would summarise, and the model of --fallback failed.")
+	} else if ends[window.NoSummary] {
+		s.Notes = append(s.Notes, "no summary: that far in, the host would summarise. None is invented; name a model with --fallback to go on.")
+	}
+	if ends[window.Overflow] {
+		s.Notes = append(s.Notes, "overflow: that far in, the window was full even after compacting.")
+	}
+	if advised > 0 {
+		s.Notes = append(s.Notes, "Jev's price includes the adviser, which made "+prose.Plural(advised, "request")+" in all.")
+	}
+	if idle > 0 {
+		s.Notes = append(s.Notes, "Never compacted: "+prose.Plural(idle, "session")+".")
+	}
+	return s
+}
+
+func (r Replay) cells() []string {
+	number := func(round int) string {
+		if round == 0 {
+			return table.None
+		}
+		return prose.Count(round)
+	}
+	cost := func(paid, uncompacted float64) string {
+		return fmt.Sprintf("%.2f (%s)", paid, table.Percent(new(paid/max(uncompacted, 1e-12))))
+	}
+	stopped := table.None
+	if r.End != window.Finished {
+		stopped = endWords[r.End] + " " + table.Percent(&r.Replayed)
+	}
+	return []string{
+		r.Transcript, stopped, prose.Count(len(r.Rounds)), number(r.StuckAt), number(r.FellBackAt),
+		cost(r.Cost.Warm, r.Uncompacted.Warm), cost(r.Cost.Cold, r.Uncompacted.Cold),
+		fmt.Sprintf("%.3f", r.JevPrice), table.Decimal(r.BreakEvenTurns),
+	}
+}
+
+func (r *Report) records() [][]string {
+	var lines []table.Line
+	for _, arm := range r.Arms {
+		for _, replay := range arm.Replays {
+			for i := range replay.Rounds {
+				lines = append(lines, roundLine(arm.Label, &replay, i))
+			}
+		}
+	}
+	return table.Records(lines)
+}
+
+func roundLine(arm record.Label, replay *Replay, i int) (line table.Line) {
+	round := &replay.Rounds[i]
+	line.Text("arm", arm.Key())
+	line.Text("transcript", replay.Transcript)
+	line.Count("round", i+1)
+	line.Count("line", round.Line)
+	line.Text("outcome", string(round.Outcome))
+	line.Bool("summarised", round.Summarised)
+	line.Count("tokens_before", round.Before)
+	line.Count("tokens_after", round.After)
+	line.Number("freed", &round.Freed)
+	line.Number("ceiling", &round.Ceiling)
+	line.Count("floor_user", round.Floor.User)
+	line.Count("floor_assistant", round.Floor.Assistant)
+	line.Count("floor_host", round.Floor.Host)
+	line.Count("facts", round.Facts)
+	line.Number("recall", round.Recall)
+	line.Number("recoverable", round.Recoverable)
+	line.Count("requests", round.Requests)
+	line.Count("unchanged_tokens", round.Unchanged)
+	line.Number("break_even_requests", round.BreakEven)
+	line.Count("high_flags", round.HighFlags())
+	line.Text("evidence", string(optional.Value(arm.Evidence)))
+	line.Text("session_end", string(replay.End))
+	line.Number("session_cost_warm", &replay.Cost.Warm)
+	line.Number("session_cost_cold", &replay.Cost.Cold)
+	line.Number("session_jev_price", &replay.JevPrice)
+	return line
+}

@@ -1,0 +1,72 @@
+package table
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/optional"
+)
+
+// A Line is one record of CSV, whose cells carry the names of their columns.
+type Line []field
+
+type field struct{ name, value string }
+
+// Text adds a column.
+func (l *Line) Text(name, text string) { *l = append(*l, field{name, CSVText(text)}) }
+
+// Number adds a column, which is empty if x is nil.
+func (l *Line) Number(name string, x *float64) { *l = append(*l, field{name, CSVNumber(x)}) }
+
+// Count adds a column.
+func (l *Line) Count(name string, n int) { *l = append(*l, field{name, strconv.Itoa(n)}) }
+
+// Bool adds a column.
+func (l *Line) Bool(name string, b bool) { l.Text(name, strconv.FormatBool(b)) }
+
+// Pair adds two columns, which are empty if pair is nil.
+func (l *Line) Pair(first, second string, pair *[2]float64) {
+	values := optional.Value(pair)
+	var both Line
+	both.Number(first, &values[0])
+	both.Number(second, &values[1])
+	*l = append(*l, both.EmptyIf(pair == nil)...)
+}
+
+// EmptyIf returns the line as it is or, if empty is set, its columns without their values.
+func (l Line) EmptyIf(empty bool) Line {
+	if !empty {
+		return l
+	}
+	return list.Map(l, func(f field) field { return field{name: f.name} })
+}
+
+// Records returns the header and the records of lines that all have the same columns.
+func Records(lines []Line) (records [][]string) {
+	for i, line := range lines {
+		if i == 0 {
+			records = append(records, list.Map(line, func(f field) string { return f.name }))
+		}
+		records = append(records, list.Map(line, func(f field) string { return f.value }))
+	}
+	return records
+}
+
+// CSVText keeps a spreadsheet from taking text for a formula.
+func CSVText(text string) string {
+	text = Escape(text)
+	if first, _ := utf8.DecodeRuneInString(strings.TrimSpace(text)); strings.ContainsRune("=+-@", first) {
+		return "'" + text
+	}
+	return text
+}
+
+// CSVNumber writes a number unrounded, and nothing for nil.
+func CSVNumber(x *float64) string {
+	if x == nil {
+		return ""
+	}
+	return strconv.FormatFloat(*x, 'f', -1, 64)
+}

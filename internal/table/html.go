@@ -1,0 +1,75 @@
+package table
+
+import (
+	_ "embed"
+	"html/template"
+	"io"
+	"strings"
+	"sync"
+
+	"github.com/jevbench/jevbench/internal/list"
+)
+
+var (
+	//go:embed html/page.html
+	pageHTML string
+	//go:embed html/page.css
+	pageCSS string
+	//go:embed html/page.js
+	pageJS string
+
+	page = sync.OnceValue(func() *template.Template { return template.Must(template.New("page").Parse(pageHTML)) })
+)
+
+// A Sliders has, for each pair of thresholds, the reduction, the miss and its bound in thousandths, or -1 if unknown.
+type Sliders struct {
+	Result, Call int
+	Points       [][3]int
+}
+
+type htmlPage struct {
+	Style    template.CSS
+	Script   template.JS
+	Sections []htmlSection
+}
+
+type htmlSection struct {
+	Title               string
+	Header, Notes, Code []string
+	Labels              int
+	Rows, Entries       [][]string
+	Charts              []drawing
+	Sweep               *Sliders
+}
+
+// writeHTML writes one page that needs no other file. The template keeps all text as text.
+func writeHTML(w io.Writer, sections []Section) error {
+	styles := palette{}
+	escaped := func(texts []string) []string { return list.Map(texts, Escape) }
+	heading := func(cell string) string {
+		return Escape(strings.TrimSpace(strings.NewReplacer("-\n", "", "\n", " ").Replace(cell)))
+	}
+	data := htmlPage{Style: template.CSS(pageCSS), Script: template.JS(pageJS)}
+	for _, s := range sections {
+		data.Sections = append(data.Sections, htmlSection{
+			Title:   Escape(s.Title),
+			Header:  list.Map(s.Header, heading),
+			Notes:   escaped(s.Notes),
+			Code:    escaped(s.Code),
+			Labels:  s.Labels,
+			Rows:    list.Map(s.Rows, escaped),
+			Entries: list.Map(s.Entries, escaped),
+			Charts:  list.Map(s.charts, styles.draw),
+			Sweep:   s.Sliders,
+		})
+	}
+	return page().Execute(w, data)
+}
+
+// Reproduction shows how a result was made, on a page that may be read far from the command line.
+func Reproduction(format Format, command string, notes ...string) Section {
+	if format != HTML || command == "" {
+		return Section{}
+	}
+	return Section{Title: "To reproduce this", Notes: notes, Code: []string{command}}
+}

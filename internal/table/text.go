@@ -1,0 +1,126 @@
+package table
+
+import (
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
+	"github.com/olekukonko/tablewriter/renderer"
+	"github.com/olekukonko/tablewriter/tw"
+
+	"github.com/jevbench/jevbench/internal/list"
+)
+
+// width is the number of columns that text is made to fit.
+const width = 100
+
+func writeText(w io.Writer, sections []Section) error {
+	var blocks []string
+	for _, s := range sections {
+		var block strings.Builder
+		block.WriteString(wrap(s.Title, ""))
+		indent := ""
+		if len(s.Rows) > 0 {
+			table, err := textTable(s, "  ")
+			if err == nil && widest(table) > width {
+				table, err = textTable(s, " ")
+			}
+			if err != nil {
+				return err
+			}
+			block.WriteString(table)
+		}
+		if s.Title != "" {
+			indent = "  "
+		}
+		for _, note := range s.Notes {
+			block.WriteString(wrap(note, indent))
+		}
+		for _, line := range s.Code {
+			block.WriteString("    " + Escape(line) + "\n")
+		}
+		for _, entry := range s.Entries {
+			block.WriteString("\n" + wrap(entry[0], "  "))
+			for _, line := range entry[1:] {
+				block.WriteString(wrap(line, "      "))
+			}
+		}
+		blocks = append(blocks, block.String())
+	}
+	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
+	return err
+}
+
+func textTable(s Section, gap string) (string, error) {
+	header := make([]string, len(s.Header))
+	tall := strings.Contains(strings.Join(s.Header, ""), "\n")
+	for i, cell := range s.Header {
+		header[i] = cell
+		if tall && !strings.Contains(cell, "\n") {
+			header[i] = "\n" + cell
+		}
+	}
+	plain := renderer.NewBlueprint(tw.Rendition{
+		Borders:  tw.BorderNone,
+		Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
+	})
+	table, err := render(s, header, Escape, tablewriter.WithRenderer(plain), tablewriter.WithPadding(tw.Padding{Right: gap, Overwrite: true}))
+	var trimmed strings.Builder
+	for line := range strings.Lines(table) {
+		trimmed.WriteString(strings.TrimRight(line, " \n") + "\n")
+	}
+	return trimmed.String(), err
+}
+
+// render lays out a section's rows, with every cell escaped.
+func render(s Section, header []string, escape func(string) string, options ...tablewriter.Option) (string, error) {
+	alignment := make(tw.Alignment, len(header))
+	for i := range alignment {
+		alignment[i] = tw.AlignRight
+		if i < s.Labels {
+			alignment[i] = tw.AlignLeft
+		}
+	}
+	var text strings.Builder
+	table := tablewriter.NewTable(&text, append(options, tablewriter.WithAlignment(alignment),
+		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithHeaderAutoWrap(tw.WrapNone),
+		tablewriter.WithRowAutoWrap(tw.WrapNone), tablewriter.WithTrimSpace(tw.Off), tablewriter.WithTrimLine(tw.Off))...)
+	table.Header(header)
+	var err error
+	for _, row := range s.Rows {
+		err = errors.Join(err, table.Append(list.Map(row, escape)))
+	}
+	err = errors.Join(err, table.Render())
+	return text.String(), err
+}
+
+func widest(text string) int {
+	most := 0
+	for line := range strings.SplitSeq(text, "\n") {
+		most = max(most, twwidth.Width(line))
+	}
+	return most
+}
+
+// wrap breaks text into indented lines that fit, each ending in a newline.
+func wrap(text, indent string) string {
+	var lines strings.Builder
+	line := ""
+	for word := range strings.FieldsSeq(Escape(text)) {
+		switch {
+		case line == "":
+			line = indent + word
+		case twwidth.Width(line)+1+twwidth.Width(word) <= width:
+			line += " " + word
+		default:
+			lines.WriteString(line + "\n")
+			line = indent + word
+		}
+	}
+	if line != "" {
+		lines.WriteString(line + "\n")
+	}
+	return lines.String()
+}

@@ -1,0 +1,124 @@
+// Package record has what a run saves, as plain structs. It saves and loads runs, and joins their shards.
+//
+// A [Run] has transcripts, a [Transcript] has cases, and a [Case] has a [Record] for each arm.
+// An arm is one strategy with its settings and its asker; its [Label] says which.
+package record
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/location"
+	"github.com/jevbench/jevbench/internal/prune"
+	"github.com/jevbench/jevbench/internal/recall"
+	"github.com/jevbench/jevbench/internal/risk"
+	"github.com/jevbench/jevbench/internal/sampling"
+	"github.com/jevbench/jevbench/strategy"
+)
+
+// A Run is everything that was measured. It holds no transcript text, and once saved it holds no name
+// that may be private. Apart from its timings, it is the same for the same input.
+type Run struct {
+	Manifest    Manifest
+	Transcripts []*Transcript
+
+	// Locations says where the files that the configuration names are on this machine.
+	Locations location.Map
+	// Unused has the files and sessions that gave no case, by the hidden form of their names. It is not saved.
+	Unused map[string]Unused
+}
+
+// Unused says why a file or a session gave no case.
+type Unused struct{ Name, Reason string }
+
+// A Transcript is what a run keeps of one conversation. Most files hold one.
+type Transcript struct {
+	// ID is a hash of the content. Name is the file's name without its folders, with #2 for its second session.
+	// Name and Folder are hashed if they may be private.
+	ID     string `json:"id"`
+	Name   string `json:"name"`
+	Format string `json:"format"`
+	Folder string `json:"folder"`
+	// Session is set if other transcripts belong to the same session, as a subagent's does. It is the ID of one of them.
+	Session string `json:"session,omitzero"`
+	// Project is a hash, or empty if the file does not say.
+	Project   string `json:"project,omitzero"`
+	Synthetic bool   `json:"synthetic,omitzero"`
+	// TrainedOn is set if a strategy of the run has learned from the transcript.
+	TrainedOn bool `json:"trained_on,omitzero"`
+	// PrefixTokens estimates what the host sends before the conversation, such as
+	// its system prompt and tools, in its own tokens. 0 is unknown.
+	PrefixTokens int `json:"prefix_tokens,omitzero"`
+	// Samples compare the token heuristic with o200k.
+	Samples map[sampling.Content][]sampling.Sample `json:"samples"`
+
+	Cases []*Case `json:"-"`
+	// Growths compare the estimators with each model's own counts. A run has them only on request, and does not save them.
+	Growths map[string][]sampling.Counted `json:"-"`
+	// Path, LocalName and LocalFolder are those on this machine. Only the run that read the file has them.
+	Path        string `json:"-"`
+	LocalName   string `json:"-"`
+	LocalFolder string `json:"-"`
+
+	// sharesName is set if another transcript of the run has the same Name.
+	sharesName bool
+}
+
+// ShownName is the name that reports use. If another transcript has the same name, @ and the start of the id follow it.
+func (t *Transcript) ShownName() string {
+	name := cmp.Or(t.LocalName, t.Name)
+	if t.sharesName {
+		return fmt.Sprintf("%s@%.8s", name, t.ID)
+	}
+	return name
+}
+
+// A Case is what a run keeps of one cut.
+type Case struct {
+	// ID is the transcript's id, the kind, the stretch and the number of its messages before the cut.
+	ID         string          `json:"id"`
+	Transcript string          `json:"transcript"`
+	Kind       corpus.CaseKind `json:"kind"`
+	// Line is where in the file the last message of the past starts, or 0.
+	Line  int            `json:"line"`
+	Past  estimator.Size `json:"past"`
+	Floor estimator.Size `json:"floor"`
+	// Facts are the questions of the quiz, in the order of each record's grades.
+	Facts []recall.Traits `json:"facts"`
+	// Host is set if the host compacted here.
+	Host *HostCompaction `json:"host,omitzero"`
+
+	// Records are by the key of their arm. An arm that has no strategy for the case has no record.
+	Records map[string]*Record `json:"-"`
+}
+
+// A HostCompaction is what the host recorded, in its own tokens. 0 is unknown.
+type HostCompaction struct {
+	TokensBefore     int  `json:"tokens_before"`
+	TokensAfter      int  `json:"tokens_after"`
+	NextPromptTokens int  `json:"next_prompt_tokens"`
+	DurationMs       int  `json:"duration_ms"`
+	FilesLogged      bool `json:"files_logged"`
+}
+
+// A Record is what one arm did with one case. If the outcome has no output, the other fields are empty.
+type Record struct {
+	Outcome strategy.Outcome `json:"outcome"`
+
+	Output estimator.Size `json:"output,omitzero"`
+	// KeepsFloor is false if prose or a pinned call was removed or changed.
+	KeepsFloor bool `json:"keeps_floor,omitzero"`
+	// Grades has a letter for each of the case's facts.
+	Grades recall.Grades `json:"grades,omitzero"`
+	// Readings grade a model's answers in the same way, if one took the quiz.
+	Readings     recall.Readings `json:"readings,omitzero"`
+	ReaderFailed bool            `json:"reader_failed,omitzero"`
+	// Risks counts faults by flag, and omits flags that found none.
+	Risks  risk.Counts  `json:"risks,omitempty"`
+	Engine *prune.Stats `json:"engine,omitzero"`
+
+	// Timing is zero in a saved run whose timings were deleted.
+	Timing strategy.Timing `json:"-"`
+}
