@@ -29,10 +29,10 @@ func (r *Runner) read(ctx context.Context, c *scan.Case, outputs []output) {
 	if len(outputs) == 0 || ctx.Err() != nil {
 		return
 	}
-	paper := c.Quiz().Paper(c.Past.Messages)
+	questionnaire := c.Quiz().Questionnaire(c.Past.Messages)
 	errs := make([]error, len(outputs))
 	parallel.NewPool(len(outputs)).Each(len(outputs), func(i int) {
-		outputs[i].record.Readings, errs[i] = paper.Sit(ctx, r.Reader, outputs[i].messages)
+		outputs[i].record.Readings, errs[i] = questionnaire.Ask(ctx, r.Reader, outputs[i].messages)
 	})
 	for i, err := range errs {
 		if err != nil {

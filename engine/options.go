@@ -1,3 +1,5 @@
+// Package engine has the settings of the plugins that prune a conversation by asking Jev: their variants,
+// options and wording. To compact with them, use [github.com/jevbench/jevbench/strategy.FastJev].
 package engine
 
 import (

@@ -14,7 +14,7 @@ const (
 	Plus Variant = "plus"
 	// Plus2Q is the copy of it that always asks both questions.
 	Plus2Q Variant = "plus-2q"
-	// OpenCode is opencode-jev-compaction, whose host takes only a string. See [Result.Render].
+	// OpenCode is opencode-jev-compaction, whose host takes only a string, so its output is rendered as one text.
 	OpenCode Variant = "opencode"
 )
 
@@ -27,16 +27,22 @@ func (v Variant) HasPreviews() bool { return v == Plus || v == Plus2Q }
 // Options returns the variant's defaults, with this project's wording.
 func (v Variant) Options() Options {
 	o := DefaultOptions()
-	switch o.Variant = v; v {
-	case Plus, Plus2Q:
-		o.Wording, o.MaxStateTokens, o.PreviewChars, o.MinDropChars, o.DrawerDir = plusWording, 14_000, 600, 1500, ".jev-drawer"
-		// The plugin takes the time, and Plus a random suffix. Only their length reaches the results.
-		if o.DrawerFolder = "2026-01-01T00-00-00-000Z"; v == Plus {
-			o.DrawerFolder, o.MinReductionRatio = o.DrawerFolder+"-00000000", 0.1
-		}
-	case OpenCode:
+	o.Variant = v
+	if v.HasPreviews() {
+		o.Wording = plusWording
+		o.MaxStateTokens = 14_000
+		o.PreviewChars = 600
+		o.MinDropChars = 1500
+		o.DrawerDir = ".jev-drawer"
+		// The plugins name the folder after the time, and Plus adds a random suffix. Only the length affects the results.
+		o.DrawerFolder = "2026-01-01T00-00-00-000Z"
+	}
+	if v == Plus {
+		o.DrawerFolder += "-00000000"
+		o.MinReductionRatio = 0.1
+	}
+	if v == OpenCode {
 		o.Wording = openCodeWording
-	case FastJev:
 	}
 	return o
 }
@@ -52,7 +58,8 @@ const plusSituation = "An AI programmer has run out of room, so its transcript m
 
 var plusWording = extend(map[string]string{
 	"twoQuestion.context": plusSituation + "Every question concerns a single tool call, or all of its output, and shows how that output " +
-		"begins and ends. Retain an output if a value, id, setting, error or piece of code in it may be wanted again. The rest goes to files that the programmer can open.",
+		"begins and ends. Retain an output if a value, id, setting, error or piece of code in it may be wanted again. " +
+		"The rest goes to files that the programmer can open.",
 	"twoQuestion.questions.call.instructions": defaultWording.strings["questions.call.instructions"],
 	"twoQuestion.questions.result.instructions": "Keep everything that tool call {id} ({tool}, {chars} chars) returned, word for word: " +
 		"the programmer might have further use for it. It begins and ends:\n\"\"\"\n{preview}\n\"\"\"",

@@ -62,16 +62,16 @@ func (w *Wording) Fill(key string, pairs ...string) string {
 	var text strings.Builder
 	text.Grow(len(rest) + 32)
 	for {
-		open := strings.IndexByte(rest, '{')
-		if open < 0 {
-			text.WriteString(rest)
+		before, next, found := strings.Cut(rest, "{")
+		text.WriteString(before)
+		if !found {
 			return text.String()
 		}
-		text.WriteString(rest[:open])
-		value, next := "{", rest[open+1:]
+		value := "{"
 		for i := 0; i < len(pairs); i += 2 {
 			if after, ok := strings.CutPrefix(next, pairs[i]); ok && strings.HasPrefix(after, "}") {
-				value, next = pairs[i+1], after[1:]
+				value = pairs[i+1]
+				next = after[1:]
 				break
 			}
 		}
@@ -106,12 +106,9 @@ func (w *Wording) With(file []byte) (*Wording, error) {
 	if len(given) == 0 {
 		return nil, errors.New("the file holds no wording")
 	}
-	for key, text := range w.strings {
-		if _, replaced := given[key]; !replaced {
-			given[key] = text
-		}
-	}
-	return &Wording{given, w.standard}, nil
+	all := maps.Clone(w.strings)
+	maps.Copy(all, given)
+	return &Wording{all, w.standard}, nil
 }
 
 // flatten checks the strings of a JSON object and stores them by their paths.
@@ -130,7 +127,8 @@ func (w *Wording) flatten(prefix, object string, into map[string]string) error {
 		case !known:
 			return suggest.Unknown("wording key", key, slices.Sorted(maps.Keys(w.standard)))
 		default:
-			text, allowed := jstext.Unquote([]byte(member.Value)), placeholder.FindAllString(standard, -1)
+			text := jstext.Unquote([]byte(member.Value))
+			allowed := placeholder.FindAllString(standard, -1)
 			for _, name := range placeholder.FindAllString(text, -1) {
 				if len(allowed) > 0 && !slices.Contains(allowed, name) {
 					return fmt.Errorf("%s: %w", key, suggest.Unknown("placeholder", name, allowed))

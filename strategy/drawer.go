@@ -22,7 +22,7 @@ func WithDrawer(s Strategy) Strategy {
 		filed := *result
 		c := past.Compare(result.Kept())
 		for i, call := range past.Calls {
-			if !c.KeptInput(i) || !c.KeptResult(i) {
+			if !c.KeptWhole(i) {
 				filed.Drawer = append(filed.Drawer, call)
 			}
 		}

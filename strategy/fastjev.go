@@ -24,7 +24,8 @@ type FastJev struct {
 	Budget *Budget
 }
 
-type asking struct {
+// An answersKey is all that the answers about a past depend on.
+type answersKey struct {
 	options engine.AskOptions
 	asker   string
 }
@@ -37,9 +38,9 @@ func (s FastJev) Compact(ctx context.Context, past *Past) (*Result, error) {
 		return nil, plan.err
 	}
 	if s.AskerName == "" {
-		delete(past.answers, asking{options: opts})
+		delete(past.answers, answersKey{options: opts})
 	}
-	answers := once(past.answers, asking{opts, s.AskerName}, func() (*prune.Answers, error) { return plan.value.Ask(ctx, s.Asker) })
+	answers := once(past.answers, answersKey{opts, s.AskerName}, func() (*prune.Answers, error) { return plan.value.Ask(ctx, s.Asker) })
 	if answers.err != nil {
 		return nil, answers.err
 	}
@@ -47,7 +48,10 @@ func (s FastJev) Compact(ctx context.Context, past *Past) (*Result, error) {
 	var result *Result
 	if s.Budget == nil {
 		result = s.output(plan.value.Apply(answers.value.Scores, s.Options))
-	} else if result = s.byRank(past, plan.value, answers.value.Scores); result == nil {
+	} else {
+		result = s.byRank(past, plan.value, answers.value.Scores)
+	}
+	if result == nil {
 		return &Result{Outcome: Infeasible}, nil
 	}
 	result.Timing = &Timing{Local: plan.took + time.Since(start), Asker: &answers.value.Latency}
@@ -64,12 +68,13 @@ func (s FastJev) output(pruned *prune.Result) *Result {
 		result.Drawer = append(result.Drawer, call.Call)
 	}
 	if s.Options.Variant == engine.OpenCode {
-		result.Messages, result.Quoted = Summary(pruned.Render(s.Options.Wording)), asRendered(pruned.Messages)
+		result.Messages = Summary(pruned.Render(s.Options.Wording))
+		result.Quoted = asRendered(pruned.Messages)
 	}
 	return result
 }
 
-// asRendered cuts each input where rendering does, and closes any string that is cut so that its start can be read.
+// asRendered cuts each input where rendering does. It closes the JSON string that the cut falls in, so that its start can be read.
 func asRendered(messages []transcript.Message) []transcript.Message {
 	quoted := append([]transcript.Message{}, messages...)
 	for i := range quoted {

@@ -7,17 +7,17 @@ import (
 	"github.com/jevbench/jevbench/internal/prune"
 )
 
-// A price is what it costs in tokens to have a call with its result cut, and whole, and not deleted.
+// A price is the tokens that a call adds to the output if its result is cut, and if it is whole.
 type price struct{ cut, whole int }
 
-// pricing is all that prices depend on.
-type pricing struct {
-	plan *prune.Plan
-	head int
+// A pricesKey is all that the prices of a past's calls depend on.
+type pricesKey struct {
+	plan      *prune.Plan
+	headChars int
 }
 
-// A claim is one answer: a score for raising a call to an action.
-type claim struct {
+// A step raises a call to an action. Its score is Jev's answer for that action.
+type step struct {
 	score  float64
 	call   int
 	action prune.Action
@@ -27,17 +27,18 @@ type claim struct {
 // any step that the budget cannot pay for. Of equal scores the newest goes first.
 // It returns nil if the budget is too small even with every call deleted.
 func (s FastJev) byRank(past *Past, plan *prune.Plan, scores []prune.Score) *Result {
-	prices := once(past.prices, pricing{plan, s.Options.TruncateHeadChars}, func() ([]price, error) { return s.price(past, plan), nil }).value
+	key := pricesKey{plan, s.Options.TruncateHeadChars}
+	prices := once(past.prices, key, func() ([]price, error) { return s.price(past, plan), nil }).value
 	limit := past.Limit(*s.Budget)
 	allowance := limit - past.Limit(1)
-	claims := make([]claim, 0, 2*len(scores))
+	steps := make([]step, 0, 2*len(scores))
 	for i, score := range scores {
 		if plan.Calls[i].Asked {
-			claims = append(claims, claim{score.KeepResult, i, prune.Keep}, claim{score.KeepCall, i, prune.DropResult})
+			steps = append(steps, step{score.KeepResult, i, prune.Keep}, step{score.KeepCall, i, prune.DropResult})
 			allowance += prices[i].whole
 		}
 	}
-	slices.SortFunc(claims, func(a, b claim) int {
+	slices.SortFunc(steps, func(a, b step) int {
 		if a.score != b.score {
 			return cmp.Compare(b.score, a.score)
 		}
@@ -46,7 +47,7 @@ func (s FastJev) byRank(past *Past, plan *prune.Plan, scores []prune.Score) *Res
 
 	// What markers and rendering cost is known only afterwards, so an excess is taken off and the choice made again.
 	for {
-		actions, spent := grant(plan, claims, prices, allowance)
+		actions, spent := takeSteps(plan, steps, prices, allowance)
 		result := s.output(plan.CarryOut(actions, scores, s.Options))
 		excess := past.Meter.Size(result.Messages).Tokens - limit
 		switch {
@@ -73,22 +74,22 @@ func (s FastJev) price(past *Past, plan *prune.Plan) []price {
 	return prices
 }
 
-// grant meets claims in order while they fit, and returns each call's action with the tokens spent.
-func grant(plan *prune.Plan, claims []claim, prices []price, allowance int) (actions []prune.Action, spent int) {
-	actions = make([]prune.Action, len(plan.Calls))
-	for i := range actions {
-		if actions[i] = prune.DropCall; !plan.Calls[i].Asked {
-			actions[i] = prune.Keep
-		}
+// takeSteps takes the steps in order while they fit, and returns each call's action with the tokens spent.
+func takeSteps(plan *prune.Plan, steps []step, prices []price, allowance int) (actions []prune.Action, spent int) {
+	actions = slices.Repeat([]prune.Action{prune.Keep}, len(plan.Calls))
+	for _, s := range steps {
+		actions[s.call] = prune.DropCall
 	}
 	paid := make([]int, len(actions))
-	for _, c := range claims {
-		cost := prices[c.call].whole
-		if c.action == prune.DropResult {
-			cost = prices[c.call].cut
+	for _, s := range steps {
+		extra := prices[s.call].whole - paid[s.call]
+		if s.action == prune.DropResult {
+			extra = prices[s.call].cut - paid[s.call]
 		}
-		if actions[c.call] != prune.Keep && spent+cost-paid[c.call] <= allowance {
-			actions[c.call], spent, paid[c.call] = c.action, spent+cost-paid[c.call], cost
+		if actions[s.call] != prune.Keep && spent+extra <= allowance {
+			actions[s.call] = s.action
+			paid[s.call] += extra
+			spent += extra
 		}
 	}
 	return actions, spent

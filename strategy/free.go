@@ -15,18 +15,18 @@ func None() Strategy {
 // DropAll removes every call that is not pinned, and marks the places.
 func DropAll() Strategy {
 	return Func(func(_ context.Context, past *Past) (*Result, error) {
-		s := past.Select(0)
+		s := past.newSelection(0)
 		s.spare = 0 // It has no budget for its markers to exceed.
-		return s.Result(), nil
+		return s.result(), nil
 	})
 }
 
 // Choosing returns the strategy that spends a budget as choose sees fit.
 func Choosing(budget Budget, choose func(*Selection)) Strategy {
 	return Func(func(_ context.Context, past *Past) (*Result, error) {
-		s := past.Select(budget)
+		s := past.newSelection(budget)
 		choose(s)
-		return s.Result(), nil
+		return s.result(), nil
 	})
 }
 

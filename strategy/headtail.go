@@ -25,13 +25,16 @@ func HeadTail(budget Budget) Strategy {
 		values := make([][]jstext.StringValue, len(s.Candidates))
 		longest := minEnds
 		for i, c := range s.Candidates {
-			values[i], longest = s.past.stringsOfInput(i), max(longest, len(c.Use.Input), len(c.Result.Text))
+			if len(c.Use.Input) > minEnds {
+				values[i] = s.past.Texts.Values(c.Use.Input)
+			}
+			longest = max(longest, len(c.Use.Input), len(c.Result.Text))
 		}
 		room := s.spare
 		for _, tokens := range s.markerTokens {
 			room += tokens
 		}
-		// Counting each trial exactly would take ten times as long.
+		// size is the most bytes of each text that fit, by an estimate. Counting tokens for every size tried would take ten times as long.
 		size := minEnds + sort.Search(longest-minEnds, func(n int) bool { return s.estimate(values, minEnds+n+1) > float64(room) })
 		cut := func(text string) string { return ends(text, size) }
 		for i, c := range slices.Backward(s.Candidates) {
@@ -43,16 +46,7 @@ func HeadTail(budget Budget) Strategy {
 	})
 }
 
-func (p *Past) stringsOfInput(candidate int) []jstext.StringValue {
-	values, known := p.inputValues[candidate]
-	if input := p.Candidates()[candidate].Use.Input; !known && len(input) > minEnds {
-		values = slices.Collect(jstext.Strings(input))
-		p.inputValues[candidate] = values
-	}
-	return values
-}
-
-// estimate is the size of all candidates if cut to size bytes a text, taking tokens to be spread evenly.
+// estimate returns the tokens of all candidates if each text is cut to size bytes. It takes tokens to be spread evenly.
 func (s *Selection) estimate(values [][]jstext.StringValue, size int) float64 {
 	total := 0.0
 	saving := func(length, of, tokens int) float64 {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/estimator"
-	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/fact"
 	"github.com/jevbench/jevbench/internal/pairing"
 	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/transcript"
@@ -18,20 +18,21 @@ type Past struct {
 	*pairing.Index
 	// Meter measures text as the results will be measured.
 	Meter *estimator.Meter
+	// Texts splits text into lines and names. Pasts that have much text in common can be given the same one.
+	Texts *fact.Index
 
-	removable   *removable
-	inputValues map[int][]jstext.StringValue
-	plans       map[engine.AskOptions]*timed[*prune.Plan]
-	answers     map[asking]*timed[*prune.Answers]
-	prices      map[pricing]*timed[[]price]
+	removable *removable
+	plans     map[engine.AskOptions]*timed[*prune.Plan]
+	answers   map[answersKey]*timed[*prune.Answers]
+	prices    map[pricesKey]*timed[[]price]
 }
 
 // NewPast returns the past that consists of messages.
 func NewPast(messages []transcript.Message, meter *estimator.Meter) *Past {
 	return &Past{
-		Index: pairing.NewIndex(slices.Clip(messages)), Meter: meter, inputValues: map[int][]jstext.StringValue{},
-		plans: map[engine.AskOptions]*timed[*prune.Plan]{}, answers: map[asking]*timed[*prune.Answers]{},
-		prices: map[pricing]*timed[[]price]{},
+		Index: pairing.NewIndex(slices.Clip(messages)), Meter: meter, Texts: &fact.Index{},
+		plans: map[engine.AskOptions]*timed[*prune.Plan]{}, answers: map[answersKey]*timed[*prune.Answers]{},
+		prices: map[pricesKey]*timed[[]price]{},
 	}
 }
 
@@ -60,4 +61,69 @@ func once[K comparable, T any](memo map[K]*timed[T], key K, work func() (T, erro
 		memo[key] = &timed[T]{value, err, time.Since(start)}
 	}
 	return memo[key]
+}
+
+// A Candidate is a call that is not pinned.
+type Candidate struct {
+	transcript.Call
+	// InputTokens and ResultTokens are its size. Calls that share an id are one candidate.
+	InputTokens, ResultTokens int
+
+	// run is the same for the calls of one turn that no text separates. If they are removed, they share one marker.
+	run int
+}
+
+// removable is the part of a past that lies outside its floor.
+type removable struct {
+	candidates          []Candidate
+	runLengths          []int
+	tokens, floorTokens int
+}
+
+// Candidates returns the calls that a strategy may remove or shorten, oldest first.
+func (p *Past) Candidates() []Candidate { return p.candidates().candidates }
+
+func (p *Past) candidates() *removable {
+	if p.removable != nil {
+		return p.removable
+	}
+	r := &removable{}
+	byID := make(map[string]int, len(p.Calls))
+	next := 0
+	turns := p.Turns
+	newRun := true
+	for _, call := range p.Calls {
+		for ; next <= call.UseAt; next++ {
+			newRun = newRun || p.Messages[next].HasText()
+		}
+		for ; len(turns) > 0 && turns[0].Start <= call.UseAt; turns = turns[1:] {
+			newRun = true
+		}
+		if _, seen := byID[call.Use.ID]; seen || call.Pinned {
+			continue
+		}
+		if newRun {
+			r.runLengths = append(r.runLengths, 0)
+			newRun = false
+		}
+		run := len(r.runLengths) - 1
+		r.runLengths[run]++
+		byID[call.Use.ID] = len(r.candidates)
+		r.candidates = append(r.candidates, Candidate{Call: call, run: run})
+	}
+	for piece := range transcript.Pieces(p.Messages) {
+		tokens := p.Meter.Text(piece.Text).Tokens
+		switch i, isCandidate := byID[piece.ID]; {
+		case !isCandidate:
+			r.floorTokens += tokens
+			continue
+		case piece.Part == transcript.Input:
+			r.candidates[i].InputTokens += tokens
+		default:
+			r.candidates[i].ResultTokens += tokens
+		}
+		r.tokens += tokens
+	}
+	p.removable = r
+	return r
 }

@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/jevbench/jevbench/internal/pairing"
@@ -38,15 +39,14 @@ type form struct {
 	kept          bool
 }
 
-// Select starts a selection.
-func (p *Past) Select(budget Budget) *Selection {
+func (p *Past) newSelection(budget Budget) *Selection {
 	r := p.candidates()
 	s := &Selection{
 		past: p, Candidates: r.candidates, kept: make([]form, len(r.candidates)), spare: p.Limit(budget) - r.floorTokens,
-		removed: append([]int(nil), r.runLengths...), markerTokens: make([]int, len(r.runLengths)),
+		removed: slices.Clone(r.runLengths), markerTokens: make([]int, len(r.runLengths)),
 	}
 	for run, length := range r.runLengths {
-		// A marker is no longer for counting fewer calls.
+		// Charge for the longest marker now: it can only shrink as calls are kept.
 		s.markerTokens[run] = p.Meter.Text(callsRemoved(length)).Tokens
 		s.spare -= s.markerTokens[run]
 	}
@@ -68,15 +68,18 @@ func (s *Selection) Keep(i int) bool { return s.try(i, s.whole(i)) }
 // KeepAs keeps a candidate with another input or result, if that fits, or whole
 // if that is no larger. The replacements must mark what they leave out.
 func (s *Selection) KeepAs(i int, input, result string) bool {
-	c, f := &s.Candidates[i], s.whole(i)
+	c := &s.Candidates[i]
+	f := s.whole(i)
 	if input != c.Use.Input {
 		if saving := c.InputTokens - s.past.Meter.Text(input).Tokens; saving > 0 {
-			f.input, f.tokens = input, f.tokens-saving
+			f.input = input
+			f.tokens -= saving
 		}
 	}
 	if result != c.Result.Text {
 		if saving := c.ResultTokens - s.past.Meter.Text(result).Tokens; saving > 0 {
-			f.result, f.tokens = result, f.tokens-saving
+			f.result = result
+			f.tokens -= saving
 		}
 	}
 	return s.try(i, f)
@@ -97,7 +100,7 @@ func (s *Selection) cost(i int, f form) int {
 }
 
 func (s *Selection) try(i int, f form) bool {
-	// A call that was kept whole is never cut again.
+	// A call never gives up what it has been allowed to keep.
 	if s.kept[i].kept && f.tokens <= s.kept[i].tokens {
 		return true
 	}
@@ -116,8 +119,8 @@ func (s *Selection) set(i int, f form) {
 	s.kept[i] = f
 }
 
-// Result returns the pruned past, or the outcome [Infeasible] if its markers alone exceed the budget.
-func (s *Selection) Result() *Result {
+// result returns the pruned past, or the outcome [Infeasible] if its markers alone exceed the budget.
+func (s *Selection) result() *Result {
 	if s.spare < 0 {
 		return &Result{Outcome: Infeasible}
 	}
@@ -156,20 +159,20 @@ func (s *Selection) Result() *Result {
 // replace returns the change that gives a call another input and result. The
 // copy of a result that a use may carry goes when the result changes.
 func replace(call transcript.Call, input, result string) pairing.Change {
-	newInput, newResult := input != call.Use.Input, result != call.Result.Text
 	return pairing.Change{
 		Use: func(use transcript.ToolUse) (transcript.ToolUse, bool) {
-			changed := newInput && use.Input == call.Use.Input
+			changed := input != call.Use.Input && use.Input == call.Use.Input
 			if changed {
 				use.Input = input
 			}
-			if newResult && use.Mirror != nil {
-				use.Mirror, changed = nil, true
+			if result != call.Result.Text && use.Mirror != nil {
+				use.Mirror = nil
+				changed = true
 			}
 			return use, changed
 		},
 		Result: func(r transcript.ToolResult) (transcript.ToolResult, bool) {
-			changed := newResult && r.Text == call.Result.Text
+			changed := result != call.Result.Text && r.Text == call.Result.Text
 			if changed {
 				r.Text = result
 			}

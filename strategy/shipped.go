@@ -11,23 +11,16 @@ import (
 // and keep every input. Unlike the originals they count in o200k tokens, and
 // never touch a pinned call.
 
-// Mask is SWE-agent's rule: only the newest results stay.
-type Mask struct{ Keep int }
+// Mask keeps only the newest Keep results once the past has more than Trigger tokens.
+// That is Anthropic's rule for clearing tool uses. With no trigger it is SWE-agent's.
+type Mask struct{ Trigger, Keep int }
 
-// Compact replaces all but the last m.Keep results.
+// Compact replaces the older results.
 func (m Mask) Compact(_ context.Context, past *Past) (*Result, error) {
-	return past.clearResults(past.Calls[:max(0, len(past.Calls)-m.Keep)]), nil
-}
-
-// ClearToolUses is Anthropic's rule: it masks once the context passes a size.
-type ClearToolUses struct{ Trigger, Keep int }
-
-// Compact replaces all but the last c.Keep results if the past has more than c.Trigger tokens.
-func (c ClearToolUses) Compact(ctx context.Context, past *Past) (*Result, error) {
-	if past.Limit(1) <= c.Trigger {
+	if past.Limit(1) <= m.Trigger {
 		return past.clearResults(nil), nil
 	}
-	return Mask{c.Keep}.Compact(ctx, past)
+	return past.clearResults(past.Calls[:max(0, len(past.Calls)-m.Keep)]), nil
 }
 
 // OpenCodePrune is OpenCode's rule. It spares the last two user turns and the
@@ -36,22 +29,23 @@ type OpenCodePrune struct{ Protect, Minimum int }
 
 // Compact replaces the results that the rule does not spare.
 func (o OpenCodePrune) Compact(_ context.Context, past *Past) (*Result, error) {
-	spareFrom, prompts := 0, 0
-	for i := len(past.Messages) - 1; i >= 0 && prompts < 2; i-- {
+	var prompts []int
+	for i := range past.Messages {
 		if m := &past.Messages[i]; m.IsPrompt() && m.Origin != transcript.Host {
-			if prompts++; prompts == 2 {
-				spareFrom = i
-			}
+			prompts = append(prompts, i)
 		}
 	}
 	var old []transcript.Call
-	seen, freed := 0, 0
+	var seen, freed int
 	for _, call := range slices.Backward(past.Calls) {
-		if call.UseAt < spareFrom {
-			tokens := past.Meter.Text(call.Result.Text).Tokens
-			if seen += tokens; seen > o.Protect {
-				old, freed = append(old, call), freed+tokens
-			}
+		if len(prompts) < 2 || call.UseAt >= prompts[len(prompts)-2] {
+			continue
+		}
+		tokens := past.Meter.Text(call.Result.Text).Tokens
+		seen += tokens
+		if seen > o.Protect {
+			old = append(old, call)
+			freed += tokens
 		}
 	}
 	if freed <= o.Minimum {
@@ -61,10 +55,12 @@ func (o OpenCodePrune) Compact(_ context.Context, past *Past) (*Result, error) {
 }
 
 func (p *Past) clearResults(calls []transcript.Call) *Result {
-	changes, cleared := p.NoChanges(), false
+	changes := p.NoChanges()
+	cleared := false
 	for _, call := range calls {
 		if !call.Pinned && call.Result.Text != "" {
-			changes[call.Number], cleared = replace(call, call.Use.Input, ResultRemoved), true
+			changes[call.Number] = replace(call, call.Use.Input, ResultRemoved)
+			cleared = true
 		}
 	}
 	if !cleared {

@@ -17,7 +17,6 @@ import (
 	. "github.com/jevbench/jevbench/internal/fixture"
 	"github.com/jevbench/jevbench/internal/risk"
 	"github.com/jevbench/jevbench/internal/stub"
-	"github.com/jevbench/jevbench/internal/summarise"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/strategy"
 	"github.com/jevbench/jevbench/transcript"
@@ -59,7 +58,7 @@ func TestFreeRulesKeepToTheBudgetAndBreakNothing(t *testing.T) {
 			if budget == 1 {
 				assert.Equal(t, past.Messages, result.Messages)
 			}
-			for _, f := range risk.NewAuditor(past.Index, nil, nil, &risk.Memo{}).Audit(past.Compare(result.Messages), nil) {
+			for _, f := range risk.NewAuditor(past.Index, nil, nil, past.Texts).Audit(past.Compare(result.Messages), nil) {
 				assert.NotContains(t, []*risk.Flag{
 					risk.UnmarkedDrop, risk.SplitSurrogate, risk.OrphanedResult, risk.SeparatedResult, risk.EmptyMessage, risk.ChangedProse, risk.ChangedPinned,
 				}, f.Flag)
@@ -98,7 +97,7 @@ func sketch(past *strategy.Past, result *strategy.Result) string {
 	var parts []string
 	c := past.Compare(result.Messages)
 	for i, call := range past.Calls {
-		if c.KeptInput(i) && c.KeptResult(i) {
+		if c.KeptWhole(i) {
 			parts = append(parts, strings.ToUpper(call.Use.ID))
 		} else if c.After[i].Use != nil {
 			parts = append(parts, call.Use.ID)
@@ -121,7 +120,6 @@ func TestWhatEachStrategyKeeps(t *testing.T) {
 		}
 		return map[string]float64{"c": 0.1}[about.CallID]
 	})
-	summary := Prompt("So far.")
 	for _, test := range []struct {
 		strategy strategy.Strategy
 		want     string
@@ -135,13 +133,10 @@ func TestWhatEachStrategyKeeps(t *testing.T) {
 		{byRank(scores, 0.25, false), "B c"},
 		{strategy.Mask{Keep: 1}, "a b c D"},
 		{strategy.Mask{Keep: 5}, "A B C D not_triggered"},
-		{strategy.ClearToolUses{Trigger: 1000, Keep: 3}, "a B C D"},
-		{strategy.ClearToolUses{Trigger: 2000, Keep: 3}, "A B C D not_triggered"},
+		{strategy.Mask{Trigger: 1000, Keep: 3}, "a B C D"},
+		{strategy.Mask{Trigger: 2000, Keep: 3}, "A B C D not_triggered"},
 		{strategy.OpenCodePrune{Protect: 800, Minimum: 200}, "a b C D"},
 		{strategy.OpenCodePrune{Protect: 800, Minimum: 210}, "A B C D not_triggered"},
-		{summarise.TopUp{Base: summary, Tokens: 240}, "B D So far."},
-		{summarise.TopUp{Tokens: 100}, "D [earlier conversation removed]"},
-		{summarise.TopUp{Base: summary, Tokens: 1}, "infeasible"},
 	} {
 		assert.Equal(t, test.want, sketch(past, compact(t, test.strategy, past)), "%+v", test.strategy)
 	}

@@ -125,7 +125,6 @@ func Chars(messages []Message) int {
 }
 
 // Path returns the file that a read or an edit works on, as its JSON spells it, or "" if its input names none.
-// For the files of a patch, see [ToolUse.Files].
 func (u *ToolUse) Path() string {
 	if u.Kind != Read && u.Kind != Edit {
 		return ""

@@ -59,7 +59,7 @@ func (s *Stretch) Trusted() int {
 	return s.Doubts[0].At
 }
 
-// DoubtAt returns the stretch's first doubt if that touches the context of n messages, and otherwise nil.
+// DoubtAt returns the stretch's first doubt if no more than n messages come before it, and otherwise nil.
 func (s *Stretch) DoubtAt(n int) *Doubt {
 	if len(s.Doubts) == 0 || n < s.Doubts[0].At {
 		return nil
@@ -67,7 +67,7 @@ func (s *Stretch) DoubtAt(n int) *Doubt {
 	return &s.Doubts[0]
 }
 
-// A Request is one asking of the model for a reply.
+// A Request is one that the host sent to its model for a reply.
 type Request struct {
 	// At is the number of messages that the stretch had at the time.
 	At int

@@ -1,7 +1,6 @@
 package transcript_test
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -9,7 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "github.com/jevbench/jevbench/internal/fixture"
-	"github.com/jevbench/jevbench/internal/pairing"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -20,12 +18,6 @@ func TestCallsArePinnedByEitherHalf(t *testing.T) {
 	assert.Equal(t, "x", calls[0].Result.Text)
 	assert.False(t, calls[0].Pinned)
 	assert.True(t, calls[1].Pinned)
-}
-
-func TestFloorKeepsProseAndPinnedCalls(t *testing.T) {
-	pinned := Join(Shell("b", "ls", "y"), Say("1"), Prompt("2"), Say("3"), Prompt("4"))
-	messages := Join(Prompt("go"), Say("Looking."), Shell("a", "ls", "x"), pinned)
-	assert.Equal(t, Join(Prompt("go"), Say("Looking."), pinned), pairing.NewIndex(messages).Floor())
 }
 
 func TestTurns(t *testing.T) {
@@ -60,26 +52,4 @@ func TestJSONRoundTripIsVerbatim(t *testing.T) {
 	again, err := json.Marshal(messages, transcript.JSONOptions)
 	require.NoError(t, err)
 	assert.Equal(t, text, string(again)) // The bytes must match, not only the values.
-}
-
-func TestCompare(t *testing.T) {
-	past := Join(Prompt("go"), Say("Done."), Shell("a", "ls", "x"), Say("Done."), Shell("b", "ls", "y"), Say("Bye."))
-	for name, test := range map[string]struct {
-		output Messages
-		source []int
-		whole  bool
-	}{
-		"unchanged":     {past, []int{0, 1, 2, 3, 4, 5, 6, 7}, true},
-		"marked":        {Join(Prompt("go"), Say("Done.\n[cut]"), Say("Done."), Say("[cut]"), Say("Bye.")), []int{0, 1, 4, -1, 7}, true},
-		"prose deleted": {Join(Prompt("go"), Shell("b", "ls", "y"), Say("Bye.")), []int{0, 5, 6, 7}, false},
-		"prose changed": {Join(Prompt("stop"), Say("Done."), Say("Done."), Say("Bye.")), []int{-1, 1, 4, 7}, false},
-	} {
-		c := pairing.NewIndex(past).Compare(test.output)
-		assert.Equal(t, test.source, c.Source, name)
-		assert.Equal(t, test.whole, !slices.ContainsFunc([]int{0, 1, 4, 7}, c.LostText), name)
-	}
-	index := pairing.NewIndex(Join(Prompt("go"), Shell("old", "ls", "x"), Chat()[:4], Shell("pinned", "ls", "y")))
-	assert.True(t, index.Compare(index.Floor()).KeepsFloor())
-	assert.False(t, index.Compare(Join(index.Messages[:8], Result("pinned", "…"))).KeepsFloor())
-	assert.False(t, index.Compare(index.Messages[1:]).KeepsFloor())
 }

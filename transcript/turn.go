@@ -24,7 +24,8 @@ func (m *Message) IsPrompt() bool {
 func Turns(messages []Message) []Turn {
 	var turns []Turn
 	inTurn := false
-	reply, replySpoke := 0, false
+	reply := 0 // where the latest reply starts
+	replySpoke := false
 	for i := range messages {
 		m := &messages[i]
 		if m.IsPrompt() {
@@ -34,7 +35,8 @@ func Turns(messages []Message) []Turn {
 		if m.Role == Assistant && (!inTurn || StartsReply(messages, i)) {
 			reply, replySpoke = i, false
 			if !inTurn {
-				turns, inTurn = append(turns, Turn{Start: i}), true
+				turns = append(turns, Turn{Start: i})
+				inTurn = true
 			}
 		}
 		if !inTurn {

@@ -1,22 +1,23 @@
 package fact
 
 import (
-	"bytes"
 	"regexp"
+	"strings"
 )
 
 // isOwn reports whether the name at line[at:end] looks like the project's own,
 // and not a library's, which a model knows without having seen it. It does if
 // the line declares it, or if it is long and stands without a qualifier.
-func isOwn(line []byte, at, end int) bool {
+func isOwn(line string, at, end int) bool {
 	const long = 12
-	return end-at >= long && (at == 0 || line[at-1] != '.' && line[at-1] != '/') || declares(line[:at], line[end:])
+	qualified := at > 0 && (line[at-1] == '.' || line[at-1] == '/')
+	return end-at >= long && !qualified || declares(line[:at], line[end:])
 }
 
 var declaringWords = set(`func function fn fun def defp defmodule class type struct enum interface trait mod
 	const var let val mut static define`)
 
-// The forms of a line that starts with the name that it declares, as they go on after it.
+// declaredFirst matches the rest of a line that starts with the name that it declares.
 var declaredFirst = regexp.MustCompile(`^(` +
 	` :?= |, \w+ := ` + // a variable
 	`| [*\[a-z][\w.*\[\]]*( [\x60/=]|$)| [A-Z]\w*( [\x60/=]|$)` + // a Go field or constant
@@ -26,27 +27,25 @@ var declaredFirst = regexp.MustCompile(`^(` +
 	`)`)
 
 // declares judges from the text before and after a name whether the line defines it.
-func declares(before, after []byte) bool {
+func declares(before, after string) bool {
 	const reach = 120
-	before, after = before[max(0, len(before)-reach):], after[:min(len(after), reach)]
+	before = before[max(0, len(before)-reach):]
+	after = after[:min(len(after), reach)]
 	switch {
-	case len(before) == 0:
-		return declaredFirst.Match(after)
-	case bytes.HasPrefix(after, []byte(" :=")), bytes.HasSuffix(before, []byte(`json:"`)):
+	case before == "":
+		return declaredFirst.MatchString(after)
+	case strings.HasPrefix(after, " :="), strings.HasSuffix(before, `json:"`):
 		return true
-	case string(before) == ".":
-		return bytes.HasPrefix(after, []byte(" {")) // a CSS class
-	case bytes.HasSuffix(before, []byte(") ")):
-		return bytes.HasPrefix(after, []byte("(")) && bytes.Contains(before, []byte("func (")) // a Go method
-	case bytes.HasPrefix(before, []byte("const [")):
-		return !bytes.Contains(before, []byte("]"))
-	case bytes.HasPrefix(before, []byte("defmodule ")), string(before) == "attribute :", string(before) == "field :":
+	case before == ".":
+		return strings.HasPrefix(after, " {") // a CSS class
+	case strings.HasSuffix(before, ") "):
+		return strings.HasPrefix(after, "(") && strings.Contains(before, "func (") // a Go method
+	case strings.HasPrefix(before, "const ["):
+		return !strings.Contains(before, "]")
+	case strings.HasPrefix(before, "defmodule "), before == "attribute :", before == "field :":
 		return true
 	}
-	before, spaced := bytes.CutSuffix(before, []byte(" "))
-	start := len(before)
-	for start > 0 && isWord[before[start-1]] {
-		start--
-	}
-	return spaced && declaringWords[string(before[start:])]
+	before, spaced := strings.CutSuffix(before, " ")
+	lastWord := before[len(strings.TrimRight(before, wordBytes)):]
+	return spaced && declaringWords[lastWord]
 }

@@ -1,6 +1,7 @@
 package fact
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -46,39 +47,29 @@ func InInput(use *transcript.ToolUse) []Candidate {
 	passage := 0
 	input := toolinput.Parse(use.Input)
 	for _, field := range input.Fields {
-		key, value := strings.ToLower(field.Key), field.Text
-		if isLabelField(key) {
+		key := strings.ToLower(field.Key)
+		if slices.ContainsFunc(labelEndings, func(ending string) bool { return strings.HasSuffix(key, ending) }) {
 			continue
 		}
-		candidates = appendNames(candidates, value)
+		candidates = appendNames(candidates, field.Text)
 		passage++
 		switch {
 		case field.IsCommand, use.Kind == transcript.Shell && !input.IsScript:
 			// An agent retypes a command from habit, not from its context.
 		case use.Kind == transcript.Edit && strings.HasPrefix(key, "old"):
-			candidates = appendLines(candidates, value, 0)
+			candidates = appendLines(candidates, field.Text, 0)
 		default:
-			candidates = appendLines(candidates, value, passage)
+			candidates = appendLines(candidates, field.Text, passage)
 		}
 	}
 	return candidates
 }
 
-// isLabelField reports whether an input field only describes or configures the call.
-func isLabelField(key string) bool {
-	for _, ending := range [...]string{"description", "status", "mode", "model", "type", "activeform"} {
-		if strings.HasSuffix(key, ending) {
-			return true
-		}
-	}
-	return false
-}
+// labelEndings end the keys of the input fields that only describe or configure a call.
+var labelEndings = []string{"description", "status", "mode", "model", "type", "activeform"}
 
 func appendLines(candidates []Candidate, text string, passage int) []Candidate {
 	for raw := range strings.Lines(text) {
-		if len(raw) < minLine {
-			continue
-		}
 		if line := Normalise(raw); isLine(line) {
 			candidates = append(candidates, Candidate{Line, line, passage})
 		}
@@ -86,6 +77,7 @@ func appendLines(candidates []Candidate, text string, passage int) []Candidate {
 	return candidates
 }
 
+// isLine reports whether a normalised line could be a fact.
 func isLine(normal string) bool {
 	return jstext.Len(normal) >= minLine && strings.ContainsFunc(normal, unicode.IsLetter) && !isRedacted(normal) && !isPath(normal)
 }

@@ -93,8 +93,9 @@ func TestALongNameIsOwnUnlessQualified(t *testing.T) {
 	assert.False(t, m.Scan("go lib.settleInvoices(ctx)")[0].Own)
 }
 
-func TestMentions(t *testing.T) {
-	assert.Equal(t, []string{"rate-card.go", "9f31c0e", "48213"}, fact.Mentions("src/rate-card.go: at 9f31c0e, x.Total is 48213, not 40000."))
+func TestCitations(t *testing.T) {
+	cited := new(fact.Index).Citations("src/rate-card.go: at 9f31c0e, x.Total is 48213, not 40000.")
+	assert.Equal(t, []string{"rate-card.go", "9f31c0e", "48213"}, cited)
 }
 
 func FuzzScan(f *testing.F) {
@@ -107,7 +108,7 @@ func FuzzScan(f *testing.F) {
 		}
 		m.Add(pattern)
 		for _, hit := range m.Scan(text) {
-			assert.Less(t, int(hit.Offset+hit.Column), len(text))
+			assert.Less(t, int(hit.Offset), len(text))
 		}
 		assert.NotEmpty(t, m.Scan("x "+pattern))
 	})
@@ -134,4 +135,36 @@ func TestAScriptGivesTheFactsOfItsCommands(t *testing.T) {
 	var m fact.Matcher
 	m.Add("rates_test.go")
 	assert.Len(t, m.Scan(fact.Readable(transcript.Piece{Text: script.Input, Part: transcript.Input})), 1)
+}
+
+func TestAnIndexSplitsATextOnce(t *testing.T) {
+	const declaration = "func applyVolumeTariff(rates Table) {"
+	const text = "  1→" + declaration + "\n\n  3→\tapplyVolumeTariff(x) // rates.go"
+	var index fact.Index
+	split := index.WithMentions(text)
+	assert.Same(t, split, index.WithMentions(text))
+
+	assert.Equal(t, 3, split.Len())
+	assert.Equal(t, "  1→"+declaration+"\n\n", split.Lines(0, 2))
+	assert.Equal(t, []fact.Item{
+		{Kind: fact.Identifier, Len: len("applyVolumeTariff")},
+		{Kind: fact.Line, Len: len(declaration)},
+		{Kind: fact.File, Len: len("rates.go")},
+		{Kind: fact.Line, Len: len("applyVolumeTariff(x) // rates.go")},
+	}, index.Items)
+	assert.Equal(t, []fact.Mention{{Item: 0, Declares: true}, {Item: 1, Declares: true}}, split.Mentions(0, 1))
+	assert.Equal(t, []fact.Mention{{Item: 0}, {Item: 2}, {Item: 3}}, split.Mentions(1, 3))
+	assert.EqualValues(t, 2, index.Item("rates.go"))
+	assert.EqualValues(t, -1, index.Item("other.go"))
+}
+
+func TestScanningAnInputIsScanningItsReadableText(t *testing.T) {
+	var m fact.Matcher
+	m.Add("rates.go")
+	use := fixture.Use("a", "Edit", "file_path", "src/rates.go", "old_string", "", "new_string", "x\n// rates.go\n")[0].Uses[0]
+	piece := transcript.Piece{Text: use.Input, Part: transcript.Input}
+	hits, length := m.ScanPiece(&fact.Index{}, piece)
+	assert.Len(t, hits, 2)
+	assert.Equal(t, m.Scan(fact.Readable(piece)), hits)
+	assert.Len(t, fact.Readable(piece), length)
 }

@@ -1,6 +1,7 @@
 package fact
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/jevbench/jevbench/estimator"
@@ -24,25 +25,15 @@ var (
 	wellKnownFiles = set(`readme.md changelog.md contributing.md license.md claude.md agents.md skill.md package.json
 		package-lock.json pnpm-lock.yaml yarn.lock tsconfig.json go.mod go.sum main.go cargo.toml cargo.lock main.rs lib.rs
 		mod.rs setup.py setup.cfg pyproject.toml requirements.txt __init__.py conftest.py main.py mix.exs index.js index.ts
-		index.tsx index.html pom.xml docker-compose.yml golangci.yml golangci.yaml eslintrc.json vite.config.ts vitest.config.ts app.js node.js next.js vue.js console.log`)
+		index.tsx index.html pom.xml docker-compose.yml golangci.yml golangci.yaml eslintrc.json vite.config.ts vitest.config.ts
+		app.js node.js next.js vue.js console.log`)
 )
 
-// inTerm marks the bytes that make up a term: word characters, dots and hyphens.
-var inTerm = func() [256]bool {
-	table := isWord
-	table['.'], table['-'] = true, true
-	return table
-}()
-
-func trimTerm(term string) string {
-	for term != "" && !isWord[term[0]] {
-		term = term[1:]
-	}
-	for term != "" && !isWord[term[len(term)-1]] {
-		term = term[:len(term)-1]
-	}
-	return term
-}
+// A term is a run of word characters, dots and hyphens, without the dots and hyphens at its ends.
+var (
+	inTerm        = byteSet(wordBytes + ".-")
+	isDotOrHyphen = byteSet(".-")
+)
 
 // appendNames adds the names in text.
 func appendNames(candidates []Candidate, text string) []Candidate {
@@ -51,13 +42,14 @@ func appendNames(candidates []Candidate, text string) []Candidate {
 		for end < len(text) && inTerm[text[end]] {
 			end++
 		}
-		term := trimTerm(text[start:end])
-		isFolder := end < len(text) && (text[end] == '/' || text[end] == '\\') && end+1 < len(text) && inTerm[text[end+1]]
+		term := trim(text[start:end], &isDotOrHyphen)
+		isFolder := end+1 < len(text) && (text[end] == '/' || text[end] == '\\') && inTerm[text[end+1]]
 		isGlob := start > 0 && text[start-1] == '*' && (start < 2 || text[start-2] != '*')
 		switch {
 		case start > 0 && text[start-1] == '#' && isIssueNumber(term):
 			candidates = append(candidates, Candidate{Kind: Number, Text: "#" + term})
-		case len(term) < 4 || isRedacted(term):
+		case len(term) < 4 || hasOnly(term[1:], &isLower) && !isDigit[term[0]] || isRedacted(term):
+			// An ordinary word is no name.
 		case isFileName(term):
 			if !isFolder && !isGlob && !wellKnownFiles[strings.ToLower(term)] {
 				candidates = append(candidates, Candidate{Kind: File, Text: term})
@@ -94,11 +86,6 @@ func isFileName(term string) bool {
 	return dot > 0 && fileExtensions[term[dot+1:]] && !strings.Contains(term, " ")
 }
 
-const (
-	digits   = "0123456789"
-	counting = digits + "0"
-)
-
 func isLongNumber(word string) bool {
 	return len(word) >= 5 && isArbitraryNumber(word)
 }
@@ -107,9 +94,10 @@ func isIssueNumber(word string) bool {
 	return 2 <= len(word) && len(word) <= 4 && isArbitraryNumber(word)
 }
 
-// isArbitraryNumber leaves out the round and counting numbers that anyone might pick.
+// isArbitraryNumber leaves out the numbers that anyone might pick, such as 40000, 12345 and 77777.
 func isArbitraryNumber(word string) bool {
-	return allUpTo(word, 0) && !strings.HasSuffix(word, "000") && !strings.Contains(counting, word) && strings.Trim(word, word[:1]) != ""
+	const counting = digits + "0"
+	return hasOnly(word, &isDigit) && !strings.HasSuffix(word, "000") && !strings.Contains(counting, word) && strings.Trim(word, word[:1]) != ""
 }
 
 var standards = set("SHA UTF ISO RFC AES PEP GPT CVE IEEE")
@@ -123,7 +111,7 @@ func isTicket(term string) bool {
 
 // isHash leaves out made-up examples such as abc1234.
 func isHash(word string) bool {
-	return len(word) >= 7 && allUpTo(word, 'f') &&
+	return len(word) >= 7 && hasOnly(word, &isHex) &&
 		strings.ContainsAny(word, digits) && strings.ContainsAny(word, "abcdef") &&
 		!strings.Contains(word, "abc12") && !strings.Contains(word, "a1b2c") && !strings.Contains(word, "12345")
 }
@@ -132,10 +120,9 @@ func isUUID(term string) bool {
 	return len(term) == 36 && strings.Count(term, "-") == 4 && isHash(strings.ReplaceAll(term, "-", ""))
 }
 
-// allUpTo reports whether word has only digits, and letters from a up to last.
-func allUpTo(word string, last byte) bool {
-	for _, b := range []byte(word) {
-		if (b < '0' || b > '9') && (b < 'a' || b > last) {
+func hasOnly(word string, set *[256]bool) bool {
+	for i := range len(word) {
+		if !set[word[i]] {
 			return false
 		}
 	}
@@ -152,18 +139,13 @@ func isCompound(word string) bool {
 	return false
 }
 
-// mayName marks the bytes without which a term is no file name, hash or number.
-var mayName = func() (table [256]bool) {
-	for _, b := range []byte(digits + ".") {
-		table[b] = true
-	}
-	return table
-}()
+// isDigitOrDot marks the bytes without which a term is no file name, hash or number.
+var isDigitOrDot = byteSet(digits + ".")
 
-// Mentions returns the file names, hashes and long numbers in text, which are what a claim can be checked by.
-func Mentions(text string) (names []string) {
+// citations returns the file names, hashes and long numbers in text.
+func citations(text string) (names []string) {
 	for at := 0; at < len(text); at++ {
-		if !mayName[text[at]] {
+		if !isDigitOrDot[text[at]] {
 			continue
 		}
 		start := at
@@ -176,9 +158,9 @@ func Mentions(text string) (names []string) {
 		if at-start < 5 {
 			continue
 		}
-		if term := trimTerm(text[start:at]); isFileName(term) || isLongNumber(term) || isHash(term) || isUUID(term) {
+		if term := trim(text[start:at], &isDotOrHyphen); isFileName(term) || isLongNumber(term) || isHash(term) || isUUID(term) {
 			names = append(names, term)
 		}
 	}
-	return names
+	return slices.Compact(names)
 }

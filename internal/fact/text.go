@@ -10,75 +10,124 @@ import (
 	"github.com/jevbench/jevbench/transcript"
 )
 
-var isWord, isSpace = func() (word, space [256]bool) {
-	for b := range word {
-		word[b] = b == '_' || '0' <= b && b <= '9' || 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z'
-		space[b] = b == ' ' || '\t' <= b && b <= '\r'
-	}
-	return word, space
-}()
+const (
+	digits    = "0123456789"
+	lowercase = "abcdefghijklmnopqrstuvwxyz"
+	wordBytes = "_ABCDEFGHIJKLMNOPQRSTUVWXYZ" + lowercase + digits
+)
 
-// Readable returns a piece as a reader sees it: for a tool input, its string
-// values without their JSON escapes, each on lines of its own. A script loses its own escapes too.
+var (
+	isDigit = byteSet(digits)
+	isHex   = byteSet(digits + "abcdef")
+	isLower = byteSet(lowercase)
+	isWord  = byteSet(wordBytes)
+	isSpace = byteSet(" \t\n\v\f\r")
+)
+
+func byteSet(members string) (set [256]bool) {
+	for i := range len(members) {
+		set[members[i]] = true
+	}
+	return set
+}
+
+// trim removes the bytes of a set from both ends of s.
+func trim(s string, set *[256]bool) string {
+	for s != "" && set[s[0]] {
+		s = s[1:]
+	}
+	for s != "" && set[s[len(s)-1]] {
+		s = s[:len(s)-1]
+	}
+	return s
+}
+
+// Readable returns a piece as a model reads it. For a tool input that is its string values, each on lines of its own.
 func Readable(piece transcript.Piece) string {
 	if piece.Part != transcript.Input {
 		return piece.Text
 	}
 	var text strings.Builder
-	text.Grow(len(piece.Text))
 	for value := range jstext.Strings(piece.Text) {
-		if toolinput.IsScript(piece.Text, value) {
-			value.Text = toolinput.Unescaped(value.Text)
-		}
-		text.WriteString(value.Text)
+		text.WriteString(readableValue(piece.Text, value))
 		text.WriteByte('\n')
 	}
 	return text.String()
 }
 
-// Normalise returns a line in the form in which it is matched.
-func Normalise(line string) string { return string(appendNormal(nil, line)) }
-
-// appendNormal appends line without its line-number gutter and outer
-// whitespace, and with one space for each inner run.
-func appendNormal(dst []byte, line string) []byte {
-	line = cutGutter(line)
-	start := len(dst)
-	dst = append(dst, line...)
-	out, afterSpace := start, true
-	for _, b := range dst[start:] {
-		space := isSpace[b]
-		if space {
-			b = ' '
-		}
-		dst[out] = b
-		if !space || !afterSpace {
-			out++
-		}
-		afterSpace = space
+// readableValue returns one string of a tool input. A script has escapes of its own, which are undone too.
+func readableValue(input string, value jstext.StringValue) string {
+	if toolinput.IsScript(input, value) {
+		return toolinput.Unescaped(value.Text)
 	}
-	if afterSpace && out > start {
-		out--
-	}
-	return dst[:out]
+	return value.Text
 }
 
-// cutGutter removes the number that a file viewer puts before a line.
-func cutGutter(line string) string {
+// Normalise returns a line in the form in which it is matched: without its line number
+// and outer whitespace, and with one space for each inner run of whitespace.
+func Normalise(line string) string {
+	line = trim(WithoutLineNumber(line), &isSpace)
+	needsChange := func(i int) bool { return isSpace[line[i]] && (line[i] != ' ' || isSpace[line[i+1]]) }
+	i := 0
+	for i < len(line) && !needsChange(i) {
+		i++
+	}
+	if i == len(line) {
+		return line // Most lines need no copy.
+	}
+	var normal strings.Builder
+	normal.Grow(len(line))
+	normal.WriteString(line[:i])
+	for ; i < len(line); i++ {
+		if !isSpace[line[i]] {
+			normal.WriteByte(line[i])
+		} else if !isSpace[line[i+1]] {
+			normal.WriteByte(' ')
+		}
+	}
+	return normal.String()
+}
+
+// WithoutLineNumber removes the number that a file viewer puts before a line, as in "  12→".
+func WithoutLineNumber(line string) string {
+	const mostDigits = 6
 	start := 0
 	for start < len(line) && line[start] == ' ' {
 		start++
 	}
 	end := start
-	for end < len(line) && '0' <= line[end] && line[end] <= '9' {
+	for end < len(line) && isDigit[line[end]] {
 		end++
 	}
-	if end > start && end-start <= 6 {
-		for _, mark := range [...]string{"\t", "→", "| "} {
-			if rest, ok := strings.CutPrefix(line[end:], mark); ok {
-				return rest
-			}
+	if end == start || end-start > mostDigits {
+		return line
+	}
+	for _, separator := range [...]string{"\t", "→", "| "} {
+		if rest, ok := strings.CutPrefix(line[end:], separator); ok {
+			return rest
 		}
 	}
 	return line
+}
+
+// Render writes messages as plain text for a model to read: each piece is [Readable], under a heading.
+func Render(messages []transcript.Message) string {
+	var text strings.Builder
+	tools := map[string]string{}
+	for piece := range transcript.Pieces(messages) {
+		m := &messages[piece.Message]
+		for _, use := range m.Uses {
+			tools[use.ID] = use.Tool
+		}
+		heading := string(m.Role)
+		switch piece.Part {
+		case transcript.Input:
+			heading = "call of " + tools[piece.ID]
+		case transcript.Output:
+			heading = "result of " + tools[piece.ID]
+		}
+		body := strings.ToValidUTF8(strings.TrimRight(Readable(piece), "\n"), "\uFFFD")
+		text.WriteString("=== " + heading + " ===\n" + body + "\n")
+	}
+	return text.String()
 }

@@ -1,124 +1,140 @@
 package foresight
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/jevbench/jevbench/internal/fact"
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/strategy"
+	"github.com/jevbench/jevbench/transcript"
 )
 
 const (
-	// blockLines stay or go together. Fewer would score higher, and read as scraps.
+	// blockLines is how many lines stay or go together. Fewer would score higher, and read as scraps.
 	blockLines = 4
 	// shortValue is the length up to which a string of an input, such as a path, stays with its call.
 	shortValue = 160
 	gap        = "[…]\n"
 	// gapTokens and removedTokens are about what the markers cost.
-	gapTokens, removedTokens = 3, 4
+	gapTokens     = 3
+	removedTokens = 4
 )
 
-// A block is some lines of a call or, with no text, the call itself: its input's short strings, and markers.
+// A block is some lines of a call. A call's first block is its frame instead: the short strings of
+// its input, and the markers. No other block of a call can stay without its frame.
 type block struct {
-	call int32
-	text *text
-	// from and to bound its lines.
-	from, to int32
-	tokens   float32
-	prior    float32
+	call int
+	// text is nil for a frame. Otherwise the block is its lines from start up to end.
+	text       *fact.Text
+	start, end int
+	mentions   []fact.Mention
+	tokens     float32
+	prior      float32
 }
 
-// A layout divides the candidates into blocks.
-type layout struct {
-	blocks []block
-	// starts has the index of each call's own block, which its others follow, and then the number of blocks.
-	starts []int32
+func (f *field) isShort() bool {
+	return len(f.Whole) <= shortValue || strings.HasSuffix(strings.ToLower(f.value.Key), "path")
 }
 
-func isShort(t *text) bool { return len(t.text) <= shortValue || t.isPath }
-
-// layOut takes the tokens of a piece to be spread evenly over its bytes.
-func (s *Survey) layOut() *layout {
-	l := &layout{}
-	for i := range s.calls {
-		c, own := &s.calls[i], len(l.blocks)
-		l.starts, l.blocks = append(l.starts, int32(own)), append(l.blocks, block{call: int32(i), tokens: float32(c.InputTokens + removedTokens)})
-		for v := range c.input.texts {
-			if t, value := &c.input.texts[v], c.input.values[v]; !isShort(t) {
-				tokens := float32(c.InputTokens*(value.End-value.Start)) / float32(len(c.Use.Input))
-				l.blocks[own].tokens += gapTokens - tokens
-				l.divide(i, t, tokens)
-			}
+// addBlocks divides candidate i into blocks. It takes the tokens of a piece to be spread evenly over its bytes.
+func (p *Plan) addBlocks(i int) {
+	c := &p.calls[i]
+	at := len(p.blocks)
+	p.blocks = append(p.blocks, block{})
+	frame := block{call: i, tokens: float32(c.InputTokens + removedTokens)}
+	for _, f := range c.input {
+		if f.isShort() {
+			frame.mentions = append(frame.mentions, f.Mentions(0, f.Len())...)
+			continue
 		}
-		for v := range c.result.texts {
-			first := len(l.blocks)
-			l.divide(i, &c.result.texts[v], float32(c.ResultTokens))
-			for j := first; j < len(l.blocks); j++ {
-				l.blocks[j].prior = s.prior(c, &l.blocks[j])
-			}
-		}
+		tokens := float32(c.InputTokens*(f.value.End-f.value.Start)) / float32(len(c.Use.Input))
+		frame.tokens += gapTokens - tokens
+		p.divide(i, f.Text, tokens)
 	}
-	l.starts = append(l.starts, int32(len(l.blocks)))
-	return l
-}
-
-func (l *layout) divide(call int, t *text, tokens float32) {
-	for from := 0; from < len(t.lines); from += blockLines {
-		to := min(from+blockLines, len(t.lines))
-		lines, _ := t.span(from, to)
-		l.blocks = append(l.blocks, block{int32(call), t, int32(from), int32(to), float32(tokens*float32(len(lines))) / float32(len(t.text)), 0})
-	}
-}
-
-// eachMention visits those of a block.
-func (s *Survey) eachMention(b *block, visit func(item int32)) {
-	if b.text != nil {
-		_, mentions := b.text.span(int(b.from), int(b.to))
-		for _, m := range mentions {
-			visit(m.item)
-		}
-		return
-	}
-	for v := range s.calls[b.call].input.texts {
-		if t := &s.calls[b.call].input.texts[v]; isShort(t) {
-			for _, m := range t.mentions {
-				visit(m.item)
-			}
+	p.blocks[at] = frame
+	for _, f := range c.result {
+		first := len(p.blocks)
+		p.divide(i, f.Text, float32(c.ResultTokens))
+		for j := first; j < len(p.blocks); j++ {
+			p.blocks[j].prior = p.prior(c, &p.blocks[j])
 		}
 	}
 }
 
-// write returns a call's input and result with only the blocks that are kept.
-func (s *Survey) write(l *layout, index int32, kept []bool) (input, result string) {
-	c, next := &s.calls[index], l.starts[index]+1
-	excerpt := func(t *text) (text string, some bool) {
+func (p *Plan) divide(call int, text *fact.Text, tokens float32) {
+	for start := 0; start < text.Len(); start += blockLines {
+		end := min(start+blockLines, text.Len())
+		share := float32(tokens*float32(len(text.Lines(start, end)))) / float32(len(text.Whole))
+		p.blocks = append(p.blocks, block{call: call, text: text, start: start, end: end, mentions: text.Mentions(start, end), tokens: share})
+	}
+}
+
+// write returns the input and result of candidate i with only the blocks that are kept.
+func (p *Plan) write(i int, kept []bool) (input, result string) {
+	c := &p.calls[i]
+	next := p.frames[i] + 1
+	// excerpt takes the blocks of the call's next text, and reports whether any of them is kept.
+	excerpt := func(text *fact.Text) (lines string, anyKept bool) {
 		var out strings.Builder
-		for inGap := false; next < l.starts[index+1] && l.blocks[next].text == t; next++ {
-			if b := &l.blocks[next]; kept[next] {
-				lines, _ := t.span(int(b.from), int(b.to))
-				out.WriteString(lines)
-				inGap, some = false, true
-			} else if !inGap {
+		for start := 0; start < text.Len(); start += blockLines {
+			if kept[next] {
+				out.WriteString(text.Lines(start, p.blocks[next].end))
+				anyKept = true
+			} else if start == 0 || kept[next-1] {
 				out.WriteString(gap)
-				inGap = true
 			}
+			next++
 		}
-		if some && kept[next-1] {
+		if anyKept && kept[next-1] {
 			return out.String(), true
 		}
-		return strings.TrimSuffix(out.String(), "\n"), some
+		return strings.TrimSuffix(out.String(), "\n"), anyKept
 	}
-	v := -1
-	input = jstext.Replace(c.Use.Input, c.input.values, func(value string) string {
-		if v++; !isShort(&c.input.texts[v]) {
-			value, _ = excerpt(&c.input.texts[v])
+	fields := c.input
+	input = jstext.Replace(c.Use.Input, p.texts.Values(c.Use.Input), func(value string) string {
+		if !fields[0].isShort() {
+			value, _ = excerpt(fields[0].Text)
 		}
+		fields = fields[1:]
 		return value
 	})
-	if len(c.result.texts) == 0 {
+	if len(c.result) == 0 {
 		return input, c.Result.Text
 	}
-	if result, some := excerpt(&c.result.texts[0]); some {
+	if result, anyKept := excerpt(c.result[0].Text); anyKept {
 		return input, result
 	}
 	return input, strategy.ResultRemoved
+}
+
+// The model learns only from what an agent writes again. The priors give a worth, in the unit
+// of a chance, to what an agent may merely need to know and could not guess.
+const (
+	// valuePrior is for a block with one or two hashes or long numbers. A block with more is a listing.
+	valuePrior = 0.05
+	// troublePrior is for a block that reports trouble, unless it is the text of a file.
+	troublePrior = 0.02
+	// endingPrior is for the last block of a command that failed.
+	endingPrior = 0.05
+)
+
+var troubleWords = []string{"rror", "ERROR", "FAIL", "failed", "panic", "fatal", "warning", "Exception", "rejected", "denied"}
+
+// prior returns the worth of a block of a call's result, beyond its names and lines.
+func (u *Usage) prior(c *call, b *block) float32 {
+	values := 0
+	for _, m := range b.mentions {
+		if kind := u.texts.Items[m.Item].Kind; (kind == fact.Hash || kind == fact.Number) && !u.items[m.Item].inFloor {
+			values++
+		}
+	}
+	worth := valuePrior * flag(values == 1 || values == 2)
+	if c.Use.Kind == transcript.Shell || c.Use.Kind == transcript.Other {
+		lines := b.text.Lines(b.start, b.end)
+		reportsTrouble := slices.ContainsFunc(troubleWords, func(word string) bool { return strings.Contains(lines, word) })
+		endsFailure := b.end == b.text.Len() && c.Result.Status == transcript.Failed
+		worth += troublePrior*flag(reportsTrouble) + endingPrior*flag(endsFailure)
+	}
+	return worth
 }

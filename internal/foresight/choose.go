@@ -5,176 +5,193 @@ import (
 	"context"
 	"slices"
 
+	"github.com/jevbench/jevbench/internal/fact"
 	"github.com/jevbench/jevbench/strategy"
 )
 
 // Strategy returns the strategy that keeps what the model expects to be needed.
 func Strategy(model *Model, budget strategy.Budget) strategy.Strategy {
 	return strategy.Func(func(ctx context.Context, past *strategy.Past) (*strategy.Result, error) {
-		s := NewSurvey(past, &Memo{})
-		return s.Plan(model.Chances(s)).Strategy(budget).Compact(ctx, past)
+		return model.Plan(past).Strategy(budget).Compact(ctx, past)
 	})
 }
 
-// A Plan is a surveyed past with its chances, ready for any budget.
+// A Plan is the blocks of a past with the chances of its items. Every budget can share it.
 type Plan struct {
-	*Survey
-	*layout
+	*Usage
 	chances Chances
-	// offers has the worth of each block while nothing is kept.
-	offers queue
+	blocks  []block
+	// frames has the index in blocks of each call's frame, which its other blocks follow, and then the number of blocks.
+	frames []int
 }
 
 // Plan divides the past into blocks.
-func (s *Survey) Plan(chances Chances) *Plan {
-	p := &Plan{Survey: s, layout: s.layOut(), chances: chances}
-	c := p.newChoice()
-	for i := range p.blocks {
-		if worth := c.worth(int32(i)); worth > 0 {
-			p.offers = append(p.offers, offer{int32(i), worth})
-		}
+func (u *Usage) Plan(chances Chances) *Plan {
+	p := &Plan{Usage: u, chances: chances, frames: []int{0}}
+	for i := range u.calls {
+		p.addBlocks(i)
+		p.frames = append(p.frames, len(p.blocks))
 	}
-	heap.Init(&p.offers)
 	return p
 }
 
-// Strategy is for the plan's own past only.
+// Strategy returns the strategy that spends a budget by the plan. It can compact only the plan's own past.
 func (p *Plan) Strategy(budget strategy.Budget) strategy.Strategy {
+	const overfill = 1.03 // The sizes of blocks are estimates, and trimming is exact.
 	return strategy.Choosing(budget, func(selection *strategy.Selection) {
-		c := p.newChoice()
-		c.fill(float32(selection.Spare()) * 1.03)
+		c := &choice{Plan: p, missing: slices.Clone(p.chances), kept: make([]bool, len(p.blocks)), summed: make([]int32, len(p.chances))}
+		c.fill(float32(selection.Spare()) * overfill)
 		c.trim(selection.Spare())
-		for _, b := range c.order {
-			if p.blocks[b].text == nil {
-				input, result := p.write(p.layout, p.blocks[b].call, c.kept)
-				selection.KeepAs(int(p.blocks[b].call), input, result)
+		for _, i := range c.order {
+			if b := &p.blocks[i]; b.text == nil {
+				input, result := p.write(b.call, c.kept)
+				selection.KeepAs(b.call, input, result)
 			}
 		}
 		selection.KeepNewest()
 	})
 }
 
-// A choice takes blocks by the number of new needed items that they are expected to have for each token.
+// A choice is the blocks that are kept for one budget.
 type choice struct {
 	*Plan
-	// left is the chance of each item that no kept block has.
-	left Chances
-	kept []bool
-	// order lists the kept blocks. A call's own comes before its others.
-	order []int32
-	// seen says in which count an item was last met.
-	seen  []int32
-	count int32
+	// missing has the chance of each item that no kept block has, and 0 for the others.
+	missing Chances
+	kept    []bool
+	// order lists the kept blocks as they were chosen. A call's frame comes before its other blocks.
+	order []int
+	// sums counts the calls of worth. summed has the last of them that met each item, so that an item counts once in each.
+	sums   int32
+	summed []int32
 }
 
-func (p *Plan) newChoice() *choice {
-	return &choice{Plan: p, left: slices.Clone(p.chances), kept: make([]bool, len(p.blocks)), seen: make([]int32, len(p.chances))}
-}
+func (c *choice) frameOf(i int) int { return c.frames[c.blocks[i].call] }
 
-func (c *choice) own(i int32) int32 { return c.starts[c.blocks[i].call] }
-
-// cost includes the call's own block if that is not kept yet, and the gap that a block opens or closes.
-func (c *choice) cost(i int32) float32 {
+// cost returns the tokens that keeping a block adds, with the gaps that it opens or closes, and its frame if that is not kept yet.
+func (c *choice) cost(i int) float32 {
 	b := &c.blocks[i]
 	if b.text == nil {
 		return b.tokens
 	}
 	tokens := b.tokens + gapTokens
-	if b.from == 0 || c.kept[i-1] {
+	if b.start == 0 || c.kept[i-1] {
 		tokens -= gapTokens
 	}
-	if int(b.to) == len(b.text.lines) || c.kept[i+1] {
+	if b.end == b.text.Len() || c.kept[i+1] {
 		tokens -= gapTokens
 	}
-	if !c.kept[c.own(i)] {
-		tokens += c.blocks[c.own(i)].tokens
+	if frame := c.frameOf(i); !c.kept[frame] {
+		tokens += c.blocks[frame].tokens
 	}
 	return max(tokens, 1)
 }
 
-func (c *choice) worth(i int32) float32 {
-	gain := c.blocks[i].prior
-	c.count++
-	add := func(item int32) {
-		if c.seen[item] != c.count {
-			c.seen[item], gain = c.count, gain+c.left[item]
-		}
-	}
-	if c.eachMention(&c.blocks[i], add); gain > 0 && !c.kept[c.own(i)] {
-		c.eachMention(&c.blocks[c.own(i)], add)
+// worth returns how many needed items a block is expected to add for each token of its cost.
+func (c *choice) worth(i int) float32 {
+	c.sums++
+	gain := c.addMissing(c.blocks[i].prior, c.blocks[i].mentions)
+	if frame := c.frameOf(i); gain > 0 && !c.kept[frame] {
+		gain = c.addMissing(gain, c.blocks[frame].mentions)
 	}
 	return gain / max(c.cost(i), 1)
 }
 
-func (c *choice) keep(i int32) {
-	c.kept[i], c.order = true, append(c.order, i)
-	c.eachMention(&c.blocks[i], func(item int32) { c.left[item] = 0 })
+func (c *choice) addMissing(gain float32, mentions []fact.Mention) float32 {
+	for _, m := range mentions {
+		if c.summed[m.Item] != c.sums {
+			c.summed[m.Item] = c.sums
+			gain += c.missing[m.Item]
+		}
+	}
+	return gain
 }
 
-// fill is greedy. An offer's worth is checked when it comes up, and it is made again wherever a block gets cheaper.
+func (c *choice) keep(i int) {
+	c.kept[i] = true
+	c.order = append(c.order, i)
+	for _, m := range c.blocks[i].mentions {
+		c.missing[m.Item] = 0
+	}
+}
+
+// fill keeps the block of most worth until the spare tokens are spent. An offer is checked
+// when it comes up, since its worth falls as other blocks are kept.
 func (c *choice) fill(spare float32) {
-	offers := slices.Clone(c.offers)
-	renew := func(from, to int32) {
-		for i := from; i < to; i++ {
+	const smallestBlock = 8
+	var offers queue
+	makeOffers := func(start, end int) {
+		for i := start; i < end; i++ {
 			if worth := c.worth(i); worth > 0 && !c.kept[i] {
 				heap.Push(&offers, offer{i, worth})
 			}
 		}
 	}
-	const leastBlock = 8
-	for len(offers) > 0 && spare > leastBlock {
-		best := offers[0]
-		i, own := best.block, c.own(best.block)
-		if worth := c.worth(i); worth < best.worth && worth > 0 && !c.kept[i] {
+	makeOffers(0, len(c.blocks))
+	for len(offers) > 0 && spare > smallestBlock {
+		i := offers[0].block
+		worth := c.worth(i)
+		if worth < offers[0].worth && worth > 0 && !c.kept[i] {
 			offers[0].worth = worth
 			heap.Fix(&offers, 0)
 			continue
-		} else if offers.dropFirst(); worth == 0 || c.kept[i] || c.cost(i) > spare {
+		}
+		heap.Pop(&offers)
+		if worth == 0 || c.kept[i] || c.cost(i) > spare {
 			continue
 		}
 		spare -= c.cost(i)
-		from, to := max(i-1, own), min(i+2, c.starts[c.blocks[i].call+1])
-		if !c.kept[own] {
-			from, to = own, c.starts[c.blocks[i].call+1]
-			c.keep(own)
+		// Keeping a block makes its neighbours cheaper, and keeping a frame does so for the whole call. Those are offered again.
+		start, end := c.frameOf(i), c.frames[c.blocks[i].call+1]
+		if c.kept[start] {
+			start, end = max(i-1, start), min(i+2, end)
+		} else if i != start {
+			c.keep(start)
 		}
-		if i != own {
-			c.keep(i)
-		}
-		renew(from, to)
+		c.keep(i)
+		makeOffers(start, end)
 	}
 }
 
-// trim gives up the last blocks until the exact size fits.
+// trim gives up the blocks that were chosen last until the exact size fits.
 func (c *choice) trim(spare int) {
 	sizes := make([]int, len(c.calls))
-	stale := slices.Clone(c.order)
-	for excess := -spare; ; {
-		for _, i := range stale {
-			if call := c.blocks[i].call; c.blocks[i].text == nil {
-				excess, sizes[call] = excess-sizes[call], 0
-				if c.kept[i] {
-					input, result := c.write(c.layout, call, c.kept)
-					sizes[call] = min(c.past.Meter.Text(input).Tokens, c.calls[call].InputTokens) + min(c.past.Meter.Text(result).Tokens, c.calls[call].ResultTokens)
-				}
+	excess := -spare
+	changed := c.order
+	for {
+		measured := map[int]bool{}
+		for _, i := range changed {
+			if call := c.blocks[i].call; !measured[call] {
+				measured[call] = true
+				excess -= sizes[call]
+				sizes[call] = c.size(call)
 				excess += sizes[call]
 			}
 		}
-		if stale = stale[:0]; excess <= 0 || len(c.order) == 0 {
+		if excess <= 0 || len(c.order) == 0 {
 			return
 		}
-		for over := float32(excess); over > 0 && len(c.order) > 0; {
-			i := c.order[len(c.order)-1]
-			c.kept[i], c.order, stale = false, c.order[:len(c.order)-1], append(stale, c.own(i))
-			over -= c.blocks[i].tokens + 1
+		n := len(c.order)
+		for over := float32(excess); over > 0 && n > 0; n-- {
+			last := c.order[n-1]
+			c.kept[last] = false
+			over -= c.blocks[last].tokens + 1
 		}
-		slices.Sort(stale)
-		stale = slices.Compact(stale)
+		c.order, changed = c.order[:n], c.order[n:]
 	}
 }
 
+// size returns the exact tokens of what is kept of a call.
+func (c *choice) size(call int) int {
+	if !c.kept[c.frames[call]] {
+		return 0
+	}
+	input, result := c.write(call, c.kept)
+	whole := &c.calls[call]
+	return min(c.past.Meter.Text(input).Tokens, whole.InputTokens) + min(c.past.Meter.Text(result).Tokens, whole.ResultTokens)
+}
+
 type offer struct {
-	block int32
+	block int
 	worth float32
 }
 
@@ -184,14 +201,13 @@ type queue []offer
 func (q *queue) Len() int      { return len(*q) }
 func (q *queue) Swap(i, j int) { (*q)[i], (*q)[j] = (*q)[j], (*q)[i] }
 func (q *queue) Push(x any)    { *q = append(*q, x.(offer)) }
-func (q *queue) dropFirst()    { heap.Pop(q) }
 
 func (q *queue) Less(i, j int) bool {
 	a, b := (*q)[i], (*q)[j]
 	return a.worth > b.worth || a.worth == b.worth && a.block > b.block
 }
 
-// Pop returns nothing, which spares an allocation.
+// Pop returns nothing, since the caller has read the offer already.
 func (q *queue) Pop() any {
 	*q = (*q)[:len(*q)-1]
 	return nil

@@ -53,7 +53,7 @@ func TestAnAgentCouldGoOnFromTheOutput(t *testing.T) {
 
 		c := past.Compare(result.Messages)
 		assert.True(t, c.KeepsFloor())
-		flags := risk.Count(risk.NewAuditor(past.Index, nil, nil, &risk.Memo{}).Audit(c, nil))
+		flags := risk.Count(risk.NewAuditor(past.Index, nil, nil, past.Texts).Audit(c, nil))
 		for _, flag := range []*risk.Flag{risk.UnmarkedDrop, risk.OrphanedResult, risk.SeparatedResult, risk.EmptyMessage, risk.SplitSurrogate} {
 			assert.Zero(t, flags[flag.Name], flag.Name)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/jevbench/jevbench/internal/textfile"
+	"github.com/jevbench/jevbench/strategy"
 )
 
 // ModelVersion is the version of the file of weights, and of the features that they are for.
@@ -60,9 +61,10 @@ func ParseModel(data []byte) (*Model, error) {
 	return model, nil
 }
 
-// Each product is wrapped in float32 so that no CPU fuses it with the sum.
+// activation wraps each product in float32, so that no processor fuses it with the sum and rounds differently.
 func (u *Unit) activation(x *Features) float32 {
-	a, b, c, d := u.Bias, float32(0), float32(0), float32(0)
+	var a, b, c, d float32
+	a = u.Bias
 	for i := 0; i < len(x); i += 4 {
 		a += float32(u.In[i] * x[i])
 		b += float32(u.In[i+1] * x[i+1])
@@ -83,15 +85,17 @@ func (n *Network) Chance(x *Features) float32 {
 	return odds / (1 + odds)
 }
 
-// Chances estimates the need of each item that is at risk.
-func (m *Model) Chances(s *Survey) Chances {
-	chances := s.NoChances()
-	for _, n := range s.AtRisk {
-		network, features := &m.Names, s.Features(n)
-		if s.IsLine(n) {
+// Plan estimates the chance that each item at risk in a past is needed.
+func (m *Model) Plan(past *strategy.Past) *Plan {
+	u := NewUsage(past)
+	chances := make(Chances, len(u.items))
+	for _, n := range u.AtRisk {
+		network := &m.Names
+		if u.IsLine(n) {
 			network = &m.Lines
 		}
+		features := u.Features(n)
 		chances[n] = network.Chance(&features)
 	}
-	return chances
+	return u.Plan(chances)
 }

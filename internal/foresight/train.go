@@ -28,9 +28,11 @@ func Train(examples []Example, seed uint64) *Model {
 // fit minimises the weighted log loss by stochastic gradient descent.
 func fit(examples []*Example, seed uint64) Network {
 	const epochs, firstRate, decay = 20, 0.02, 0.0003
-	random, n := rand.New(rand.NewPCG(seed, 1)), Network{Bias: -8}
+	random := rand.New(rand.NewPCG(seed, 1))
+	n := Network{Bias: -8}
 	for u := range n.Units {
-		n.Units[u].Bias, n.Units[u].Out = 0.3, float32(1-u%2*2)/2
+		n.Units[u].Bias = 0.3
+		n.Units[u].Out = 0.5 - float32(u%2) // Half of the units start by raising the chance, and half by lowering it.
 		for i := range n.Units[u].In {
 			n.Units[u].In[i] = float32(random.NormFloat64()) / 5
 		}
@@ -52,7 +54,8 @@ func (n *Network) step(x *Features, gradient, shrink float32) {
 		unit := &n.Units[u]
 		activation := unit.activation(x)
 		back := gradient * unit.Out * flag(activation > 0)
-		unit.Out, unit.Bias = unit.Out*shrink-gradient*activation, unit.Bias-back
+		unit.Out = unit.Out*shrink - gradient*activation
+		unit.Bias -= back
 		for i := range x {
 			unit.In[i] = unit.In[i]*shrink - back*x[i]
 		}

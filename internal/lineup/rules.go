@@ -29,7 +29,7 @@ func buildMask(_ *builder, s spec.Spec) ([]trial.Arm, error) {
 }
 
 func buildClearToolUses(_ *builder, s spec.Spec) ([]trial.Arm, error) {
-	rule := &strategy.ClearToolUses{Trigger: 100_000, Keep: 3}
+	rule := &strategy.Mask{Trigger: 100_000, Keep: 3}
 	return single(s, record.Rule, spec.Setters{"trigger": spec.SetCount(&rule.Trigger), "keep": spec.SetCount(&rule.Keep)}, rule)
 }
 
@@ -69,7 +69,7 @@ func buildOracle(_ *builder, s spec.Spec) ([]trial.Arm, error) {
 
 func buildBlockOracle(_ *builder, s spec.Spec) ([]trial.Arm, error) {
 	return ranking(s, record.Oracle, spec.Setters{}, func(_ context.Context, t *trial.Trial, budget strategy.Budget) strategy.Strategy {
-		return t.BlockOracle(budget)
+		return oracle.Blocks(t.Quiz(), budget)
 	})
 }
 

@@ -3,21 +3,21 @@
 package oracle
 
 import (
-	"cmp"
+	"context"
 	"slices"
 	"sync"
 
+	"github.com/jevbench/jevbench/internal/foresight"
 	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/stub"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/strategy"
-	"github.com/jevbench/jevbench/transcript"
 )
 
 // An offer is something that could be kept of a candidate, with the at-risk facts that it holds.
 type offer struct {
 	candidate int
-	// whole is clear for the input alone. inResult is set if the result holds any of the facts.
+	// whole is false for the input alone. inResult is set if the result holds any of the facts.
 	whole, inResult bool
 	tokens          int
 	facts           []int
@@ -26,66 +26,51 @@ type offer struct {
 // offers returns, for each candidate that holds an at-risk fact, an offer of the
 // whole call and, if its input holds one, of the input alone.
 func offers(quiz *recall.Quiz, candidates []strategy.Candidate) (all []offer) {
+	atRisk := func(facts []int) []int {
+		return slices.DeleteFunc(facts, func(i int) bool { return !quiz.Facts[i].AtRisk })
+	}
 	for i, c := range candidates {
-		inInput := atRiskIn(quiz, transcript.Piece{Text: c.Use.Input, Part: transcript.Input, ID: c.Use.ID})
-		inResult := atRiskIn(quiz, transcript.Piece{Text: c.Result.Text, Part: transcript.Output, ID: c.Use.ID})
+		inInput, inResult := quiz.InCall(c.Call)
+		inInput, inResult = atRisk(inInput), atRisk(inResult)
 		if len(inInput) > 0 {
-			all = append(all, offer{i, false, false, c.InputTokens, inInput})
+			all = append(all, offer{candidate: i, tokens: c.InputTokens, facts: inInput})
 		}
 		if facts := slices.Concat(inInput, inResult); len(facts) > 0 {
 			slices.Sort(facts)
-			all = append(all, offer{i, true, len(inResult) > 0, c.InputTokens + c.ResultTokens, slices.Compact(facts)})
+			tokens := c.InputTokens + c.ResultTokens
+			all = append(all, offer{candidate: i, whole: true, inResult: len(inResult) > 0, tokens: tokens, facts: slices.Compact(facts)})
 		}
 	}
 	return all
 }
 
-func atRiskIn(quiz *recall.Quiz, piece transcript.Piece) []int {
-	return slices.DeleteFunc(slices.Clone(quiz.Held(piece)), func(i int) bool { return !quiz.Facts[i].AtRisk })
-}
-
-// choose proposes offers, each time the one with the most uncovered facts for its
-// size, and of equals the first. take reports whether it was accepted. Hindsight facts
-// come first, so that other questions do not lower their ceiling.
-func choose(quiz *recall.Quiz, offers []offer, take func(offer) bool) {
-	type bid struct {
-		offer int
-		worth float64
-	}
-	bestLast := func(a, b bid) int { return cmp.Or(cmp.Compare(a.worth, b.worth), b.offer-a.offer) }
-	covered, proposed := make([]bool, len(quiz.Facts)), make([]bool, len(offers))
+// choose proposes each offer at most once: always the one with the most uncovered facts for its size, and of equals
+// the first. accept reports whether the offer is taken. Hindsight facts come first, so that other facts do not lower their ceiling.
+func choose(quiz *recall.Quiz, offers []offer, accept func(offer) bool) {
+	covered := make([]bool, len(quiz.Facts))
 	for _, hindsightOnly := range []bool{true, false} {
-		appraise := func(i int) bid {
-			uncovered := 0
-			for _, f := range offers[i].facts {
-				if !covered[f] && (!hindsightOnly || quiz.Facts[f].Source == recall.Hindsight) {
-					uncovered++
-				}
-			}
-			return bid{i, float64(uncovered) / float64(offers[i].tokens+1)}
-		}
-		var bids []bid
-		for i := range offers {
-			if !proposed[i] {
-				bids = append(bids, appraise(i))
-			}
-		}
-		// A worth can only fall, so only the best bid needs to be up to date.
-		for slices.SortFunc(bids, bestLast); len(bids) > 0; {
-			best := bids[len(bids)-1]
-			bids = bids[:len(bids)-1]
-			switch now := appraise(best.offer); {
-			case now.worth == 0:
-			case now != best:
-				at, _ := slices.BinarySearchFunc(bids, now, bestLast)
-				bids = slices.Insert(bids, at, now)
-			default:
-				if proposed[best.offer] = true; take(offers[best.offer]) {
-					for _, f := range offers[best.offer].facts {
-						covered[f] = true
+		for {
+			best, bestWorth := -1, 0.0
+			for i := range offers {
+				uncovered := 0
+				for _, f := range offers[i].facts {
+					if !covered[f] && (!hindsightOnly || quiz.Facts[f].Source == recall.Hindsight) {
+						uncovered++
 					}
 				}
+				if worth := float64(uncovered) / float64(offers[i].tokens+1); worth > bestWorth {
+					best, bestWorth = i, worth
+				}
 			}
+			if best < 0 {
+				break
+			}
+			if accept(offers[best]) {
+				for _, f := range offers[best].facts {
+					covered[f] = true
+				}
+			}
+			offers = slices.Delete(offers, best, best+1)
 		}
 	}
 }
@@ -109,7 +94,8 @@ func Asker(quiz *recall.Quiz, past *strategy.Past) jev.Asker {
 		whole bool
 	}
 	scores := sync.OnceValue(func() map[question]float64 {
-		candidates, scores := past.Candidates(), map[question]float64{}
+		candidates := past.Candidates()
+		scores := map[question]float64{}
 		raise := func(o offer, score float64) {
 			id := candidates[o.candidate].Use.ID
 			scores[question{id, false}] = max(scores[question{id, false}], score)
@@ -133,4 +119,23 @@ func Asker(quiz *recall.Quiz, past *strategy.Past) jev.Asker {
 		return scores
 	})
 	return stub.Scoring(func(_ string, about jev.Subject) float64 { return scores()[question{about.CallID, about.WholeResult}] })
+}
+
+// Needed returns the chances that hindsight gives: 1 for each at-risk fact that the agent went on to write.
+func Needed(quiz *recall.Quiz, usage *foresight.Usage) foresight.Chances {
+	var needed []string
+	for _, f := range quiz.Facts {
+		if f.AtRisk && f.Source == recall.Hindsight {
+			needed = append(needed, f.Text)
+		}
+	}
+	return usage.Certain(needed)
+}
+
+// Blocks is foresight with hindsight in place of its model, and so its ceiling.
+func Blocks(quiz *recall.Quiz, budget strategy.Budget) strategy.Strategy {
+	return strategy.Func(func(ctx context.Context, past *strategy.Past) (*strategy.Result, error) {
+		usage := foresight.NewUsage(past)
+		return usage.Plan(Needed(quiz, usage)).Strategy(budget).Compact(ctx, past)
+	})
 }

@@ -29,7 +29,7 @@ func (x *Index) Compare(output []transcript.Message) *Comparison {
 	c.matchByID()
 	c.matchByText()
 	for j, i := range c.Source {
-		if i >= 0 && x.hasText[i] && isMarked(output[j].Text, x.Messages[i].Text) {
+		if i >= 0 && x.Messages[i].HasText() && isMarked(output[j].Text, x.Messages[i].Text) {
 			c.texts[i] = j
 		}
 	}
@@ -38,43 +38,49 @@ func (x *Index) Compare(output []transcript.Message) *Comparison {
 
 func (c *Comparison) matchByID() {
 	c.After = make([]transcript.Call, len(c.Past.Calls))
-	var unpaired transcript.Call
-	find := func(id string) (*holders, *transcript.Call) {
-		number, known := c.Past.numbers[id]
-		if !known {
-			return nil, nil
-		} else if h := &c.Past.holders[number]; h.lastCall >= 0 {
-			return h, &c.After[h.lastCall]
-		}
-		return &c.Past.holders[number], &unpaired
-	}
 	next := 0
 	for j := range c.Output {
 		m := &c.Output[j]
-		var candidates []int
+		var sources []int
 		for k := range m.Results {
-			if h, after := find(m.Results[k].ID); h != nil {
-				after.Result, after.ResultAt, candidates = &m.Results[k], j, h.results
+			if h, after := c.find(m.Results[k].ID); h != nil {
+				after.Result, after.ResultAt = &m.Results[k], j
+				sources = h.results
 			}
 		}
 		for k := range m.Uses {
-			if h, after := find(m.Uses[k].ID); h != nil {
-				after.Use, after.UseAt, candidates = &m.Uses[k], j, h.uses
+			if h, after := c.find(m.Uses[k].ID); h != nil {
+				after.Use, after.UseAt = &m.Uses[k], j
+				sources = h.uses
 			}
 		}
 		c.Source[j] = -1
-		if len(candidates) > 0 {
-			at, _ := slices.BinarySearch(candidates, next)
-			c.Source[j] = candidates[min(at, len(candidates)-1)]
+		if len(sources) > 0 {
+			at, _ := slices.BinarySearch(sources, next)
+			c.Source[j] = sources[min(at, len(sources)-1)]
 			next = c.Source[j] + 1
 		}
 	}
 	for i, call := range c.Past.Calls {
 		h := &c.Past.holders[call.Number]
-		if c.After[i] = c.After[h.lastCall]; len(h.uses) > 1 && c.After[i].Use != nil {
+		c.After[i] = c.After[h.lastCall]
+		if len(h.uses) > 1 && c.After[i].Use != nil {
 			c.preferOwnUse(i)
 		}
 	}
+}
+
+// find returns the holders of an id in the past, or nil, and the place to note what the output has of its call.
+func (c *Comparison) find(id string) (*holders, *transcript.Call) {
+	number, known := c.Past.numbers[id]
+	if !known {
+		return nil, nil
+	}
+	h := &c.Past.holders[number]
+	if h.lastCall < 0 {
+		return h, &transcript.Call{}
+	}
+	return h, &c.After[h.lastCall]
 }
 
 // preferOwnUse points a call whose id repeats at the use that it really had, if that is still there.
@@ -94,7 +100,9 @@ func (c *Comparison) preferOwnUse(call int) {
 // and a later text only if it equals it.
 func (c *Comparison) matchByText() {
 	past := c.Past.Messages
-	next, limit, limitUntil := 0, 0, -1
+	// The next match lies in past[next:limit]. limit is the source of output message limitUntil, the next that has an id.
+	next := 0
+	limit, limitUntil := 0, -1
 	for j := range c.Output {
 		if c.Source[j] >= 0 {
 			next = max(next, c.Source[j]+1)
@@ -107,16 +115,18 @@ func (c *Comparison) matchByText() {
 				limit, limitUntil = c.Source[j+k], j+k
 			}
 		}
-		for next < limit && !c.Past.hasText[next] {
+		for next < limit && !past[next].HasText() {
 			next++
 		}
 		if next < limit && past[next].Role == m.Role && isMarked(m.Text, past[next].Text) {
-			c.Source[j], next = next, next+1
+			c.Source[j] = next
+			next++
 			continue
 		}
-		equal := c.Past.withText(m.Text)
+		equal := c.Past.byText[m.Text]
 		if at, _ := slices.BinarySearch(equal, next); at < len(equal) && equal[at] < limit && past[equal[at]].Role == m.Role {
-			c.Source[j], next = equal[at], equal[at]+1
+			c.Source[j] = equal[at]
+			next = equal[at] + 1
 		}
 	}
 }
@@ -136,7 +146,7 @@ func (c *Comparison) Text(i int) (text string, kept bool) {
 }
 
 // LostText reports whether past message i had text that was removed or altered.
-func (c *Comparison) LostText(i int) bool { return c.Past.hasText[i] && c.texts[i] < 0 }
+func (c *Comparison) LostText(i int) bool { return c.texts[i] < 0 && c.Past.Messages[i].HasText() }
 
 // KeptInput reports whether the output has the input of the past's call i unchanged.
 func (c *Comparison) KeptInput(i int) bool {
@@ -148,6 +158,9 @@ func (c *Comparison) KeptResult(i int) bool {
 	return c.After[i].Result != nil && c.After[i].Result.Text == c.Past.Calls[i].Result.Text
 }
 
+// KeptWhole reports whether the output has both.
+func (c *Comparison) KeptWhole(i int) bool { return c.KeptInput(i) && c.KeptResult(i) }
+
 // KeepsFloor reports whether the output has all the prose and every pinned call of the past, unchanged.
 func (c *Comparison) KeepsFloor() bool {
 	for i := range c.Past.Messages {
@@ -156,7 +169,7 @@ func (c *Comparison) KeepsFloor() bool {
 		}
 	}
 	for i, call := range c.Past.Calls {
-		if call.Pinned && (!c.KeptInput(i) || !c.KeptResult(i)) {
+		if call.Pinned && !c.KeptWhole(i) {
 			return false
 		}
 	}

@@ -11,12 +11,18 @@ import (
 type Change struct {
 	// Remove deletes both.
 	Remove bool
-	// Use and Result, if set, return a replacement and whether it differs.
-	Use    func(transcript.ToolUse) (transcript.ToolUse, bool)
-	Result func(transcript.ToolResult) (transcript.ToolResult, bool)
+	// Use and Result may be nil.
+	Use    Replacer[transcript.ToolUse]
+	Result Replacer[transcript.ToolResult]
 }
 
-// NoChanges returns a zero change for each id, to be set by [Call.Number]. Calls that share an id thus share a fate.
+// A Replacer returns what takes the place of a use or a result, and whether that differs from it.
+type Replacer[T any] func(T) (T, bool)
+
+func (c *Change) use() Replacer[transcript.ToolUse]       { return c.Use }
+func (c *Change) result() Replacer[transcript.ToolResult] { return c.Result }
+
+// NoChanges returns a zero change for each id, indexed by a call's Number. Calls that share an id thus share a change.
 func (p *Pairing) NoChanges() []Change { return make([]Change, len(p.numbers)) }
 
 // Rewrite returns the messages that [Pairing.Rewritten] yields.
@@ -32,19 +38,21 @@ func (p *Pairing) Rewrite(changes []Change) []transcript.Message {
 // came from. A message that nothing touched is passed through. One that is left empty is removed.
 func (p *Pairing) Rewritten(changes []Change) iter.Seq2[int, transcript.Message] {
 	return func(yield func(int, transcript.Message) bool) {
-		for i, m := range p.numbered() {
-			if !m.survives(changes) {
+		for i, numbers := range p.ofMessage {
+			if !p.survives(i, changes) {
 				continue
 			}
-			out := *m.Message
-			uses, usesChanged := rewriteAll(m.Uses, m.uses, changes, func(c *Change) func(transcript.ToolUse) (transcript.ToolUse, bool) { return c.Use })
-			results, resultsChanged := rewriteAll(m.Results, m.results, changes, func(c *Change) func(transcript.ToolResult) (transcript.ToolResult, bool) { return c.Result })
+			m := p.Messages[i]
+			uses, usesChanged := rewriteAll(m.Uses, numbers.uses, changes, (*Change).use)
+			results, resultsChanged := rewriteAll(m.Results, numbers.results, changes, (*Change).result)
 			if usesChanged || resultsChanged {
-				if out.Uses, out.Results, out.Extra = uses, results, ""; len(results) == 0 {
-					out.Results = nil
+				m.Uses, m.Results = uses, results
+				m.Extra = ""
+				if len(results) == 0 {
+					m.Results = nil
 				}
 			}
-			if !yield(i, out) {
+			if !yield(i, m) {
 				return
 			}
 		}
@@ -53,29 +61,32 @@ func (p *Pairing) Rewritten(changes []Change) iter.Seq2[int, transcript.Message]
 
 // Survivors counts the messages that changes leave.
 func (p *Pairing) Survivors(changes []Change) (n int) {
-	for _, m := range p.numbered() {
-		if m.survives(changes) {
+	for i := range p.Messages {
+		if p.survives(i, changes) {
 			n++
 		}
 	}
 	return n
 }
 
-func (m numbered) survives(changes []Change) bool {
+func (p *Pairing) survives(i int, changes []Change) bool {
+	n := &p.ofMessage[i]
 	stays := func(number int) bool { return !changes[number].Remove }
-	return len(m.uses)+len(m.results) == 0 || slices.ContainsFunc(m.uses, stays) || slices.ContainsFunc(m.results, stays) || m.HasText()
+	return len(n.uses)+len(n.results) == 0 || p.Messages[i].HasText() ||
+		slices.ContainsFunc(n.uses, stays) || slices.ContainsFunc(n.results, stays)
 }
 
-// rewriteAll returns items itself unless one of them is removed or replaced.
-func rewriteAll[T any](items []T, numbers []int, changes []Change, replacer func(*Change) func(T) (T, bool)) (out []T, changed bool) {
+// rewriteAll applies changes to the uses, or the results, of one message. It returns items itself unless one of them changes.
+func rewriteAll[T any](items []T, numbers []int, changes []Change, replacerOf func(*Change) Replacer[T]) (out []T, changed bool) {
 	for i, item := range items {
 		change := &changes[numbers[i]]
 		differs := change.Remove
-		if replace := replacer(change); !change.Remove && replace != nil {
+		if replace := replacerOf(change); !change.Remove && replace != nil {
 			item, differs = replace(item)
 		}
 		if differs && !changed {
-			out, changed = slices.Clip(items[:i]), true
+			out = slices.Clip(items[:i])
+			changed = true
 		}
 		if changed && !change.Remove {
 			out = append(out, item)

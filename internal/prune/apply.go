@@ -2,6 +2,7 @@ package prune
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/jevbench/jevbench/engine"
@@ -21,7 +22,7 @@ const (
 	DropCall Action = "drop_call"
 )
 
-// A Decision is the fate of one call.
+// A Decision says what happened to one call, and why.
 type Decision struct {
 	ID   string `json:"id"`
 	Tool string `json:"tool"`
@@ -42,7 +43,7 @@ func ThresholdsOf(o *engine.Options) Thresholds {
 	return Thresholds{*cmp.Or(o.KeepCallThreshold, &o.KeepThreshold), o.KeepThreshold}
 }
 
-// Decide returns the fate of a call that is not pinned.
+// Decide returns the action for a call that is not pinned.
 func (t Thresholds) Decide(score Score) Action {
 	switch {
 	case score.KeepResult >= t.Result:
@@ -55,9 +56,10 @@ func (t Thresholds) Decide(score Score) Action {
 
 // Apply decides each call by its scores and rebuilds the conversation.
 func (p *Plan) Apply(scores []Score, opts engine.Options) *Result {
-	actions, thresholds := make([]Action, len(p.Calls)), ThresholdsOf(&opts)
+	actions := slices.Repeat([]Action{Keep}, len(p.Calls))
+	thresholds := ThresholdsOf(&opts)
 	for i, score := range scores {
-		if actions[i] = Keep; !p.Calls[i].Pinned && !p.Calls[i].Small {
+		if !p.Calls[i].Pinned && !p.Calls[i].Small {
 			actions[i] = thresholds.Decide(score)
 		}
 	}
@@ -67,23 +69,28 @@ func (p *Plan) Apply(scores []Score, opts engine.Options) *Result {
 // CarryOut rebuilds the conversation with one action for each call. A pinned call's must be [Keep].
 func (p *Plan) CarryOut(actions []Action, scores []Score, opts engine.Options) *Result {
 	result := &Result{Plan: p, Decisions: make([]Decision, len(p.Calls))}
-	stats := &result.Stats
-	// Changes go by id, so calls that share one share a fate, even if one is pinned.
+	result.Stats = Stats{
+		MessagesBefore: len(p.Messages), CharsBefore: p.chars, Calls: len(p.Calls),
+		Requests: len(p.Requests), StateTokens: p.StateTokens, StateStage: p.Stage,
+	}
+	// Changes go by id, so calls that share one share a change, even if one is pinned.
 	changes := p.pairing.NoChanges()
 	truncation := truncation(&opts)
 	for i := range p.Calls {
-		call, reason := &p.Calls[i], "small"
+		call := &p.Calls[i]
 		switch {
 		case actions[i] == Keep:
 		case opts.DrawerDir != "":
-			changes[call.Number], result.Moved = filing(&opts, call), append(result.Moved, call)
+			changes[call.Number] = moveToDrawer(&opts, call)
+			result.Moved = append(result.Moved, call)
 		case actions[i] == DropResult:
 			changes[call.Number] = truncation
 		default:
 			changes[call.Number] = pairing.Change{Remove: true}
 		}
+		reason := "small"
 		if !call.Small {
-			reason = stats.Count(actions[i], call.Pinned)
+			reason = result.Stats.Count(actions[i], call.Pinned)
 		}
 		result.Decisions[i] = Decision{call.Name, call.Use.Tool, scores[i], actions[i], reason}
 	}
@@ -94,11 +101,9 @@ func (p *Plan) CarryOut(actions []Action, scores []Score, opts engine.Options) *
 		result.Messages = p.pairing.Rewrite(changes)
 	}
 
-	stats.MessagesBefore, stats.MessagesAfter = len(p.Messages), len(result.Messages)
-	stats.CharsBefore, stats.CharsAfter = p.chars, transcript.Chars(result.Messages)
-	stats.Calls, stats.Requests = len(p.Calls), len(p.Requests)
-	stats.StateTokens, stats.StateStage = p.StateTokens, p.Stage
-	result.Fallback = FallsBack(&opts, stats)
+	result.Stats.MessagesAfter = len(result.Messages)
+	result.Stats.CharsAfter = transcript.Chars(result.Messages)
+	result.Fallback = FallsBack(&opts, &result.Stats)
 	return result
 }
 
@@ -111,7 +116,8 @@ func FallsBack(o *engine.Options, stats *Stats) bool {
 // withNarrationMarked applies changes, and tells at the end of each narration how many of the calls after it were deleted.
 func (p *Plan) withNarrationMarked(changes []pairing.Change) []transcript.Message {
 	deleted := make([]int, len(p.Messages))
-	narration, calls := -1, p.Calls
+	narration := -1
+	calls := p.Calls
 	for i := range p.Messages {
 		m := &p.Messages[i]
 		if m.IsPrompt() {

@@ -28,15 +28,15 @@ type Answers struct {
 // Ask sends every request at once. Like the plugin, it fails if any request
 // does, and accepts any finite answer.
 func (p *Plan) Ask(ctx context.Context, asker jev.Asker) (*Answers, error) {
-	replies, latencies := make([]*jev.Reply, len(p.Requests)), make([]time.Duration, len(p.Requests))
+	replies := make([]*jev.Reply, len(p.Requests))
+	latencies := make([]time.Duration, len(p.Requests))
 	errs := make([]error, len(p.Requests))
 	var group sync.WaitGroup
 	for i, request := range p.Requests {
 		group.Go(func() {
 			start := time.Now()
-			if replies[i], errs[i] = asker.Ask(ctx, request); errs[i] == nil {
-				latencies[i] = cmp.Or(replies[i].Latency, time.Since(start))
-			}
+			replies[i], errs[i] = asker.Ask(ctx, request)
+			latencies[i] = time.Since(start)
 		})
 	}
 	// The others are awaited even if one fails, since they are paid for.
@@ -51,7 +51,7 @@ func (p *Plan) Ask(ctx context.Context, asker jev.Asker) (*Answers, error) {
 	answers := &Answers{Scores: make([]Score, len(p.Calls))}
 	values := make([]float64, 0, 2*len(p.Calls))
 	for i, request := range p.Requests {
-		answers.Latency = max(answers.Latency, latencies[i])
+		answers.Latency = max(answers.Latency, cmp.Or(replies[i].Latency, latencies[i]))
 		for _, q := range request.Questions {
 			value, answered := replies[i].Answers[q.Key]
 			if !answered || math.IsNaN(value) || math.IsInf(value, 0) {
@@ -61,10 +61,15 @@ func (p *Plan) Ask(ctx context.Context, asker jev.Asker) (*Answers, error) {
 		}
 	}
 	for i, call := range p.Calls {
-		if answers.Scores[i] = (Score{1, 1}); call.Asked && asksOnce(&p.options) {
-			answers.Scores[i].KeepResult, values = values[0], values[1:]
-		} else if call.Asked {
-			answers.Scores[i], values = Score{values[0], values[1]}, values[2:]
+		switch {
+		case !call.Asked:
+			answers.Scores[i] = Score{1, 1}
+		case asksOnce(&p.options):
+			answers.Scores[i] = Score{1, values[0]}
+			values = values[1:]
+		default:
+			answers.Scores[i] = Score{values[0], values[1]}
+			values = values[2:]
 		}
 	}
 	return answers, nil

@@ -1,10 +1,10 @@
 package prune
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/internal/jstext"
@@ -20,17 +20,12 @@ type DrawerFile struct {
 
 func drawerRoot(o *engine.Options) string { return strings.TrimRight(o.DrawerDir, `/\`) + "/" }
 
+var unsafeInName = regexp.MustCompile(`[^-0-9A-Za-z]+`)
+
+// drawerPath returns the file of a call. As in JavaScript, each unsafe UTF-16 unit of the tool's name becomes an underscore.
 func drawerPath(o *engine.Options, call *Call) string {
-	var tool strings.Builder
-	for rest := call.Use.Tool; rest != ""; {
-		r, size := jstext.DecodeRune(rest)
-		if rest = rest[size:]; r == '-' || '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z' {
-			tool.WriteRune(r)
-		} else {
-			tool.WriteString("__"[:max(utf16.RuneLen(r), 1)])
-		}
-	}
-	return drawerRoot(o) + o.DrawerFolder + "/" + call.Name + "-" + tool.String() + ".txt"
+	tool := unsafeInName.ReplaceAllStringFunc(call.Use.Tool, func(unsafe string) string { return strings.Repeat("_", jstext.Len(unsafe)) })
+	return drawerRoot(o) + o.DrawerFolder + "/" + call.Name + "-" + tool + ".txt"
 }
 
 // DrawerLabel returns what stands for a result that is moved to the drawer.
@@ -38,9 +33,10 @@ func DrawerLabel(o *engine.Options, call *Call) string {
 	return o.Wording.Fill("label", "chars", strconv.Itoa(call.Chars), "path", drawerPath(o, call))
 }
 
-func filing(o *engine.Options, call *Call) pairing.Change {
+func moveToDrawer(o *engine.Options, call *Call) pairing.Change {
 	return pairing.Change{Result: func(result transcript.ToolResult) (transcript.ToolResult, bool) {
-		result.Text, result.Extra = DrawerLabel(o, call), ""
+		result.Text = DrawerLabel(o, call)
+		result.Extra = ""
 		return result, true
 	}}
 }
@@ -53,7 +49,8 @@ func (r *Result) Drawer(o *engine.Options) (files []DrawerFile) {
 	w := o.Wording
 	var index strings.Builder
 	for _, call := range r.Moved {
-		path, use := drawerPath(o, call), call.Use
+		path := drawerPath(o, call)
+		use := call.Use
 		files = append(files, DrawerFile{path, w.Fill("drawerFile", "tool", use.Tool, "input", use.Input, "text", call.Result.Text)})
 		index.WriteString(w.Fill("indexLine", "path", path, "tool", use.Tool, "input", jstext.First(use.Input, 200)))
 	}

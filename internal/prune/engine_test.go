@@ -106,7 +106,10 @@ func TestTighterLimitsPassThroughEveryStage(t *testing.T) {
 		}
 		opts.MaxStateTokens = float64(plan.StateTokens - 1)
 	}
-	assert.Equal(t, prune.Stages, stages)
+	assert.Equal(t, []prune.Stage{
+		"full", "inputs<=200", "inputs<=60", "texts abridged",
+		"old messages collapsed", "old calls compacted", "old messages left out", "old calls merged",
+	}, stages)
 }
 
 func TestRequest(t *testing.T) {

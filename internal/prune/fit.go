@@ -11,25 +11,8 @@ import (
 // A Stage names how far the state had to be shortened to fit.
 type Stage string
 
-// The stages of fitting. Each builds on those before it.
-const (
-	StageFull           Stage = "full"
-	StageInputs200      Stage = "inputs<=200"
-	StageInputs60       Stage = "inputs<=60"
-	StageAbridged       Stage = "texts abridged"
-	StageCollapsed      Stage = "old messages collapsed"
-	StageCallsCompacted Stage = "old calls compacted"
-	StageLeftOut        Stage = "old messages left out"
-	StageMerged         Stage = "old calls merged"
-)
-
-// Stages lists the stages in order.
-var Stages = []Stage{
-	StageFull, StageInputs200, StageInputs60, StageAbridged, StageCollapsed, StageCallsCompacted, StageLeftOut, StageMerged,
-}
-
-// fit shortens the state until it has at most limit tokens, and returns the
-// stage that did it. If even the last does not, ok is false.
+// fit shortens the state in stages, each of which builds on those before it, until the state has at most limit tokens.
+// It returns the stage that did it. If even the last does not, ok is false.
 func (s *state) fit(limit float64) (stage Stage, ok bool) {
 	fits := func() bool { return float64(s.tokens) <= limit }
 	// each changes one entry at a time, oldest first, and stops at the first fit.
@@ -40,30 +23,27 @@ func (s *state) fit(limit float64) (stage Stage, ok bool) {
 			}
 		}
 	}
-	for _, stage := range Stages {
-		switch stage {
-		case StageFull:
-			s.build(1000, limit)
-		case StageInputs200:
-			s.build(200, limit)
-		case StageInputs60:
-			s.build(60, math.Inf(1)) // in full, since the later stages adjust it
-		case StageAbridged:
+	stages := []struct {
+		name    Stage
+		shorten func()
+	}{
+		{"full", func() { s.build(1000, limit) }},
+		{"inputs<=200", func() { s.build(200, limit) }},
+		{"inputs<=60", func() { s.build(60, math.Inf(1)) }}, // It builds every entry, since the later stages change them.
+		{"texts abridged", func() {
 			each(false, s.abridge)
 			each(true, s.abridge)
-		case StageCollapsed:
-			each(false, s.collapse)
-		case StageCallsCompacted:
-			each(false, s.compactCalls)
-		case StageLeftOut:
-			each(false, s.leaveOut)
-			s.sweep()
-		case StageMerged:
-			s.mergeCalls()
-			s.sweep()
-		}
+		}},
+		{"old messages collapsed", func() { each(false, s.collapse) }},
+		{"old calls compacted", func() { each(false, s.compactCalls) }},
+		{"old messages left out", func() { each(false, s.leaveOut) }},
+		{"old calls merged", s.mergeCalls},
+	}
+	for _, stage := range stages {
+		stage.shorten()
+		s.entries = slices.DeleteFunc(s.entries, func(e *entry) bool { return e.removed })
 		if fits() {
-			return stage, true
+			return stage.name, true
 		}
 	}
 	return "", false
@@ -86,7 +66,8 @@ func (s *state) collapse(e *entry) {
 
 func (s *state) compactCalls(e *entry) {
 	if len(e.calls) > 0 {
-		e.oneLine, s.stripped[e.index] = true, true
+		e.oneLine = true
+		s.stripped[e.index] = true
 		s.update(e)
 	}
 }
@@ -100,31 +81,31 @@ func (s *state) leaveOut(e *entry) {
 // mergeCalls folds each run of entries that hold only one-line calls into its first.
 func (s *state) mergeCalls() {
 	foldable := func(e *entry) bool { return !e.pinned && e.text == "" && e.oneLine }
-	for i := 0; i < len(s.entries); {
-		first, calls := s.entries[i], len(s.entries[i].calls)
-		for i++; foldable(first) && i < len(s.entries) && foldable(s.entries[i]) && s.entries[i].role == first.role; i++ {
-			first.calls = append(first.calls, s.entries[i].calls...)
-			s.remove(s.entries[i])
+	for start := 0; start < len(s.entries); {
+		first := s.entries[start]
+		end := start + 1
+		for foldable(first) && end < len(s.entries) && foldable(s.entries[end]) && s.entries[end].role == first.role {
+			first.calls = append(first.calls, s.entries[end].calls...)
+			s.remove(s.entries[end])
+			end++
 		}
-		if len(first.calls) > calls {
+		if end > start+1 {
 			s.update(first)
 		}
+		start = end
 	}
 }
 
-// remove stops counting an entry. It stays in the list until the next sweep.
+// remove stops counting an entry. It stays in the list until the stage ends.
 func (s *state) remove(e *entry) {
 	s.tokens -= e.tokens
-	e.tokens = 0
-}
-
-func (s *state) sweep() {
-	s.entries = slices.DeleteFunc(s.entries, func(e *entry) bool { return e.tokens == 0 })
+	e.removed = true
 }
 
 // markStripped tells each call whether fitting took its context from it.
 func (s *state) markStripped(calls []Call) {
-	textGone, next := false, 0
+	textGone := false
+	next := 0
 	for i := range calls {
 		for ; next <= calls[i].UseAt; next++ {
 			if s.messages[next].HasText() {

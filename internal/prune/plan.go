@@ -2,7 +2,7 @@ package prune
 
 import (
 	"errors"
-	"iter"
+	"slices"
 	"strconv"
 
 	"github.com/jevbench/jevbench/engine"
@@ -36,12 +36,10 @@ type Call struct {
 	// Name is t1, t2 and so on. Chars is the length of the result.
 	Name  string
 	Chars int
-	// Asked is clear if the call is pinned, is Small, or is in the drawer already.
+	// Asked is false if the call is pinned, is Small, or is in the drawer already.
 	Asked, Small bool
 	// Stripped is set if fitting left Jev only one line of the call, or took away the text before it.
 	Stripped bool
-
-	line string // its one-line form, once it has been needed
 }
 
 func (c *Call) status() string {
@@ -73,23 +71,22 @@ func Prepare(messages []transcript.Message, opts engine.AskOptions) (*Plan, erro
 	pairing := pairing.Pair(messages)
 	paired := pairing.CallsPinning(opts.PreserveRecentMessages)
 	plan := &Plan{Messages: messages, Calls: make([]Call, len(paired)), pairing: pairing, options: opts, chars: transcript.Chars(messages)}
-	candidates := false
 	for i, call := range paired {
 		plan.Calls[i] = newCall(&opts, call, i+1)
-		candidates = candidates || plan.Calls[i].Asked
 	}
-	if !candidates {
+	if !slices.ContainsFunc(plan.Calls, func(call Call) bool { return call.Asked }) {
 		return plan, nil
 	}
 	state := newState(messages, plan.Calls, opts)
 	stage, fits := state.fit(opts.MaxStateTokens)
-	plan.StateTokens, plan.Stage = state.tokens, stage
+	plan.StateTokens = state.tokens
+	plan.Stage = stage
 	if !fits {
 		return nil, plan.sizeFailure(ErrTooLarge, "errors.tooLarge", opts.MaxStateTokens)
 	}
 	plan.State = state.JSON()
 	state.markStripped(plan.Calls)
-	if !plan.batch(opts.MaxRequestTokens, opts.Goal) {
+	if !plan.batch(opts.MaxRequestTokens) {
 		return nil, plan.sizeFailure(ErrNoRoom, "errors.noRoom", opts.MaxRequestTokens)
 	}
 	return plan, nil
@@ -103,10 +100,11 @@ func (p *Plan) sizeFailure(kind error, wording string, limit float64) error {
 }
 
 // batch fills requests in order, and reports whether every call found room.
-func (p *Plan) batch(limit float64, goal string) bool {
+func (p *Plan) batch(limit float64) bool {
 	const envelopeTokens = 20
 	budget := limit - float64(p.StateTokens) - envelopeTokens
-	session, uncut := Session(p.Messages, p.Calls[0].Call), p.uncut(goal)
+	session := Session(p.Messages, p.Calls[0].Call)
+	model := p.options.Wording.Fill("model")
 	var request *jev.Request
 	for i := range p.Calls {
 		if !p.Calls[i].Asked {
@@ -118,7 +116,7 @@ func (p *Plan) batch(limit float64, goal string) bool {
 			return false
 		}
 		if request == nil || float64(request.Tokens-p.StateTokens+cost) > budget {
-			request = &jev.Request{Model: p.options.Wording.Fill("model"), State: p.State, Session: session, Tokens: p.StateTokens, Uncut: uncut}
+			request = &jev.Request{Model: model, State: p.State, Session: session, Tokens: p.StateTokens, Uncut: p.uncut}
 			p.Requests = append(p.Requests, request)
 		}
 		request.Questions = append(request.Questions, questions...)
@@ -127,10 +125,9 @@ func (p *Plan) batch(limit float64, goal string) bool {
 	return true
 }
 
-func (p *Plan) uncut(goal string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		if yield(goal) {
-			redact.Texts(p.Messages)(yield)
-		}
+// uncut yields the whole texts that the requests were made from.
+func (p *Plan) uncut(yield func(string) bool) {
+	if yield(p.options.Goal) {
+		redact.Texts(p.Messages)(yield)
 	}
 }

@@ -1,4 +1,4 @@
-// Package engine prunes a conversation as the fast-jev-compaction plugin does:
+// Package prune prunes a conversation as the fast-jev-compaction plugin does:
 // it asks Jev which old tool calls still matter, deletes or cuts the others,
 // and never edits message text. It reproduces the plugin's faults too.
 //

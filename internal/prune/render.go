@@ -13,20 +13,22 @@ import (
 // RenderedInputChars is the most that [Result.Render] shows of any tool input, pinned or not.
 const RenderedInputChars = 500
 
-// Render returns the text that the [OpenCode] variant gives its host as a summary.
+// Render returns the text that the [engine.OpenCode] variant gives its host as a summary.
 func (r *Result) Render(w *engine.Wording) string {
-	s, n := &r.Stats, strconv.Itoa
+	s := &r.Stats
+	n := strconv.Itoa
 	lines := []string{w.Fill("header",
-		"messagesAfter", n(s.MessagesAfter), "messagesBefore", n(s.MessagesBefore), "callsDropped", n(s.CallsDropped), "resultsDropped", n(s.ResultsDropped),
-		"kept", n(s.Kept), "pinned", n(s.Pinned), "stateTokens", n(s.StateTokens), "stateStage", string(s.StateStage), "requests", n(s.Requests),
+		"messagesAfter", n(s.MessagesAfter), "messagesBefore", n(s.MessagesBefore),
+		"callsDropped", n(s.CallsDropped), "resultsDropped", n(s.ResultsDropped), "kept", n(s.Kept), "pinned", n(s.Pinned),
+		"stateTokens", n(s.StateTokens), "stateStage", string(s.StateStage), "requests", n(s.Requests),
 	), ""}
 	for i := range r.Messages {
 		lines = appendLines(lines, &r.Messages[i], w)
 	}
 	lines = append(lines, "", w.Fill("decisionsTitle"))
 	for _, d := range r.Decisions {
-		lines = append(lines, w.Fill("decisionLine",
-			"id", d.ID, "tool", d.Tool, "action", string(d.Action), "reason", d.Reason, "keepCall", fixed2(d.KeepCall), "keepResult", fixed2(d.KeepResult)))
+		lines = append(lines, w.Fill("decisionLine", "id", d.ID, "tool", d.Tool, "action", string(d.Action), "reason", d.Reason,
+			"keepCall", fixed2(d.KeepCall), "keepResult", fixed2(d.KeepResult)))
 	}
 	return strings.Join(lines, "\n")
 }

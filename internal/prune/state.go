@@ -20,6 +20,7 @@ type entry struct {
 	pinned bool
 	// oneLine is set once the calls are in their shortest form.
 	oneLine bool
+	removed bool
 
 	json   string
 	tokens int
@@ -43,7 +44,8 @@ type state struct {
 func newState(messages []transcript.Message, calls []Call, opts engine.AskOptions) *state {
 	w := opts.Wording
 	s := &state{wording: w, messages: messages, stripped: make([]bool, len(messages))}
-	s.opening = `{"context":` + jstext.Quote(w.Fill(asking(&opts, "context"))) + `,"goal":` + jstext.Quote(goal(messages, opts)) + `,"history":[`
+	context := w.Fill(wordingKey(&opts, "context"))
+	s.opening = `{"context":` + jstext.Quote(context) + `,"goal":` + jstext.Quote(goal(messages, opts)) + `,"history":[`
 	for i := range messages {
 		n := 0
 		for n < len(calls) && calls[n].UseAt == i {
@@ -61,25 +63,24 @@ func newState(messages []transcript.Message, calls []Call, opts engine.AskOption
 
 // JSON returns the state as it is sent.
 func (s *state) JSON() string {
-	parts := append(make([]string, 0, 2*len(s.entries)+2), s.opening)
+	entries := make([]string, len(s.entries))
 	for i, e := range s.entries {
-		if i > 0 {
-			parts = append(parts, ",")
-		}
-		parts = append(parts, e.json)
+		entries[i] = e.json
 	}
-	return strings.Join(append(parts, "]}"), "")
+	return s.opening + strings.Join(entries, ",") + "]}"
 }
 
 // build writes and counts the entries with inputs cut to inputCap units. It
 // gives up once the state has more than limit tokens.
 func (s *state) build(inputCap int, limit float64) {
-	s.inputCap, s.tokens = inputCap, estimator.Heuristic(s.opening+"]}")
+	s.inputCap = inputCap
+	s.tokens = estimator.Heuristic(s.opening + "]}")
 	for _, e := range s.entries {
 		if float64(s.tokens) > limit {
 			return
 		}
 		s.tokens += e.tokens
+		// An entry with no input to cut stays as it was last written.
 		if e.json == "" || slices.ContainsFunc(e.calls, func(call Call) bool { return len(call.Use.Input) > inputCap }) {
 			s.update(e)
 		}
@@ -93,12 +94,10 @@ func (s *state) update(e *entry) {
 	b = jstext.AppendQuote(append(b, `,"text":`...), e.text)
 	separator := `,"tool_calls":[`
 	for i := range e.calls {
-		b, separator = append(b, separator...), ","
+		b = append(b, separator...)
+		separator = ","
 		if e.oneLine {
-			if e.calls[i].line == "" {
-				e.calls[i].line = s.oneLine(&e.calls[i])
-			}
-			b = jstext.AppendQuote(b, e.calls[i].line)
+			b = jstext.AppendQuote(b, s.oneLine(&e.calls[i]))
 		} else {
 			b = s.appendStructured(b, &e.calls[i])
 		}
@@ -143,16 +142,55 @@ func (s *state) oneLine(call *Call) string {
 // squeeze replaces each run of whitespace with one space, and stops after limit characters.
 func squeeze(s string, limit int) string {
 	var text strings.Builder
-	for inSpace := false; s != "" && limit > 0; {
+	afterSpace := false
+	for s != "" && limit > 0 {
 		r, size := jstext.DecodeRune(s)
-		char, wasInSpace := s[:size], inSpace
-		if s, inSpace = s[size:], jstext.IsSpace(r); inSpace {
-			char = " "
-		}
-		if !inSpace || !wasInSpace {
-			text.WriteString(char)
+		if !jstext.IsSpace(r) {
+			text.WriteString(s[:size])
+			limit--
+		} else if !afterSpace {
+			text.WriteByte(' ')
 			limit--
 		}
+		afterSpace = jstext.IsSpace(r)
+		s = s[size:]
 	}
 	return text.String()
+}
+
+// goal returns what Jev is told that the user wants.
+func goal(messages []transcript.Message, opts engine.AskOptions) string {
+	if opts.Goal != "" {
+		return opts.Goal
+	}
+	var prompts []string
+	for _, i := range lastThree(messages, isUserText) {
+		prompts = append(prompts, truncate(opts.Wording, messages[i].Text, 500))
+	}
+	return strings.Join(prompts, "\n")
+}
+
+// GoalSources returns, in order, the indexes of the messages that the plugin makes its goal of inside
+// its host, which does not hand it every message. inferred is false if the goal is an option, or Jev is not asked.
+func (p *Plan) GoalSources() (sources []int, inferred bool) {
+	if p.options.Goal != "" || len(p.Requests) == 0 {
+		return nil, false
+	}
+	return lastThree(p.Messages, func(m *transcript.Message) bool { return isUserText(m) && m.ReachesPlugin() }), true
+}
+
+func isUserText(m *transcript.Message) bool {
+	return m.Role == transcript.User && len(m.Results) == 0 && m.HasText()
+}
+
+// lastThree returns, in order, the indexes of the last three messages that match.
+func lastThree(messages []transcript.Message, matches func(*transcript.Message) bool) []int {
+	var found []int
+	for i := len(messages) - 1; i >= 0 && len(found) < 3; i-- {
+		if matches(&messages[i]) {
+			found = append(found, i)
+		}
+	}
+	slices.Reverse(found)
+	return found
 }

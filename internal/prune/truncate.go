@@ -18,7 +18,8 @@ func truncation(o *engine.Options) pairing.Change {
 			}
 			short, cut := Shorten(o, *use.Mirror, use.Status)
 			if cut {
-				use.Mirror, use.Extra = &short, ""
+				use.Mirror = &short
+				use.Extra = ""
 				if use.Status != transcript.Failed && o.Variant != engine.OpenCode {
 					use.Status = transcript.Unstated
 				}
@@ -28,7 +29,8 @@ func truncation(o *engine.Options) pairing.Change {
 		Result: func(result transcript.ToolResult) (transcript.ToolResult, bool) {
 			short, cut := Shorten(o, result.Text, result.Status)
 			if cut {
-				result.Text, result.Extra = short, ""
+				result.Text = short
+				result.Extra = ""
 			}
 			return result, cut
 		},
@@ -43,7 +45,7 @@ func Shorten(o *engine.Options, text string, status transcript.Status) (short st
 	return text, false
 }
 
-// ShortLength returns the length that [Options.Shorten] leaves of a text of this length.
+// ShortLength returns the length that [Shorten] leaves of a text of this length.
 func ShortLength(o *engine.Options, length int, status transcript.Status) int {
 	if note, cut := cutNote(o, length, status); cut {
 		return o.TruncateHeadChars + jstext.Len(note)
@@ -77,7 +79,7 @@ func truncate(w *engine.Wording, s string, n int) string {
 	return jstext.First(s, n-1) + w.Fill("ellipsis")
 }
 
-// abridgeSaving is what must be passed for abridging to be worth its note.
+// abridgeSaving is the number of units that abridging must save more than, to be worth its note.
 const abridgeSaving = 40
 
 // abridge keeps both ends of s, unless that would save too little.

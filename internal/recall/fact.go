@@ -1,4 +1,4 @@
-// Package recall sets and marks the quiz: of the things that were needed after
+// Package recall makes and grades the quiz: of the things that were needed after
 // a cut, which are still there, word for word, once the past is compacted?
 package recall
 

@@ -37,7 +37,8 @@ func ParseQuestions(text []byte, name string) ([]Question, error) {
 	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&file)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
-		key, known := unknown.Errors[0].Key(), []string{"question", "answers", "transcript"}
+		key := unknown.Errors[0].Key()
+		known := []string{"question", "answers", "transcript"}
 		if len(key) == 1 {
 			known = []string{"version", "questions"}
 		}
@@ -57,14 +58,15 @@ func ParseQuestions(text []byte, name string) ([]Question, error) {
 	}
 	for i := range file.Questions {
 		q := &file.Questions[i]
-		if q.Number = i + 1; len(q.Answers) == 0 || slices.ContainsFunc(q.Answers, unusable) {
+		q.Number = i + 1
+		if len(q.Answers) == 0 || slices.ContainsFunc(q.Answers, unusable) {
 			return nil, fmt.Errorf("%s: question %d needs answers, each one line of text", name, q.Number)
 		}
 	}
 	return file.Questions, nil
 }
 
-// QuestionsFor returns the questions that may be asked of a transcript, which isNamed knows by its names.
+// QuestionsFor returns the questions that may be asked of one transcript. isNamed reports whether it has a name.
 func QuestionsFor(questions []Question, isNamed func(string) bool) []Question {
 	return slices.DeleteFunc(slices.Clone(questions), func(q Question) bool { return q.Transcript != "" && !isNamed(q.Transcript) })
 }

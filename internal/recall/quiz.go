@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 
@@ -10,66 +11,66 @@ import (
 )
 
 const (
-	// maxPerAction keeps one long edit from outweighing the rest of a quiz.
-	maxPerAction = 20
-	// Copying shows in minCopiedLines or more lines in a row, of minCopiedBytes together, that come from the past.
-	minCopiedLines, minCopiedBytes = 2, 80
+	// maxPerPiece keeps one long edit from outweighing the rest of a quiz.
+	maxPerPiece = 20
+	// Lines count as copied if at least minCopiedLines in a row, of minCopiedBytes together, come from the past.
+	minCopiedLines = 2
+	minCopiedBytes = 80
 )
 
-// A Quiz is the facts of one case. It shares its examiner, so it is not safe for concurrent use.
+// A Quiz is the facts of one case. It shares its builder, so it is not safe for concurrent use.
 type Quiz struct {
 	Facts []Fact
 
-	examiner *Examiner
-	// asks lists, for each pattern, the indexes of the facts that it answers.
-	asks [][]int
-	// settings holds the surroundings in which the past has each of those patterns.
-	settings map[setting]bool
-	held     map[transcript.Piece][]int
+	builder *Builder
+	// factsOf lists, for each pattern, the indexes of the facts that it answers.
+	factsOf [][]int
+	// contexts holds the surroundings in which the past has each of those patterns.
+	contexts map[hitContext]bool
 }
 
-// A setting is what surrounds a name. A name that is alone on its line has only its call.
-type setting struct {
-	line uint32
+// A hitContext is what surrounds a name: its line or, if it is alone on its line, its call.
+type hitContext struct {
+	line uint64
 	call string
 }
 
-func settingOf(hit fact.Hit, piece transcript.Piece) setting {
+func contextOf(hit fact.Hit, piece transcript.Piece) hitContext {
 	if hit.Alone {
-		return setting{hit.Setting, piece.ID}
+		return hitContext{hit.Context, piece.ID}
 	}
-	return setting{line: hit.Setting}
+	return hitContext{line: hit.Context}
 }
 
-// A sighting is what the past has of one pattern.
-type sighting struct {
-	seen, own, repeatable bool
-	newest                transcript.Piece
-	position              string
-	age                   int
-	tool                  transcript.ToolKind
+// An occurrence says where the past has one pattern. Its place is that of the newest hit.
+type occurrence struct {
+	found, own, repeatable bool
+	piece                  transcript.Piece
+	position               string
+	age                    int
+	tool                   transcript.ToolKind
 }
 
-// Quiz sets the quiz of a case. floor is that of its past.
-func (e *Examiner) Quiz(c *corpus.Case, floor []transcript.Message) *Quiz {
-	q := &Quiz{examiner: e, settings: map[setting]bool{}, held: map[transcript.Piece][]int{}}
-	if e.matcher.Len() == 0 || len(c.Future)+len(c.Planted)+len(e.questions) == 0 {
+// Quiz makes the quiz of a case. floor is that of its past.
+func (b *Builder) Quiz(c *corpus.Case, floor []transcript.Message) *Quiz {
+	q := &Quiz{builder: b, contexts: map[hitContext]bool{}}
+	if b.matcher.Len() == 0 || len(c.Future)+len(c.Planted)+len(b.questions) == 0 {
 		return q
 	}
-	q.asks = make([][]int, e.matcher.Len())
-	sightings := e.survey(c.Past)
-	q.addHindsight(c, sightings)
+	q.factsOf = make([][]int, b.matcher.Len())
+	inPast := b.occurrences(c.Past)
+	q.addHindsight(c, inPast)
 	for _, planted := range c.Planted {
-		q.addQuestion(Traits{Source: Planted, Kind: string(planted.Kind)}, planted.Question, []string{planted.Answer}, sightings)
+		q.addQuestion(Traits{Source: Planted, Kind: string(planted.Kind)}, planted.Question, []string{planted.Answer}, inPast)
 	}
-	for _, question := range e.questions {
-		q.addQuestion(Traits{Source: User, Kind: strconv.Itoa(question.Number)}, question.Question, question.Answers, sightings)
+	for _, question := range b.questions {
+		q.addQuestion(Traits{Source: User, Kind: strconv.Itoa(question.Number)}, question.Question, question.Answers, inPast)
 	}
 
 	for piece := range transcript.Pieces(c.Past) {
-		for _, hit := range e.scan(piece).hits {
-			if q.asks[hit.Pattern] != nil {
-				q.settings[settingOf(hit, piece)] = true
+		for _, hit := range b.scan(piece).hits {
+			if q.factsOf[hit.Pattern] != nil {
+				q.contexts[contextOf(hit, piece)] = true
 			}
 		}
 	}
@@ -79,148 +80,162 @@ func (e *Examiner) Quiz(c *corpus.Case, floor []transcript.Message) *Quiz {
 	return q
 }
 
-// survey returns the sighting of every pattern.
-func (e *Examiner) survey(past []transcript.Message) []sighting {
-	kinds, age := map[string]transcript.ToolKind{}, 0
+// occurrences returns one for every pattern.
+func (b *Builder) occurrences(past []transcript.Message) []occurrence {
+	kinds := map[string]transcript.ToolKind{}
+	age := 0
 	for i := range past {
 		for _, use := range past[i].Uses {
 			kinds[use.ID] = use.Kind
 			age++
 		}
 	}
-	sightings := make([]sighting, e.matcher.Len())
+	all := make([]occurrence, b.matcher.Len())
 	for piece := range transcript.Pieces(past) {
 		if piece.Part == transcript.Input {
 			age--
 		}
-		scan, tool := e.scan(piece), kinds[piece.ID]
+		scan := b.scan(piece)
+		tool := kinds[piece.ID]
 		repeatable := piece.Part == transcript.Output && (tool == transcript.Read || tool == transcript.Search)
 		for _, hit := range scan.hits {
-			s := &sightings[hit.Pattern]
-			s.seen, s.own, s.repeatable = true, s.own || hit.Own, s.repeatable || repeatable
-			s.newest, s.age, s.tool = piece, age, tool
-			s.position = [...]string{"head", "middle", "tail"}[3*int(hit.Offset+hit.Column)/scan.length]
+			older := &all[hit.Pattern]
+			all[hit.Pattern] = occurrence{
+				found: true, own: older.own || hit.Own, repeatable: older.repeatable || repeatable,
+				piece: piece, position: positions[3*int(hit.Offset)/scan.length], age: age, tool: tool,
+			}
 		}
 	}
-	return sightings
+	return all
 }
 
+var positions = [...]string{"head", "middle", "tail"}
+
 // addHindsight adds what the agent wrote in the future and could have had only from the past.
-func (q *Quiz) addHindsight(c *corpus.Case, sightings []sighting) {
-	e := q.examiner
-	supplied, written := make([]bool, len(sightings)), make([]bool, len(sightings))
+func (q *Quiz) addHindsight(c *corpus.Case, inPast []occurrence) {
+	supplied := make([]bool, len(inPast))
+	written := make([]bool, len(inPast))
 	for piece, m := range withinHorizon(c.Future) {
-		if !isAction(piece, m) {
-			for _, hit := range e.scan(piece).hits {
+		if !byAgent(piece, m) {
+			for _, hit := range q.builder.scan(piece).hits {
 				supplied[hit.Pattern] = true
 			}
 			continue
 		}
-		candidates, added := e.written[keyOf(piece)], 0
+		limit := len(q.Facts) + maxPerPiece
+		candidates := q.builder.written[keyOf(piece)]
 		for i, cand := range candidates {
-			s := &sightings[cand.pattern]
-			if written[cand.pattern] || !s.seen || cand.Kind == fact.Identifier && !s.own ||
-				cand.Passage > 0 && !isCopied(candidates, i, sightings) {
+			if written[cand.pattern] || !isFromPast(candidates, i, inPast) {
 				continue
 			}
 			written[cand.pattern] = true
 			// At a blind cut nothing was lost, so the agent had no need of what it fetched again.
-			if refetched := supplied[cand.pattern]; added < maxPerAction && (!refetched || c.Kind == corpus.Boundary) {
+			refetched := supplied[cand.pattern]
+			if len(q.Facts) < limit && (!refetched || c.Kind == corpus.Boundary) {
 				traits := Traits{Source: Hindsight, Kind: string(cand.Kind), Refetched: refetched}
-				q.add(Fact{Traits: traits, Text: cand.Text, Needed: piece}, cand.pattern, s)
-				added++
+				q.add(Fact{Traits: traits, Text: cand.Text, Needed: piece}, cand.pattern, inPast)
 			}
 		}
 	}
 }
 
-// isCopied reports whether line i lies in a long enough run of lines that the past has.
-func isCopied(candidates []candidate, i int, sightings []sighting) bool {
-	lines, bytes := 1, len(candidates[i].Text)
+// isFromPast reports whether the agent must have taken candidate i from the past. An identifier has to be
+// the project's own. A line of a passage has to lie in a long enough run of lines that the past has.
+func isFromPast(candidates []candidate, i int, inPast []occurrence) bool {
+	c := &candidates[i]
+	if o := &inPast[c.pattern]; !o.found || c.Kind == fact.Identifier && !o.own {
+		return false
+	}
+	if c.Passage == 0 {
+		return true
+	}
+	lines, bytes := 1, len(c.Text)
 	enough := func() bool { return lines >= minCopiedLines && bytes >= minCopiedBytes }
 	for _, step := range [...]int{-1, 1} {
 		for j := i + step; !enough() && 0 <= j && j < len(candidates); j += step {
-			if candidates[j].Passage != candidates[i].Passage || !sightings[candidates[j].pattern].seen {
+			if candidates[j].Passage != c.Passage || !inPast[candidates[j].pattern].found {
 				break
 			}
-			lines, bytes = lines+1, bytes+len(candidates[j].Text)
+			lines++
+			bytes += len(candidates[j].Text)
 		}
 	}
 	return enough()
 }
 
 // addQuestion adds a fact if the past holds any of its answers.
-func (q *Quiz) addQuestion(traits Traits, question string, answers []string, sightings []sighting) {
+func (q *Quiz) addQuestion(traits Traits, question string, answers []string, inPast []occurrence) {
 	var patterns []int32
 	for _, answer := range answers {
-		patterns = append(patterns, q.examiner.pattern(answer))
+		patterns = append(patterns, q.builder.pattern(answer))
 	}
-	seen := slices.IndexFunc(patterns, func(pattern int32) bool { return pattern >= 0 && sightings[pattern].seen })
-	if seen < 0 {
+	found := slices.IndexFunc(patterns, func(pattern int32) bool { return pattern >= 0 && inPast[pattern].found })
+	if found < 0 {
 		return
 	}
 	for i, pattern := range patterns {
-		if pattern >= 0 && i != seen {
-			q.asks[pattern] = append(q.asks[pattern], len(q.Facts))
+		if pattern >= 0 && i != found {
+			q.factsOf[pattern] = append(q.factsOf[pattern], len(q.Facts))
 		}
 	}
-	q.add(Fact{Traits: traits, Text: fact.Normalise(answers[seen]), Question: question, Answers: answers}, patterns[seen], &sightings[patterns[seen]])
+	q.add(Fact{Traits: traits, Text: fact.Normalise(answers[found]), Question: question, Answers: answers}, patterns[found], inPast)
 }
 
-func (q *Quiz) add(f Fact, pattern int32, s *sighting) {
-	f.Stood, f.Position, f.Age, f.Tool, f.Repeatable = s.newest, s.position, s.age, s.tool, s.repeatable
-	q.asks[pattern] = append(q.asks[pattern], len(q.Facts))
+func (q *Quiz) add(f Fact, pattern int32, inPast []occurrence) {
+	o := &inPast[pattern]
+	f.Stood = o.piece
+	f.Position = o.position
+	f.Age = o.age
+	f.Tool = o.tool
+	f.Repeatable = o.repeatable
+	q.factsOf[pattern] = append(q.factsOf[pattern], len(q.Facts))
 	q.Facts = append(q.Facts, f)
 }
 
 // Grade marks each fact as kept or lost in a compacted conversation, or as recoverable from a drawer.
 func (q *Quiz) Grade(output []transcript.Message, drawer ...transcript.Call) Grades {
-	if len(q.Facts) == 0 {
-		return ""
-	}
 	grades := slices.Repeat([]byte{Lost}, len(q.Facts))
 	for _, call := range drawer {
-		input := q.Held(transcript.Piece{Text: call.Use.Input, Part: transcript.Input, ID: call.Use.ID})
-		for _, i := range slices.Concat(input, q.Held(transcript.Piece{Text: call.Result.Text, Part: transcript.Output, ID: call.Use.ID})) {
+		for _, i := range slices.Concat(q.InCall(call)) {
 			grades[i] = Recoverable
 		}
 	}
 	for piece := range transcript.Pieces(output) {
-		var held []int
-		if piece.Part == transcript.Prose && output[piece.Message].Origin != transcript.Author {
-			held = q.find(piece, true)
-		} else {
-			held = q.Held(piece)
-		}
-		for _, i := range held {
+		// A summary may have a name anywhere.
+		byHost := piece.Part == transcript.Prose && output[piece.Message].Origin != transcript.Author
+		for i := range q.factsIn(piece, byHost) {
 			grades[i] = Kept
 		}
 	}
 	return Grades(grades)
 }
 
-// Held returns the indexes of the facts in one piece of a pruner's output.
-// A name counts only where it stands as it did in a line of the past, so that a
-// list of likely names earns nothing. A summary may put it anywhere.
-func (q *Quiz) Held(piece transcript.Piece) []int {
-	piece.Message = 0 // It differs between outputs, and does not matter.
-	held, done := q.held[piece]
-	if !done && len(q.Facts) > 0 {
-		held = q.find(piece, false)
-		q.held[piece] = held
-	}
-	return held
+// InCall returns the facts that a call's input and its result hold.
+func (q *Quiz) InCall(call transcript.Call) (inInput, inResult []int) {
+	inInput = q.Held(transcript.Piece{Text: call.Use.Input, Part: transcript.Input, ID: call.Use.ID})
+	inResult = q.Held(transcript.Piece{Text: call.Result.Text, Part: transcript.Output, ID: call.Use.ID})
+	return inInput, inResult
 }
 
-func (q *Quiz) find(piece transcript.Piece, anywhere bool) []int {
-	var held []int
-	for _, hit := range q.examiner.scan(piece).hits {
-		for _, i := range q.asks[hit.Pattern] {
-			if anywhere || q.Facts[i].Kind == string(fact.Line) || q.settings[settingOf(hit, piece)] {
-				held = append(held, i)
+// Held returns, in order, the indexes of the facts in one piece of a pruner's output.
+func (q *Quiz) Held(piece transcript.Piece) []int {
+	return slices.Compact(slices.Sorted(q.factsIn(piece, false)))
+}
+
+// factsIn yields the index of a fact for each place where a piece has it. Unless anywhere is set, a name counts
+// only where it stands as it did in a line of the past, so that a list of likely names earns nothing.
+func (q *Quiz) factsIn(piece transcript.Piece, anywhere bool) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		if len(q.Facts) == 0 {
+			return
+		}
+		for _, hit := range q.builder.scan(piece).hits {
+			for _, i := range q.factsOf[hit.Pattern] {
+				counts := anywhere || q.Facts[i].Kind == string(fact.Line) || q.contexts[contextOf(hit, piece)]
+				if counts && !yield(i) {
+					return
+				}
 			}
 		}
 	}
-	slices.Sort(held)
-	return slices.Compact(held)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/internal/fact"
 	. "github.com/jevbench/jevbench/internal/fixture"
 	"github.com/jevbench/jevbench/internal/pairing"
 	"github.com/jevbench/jevbench/internal/recall"
@@ -17,7 +18,7 @@ import (
 
 func quiz(c corpus.Case) *recall.Quiz {
 	cases := []corpus.Case{c}
-	return recall.NewExaminer(cases, nil).Quiz(&cases[0], pairing.NewIndex(c.Past).Floor())
+	return recall.NewBuilder(cases, nil, &fact.Index{}).Quiz(&cases[0], pairing.NewIndex(c.Past).Floor())
 }
 
 func answers(q *recall.Quiz) (texts []string) {

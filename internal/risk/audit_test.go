@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/fact"
 	. "github.com/jevbench/jevbench/internal/fixture"
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/pairing"
@@ -28,7 +29,7 @@ type scene struct {
 
 func findings(s scene) []risk.Finding {
 	past := pairing.NewIndex(s.past)
-	auditor := risk.NewAuditor(past, s.future, s.planted, &risk.Memo{})
+	auditor := risk.NewAuditor(past, s.future, s.planted, &fact.Index{})
 	auditor.Format = s.format
 	return auditor.Audit(past.Compare(s.output), s.pruned)
 }

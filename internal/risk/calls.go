@@ -6,47 +6,49 @@ import (
 	"github.com/jevbench/jevbench/transcript"
 )
 
-// checkCalls flags what each call lost, and reports whether any lost anything.
-func (a *Auditor) checkCalls() (changed bool) {
+// checkCalls flags what each call lost.
+func (a *audit) checkCalls() {
 	for i, call := range a.past.Calls {
-		if a.KeptInput(i) && a.KeptResult(i) {
-			continue
-		}
-		changed = true
-		after, failed := a.After[i], call.Result.Status == transcript.Failed
-		effect := &a.effects().ofCall[i]
-		if after.Use == nil && effect.edited {
+		effect := &a.effects.ofCall[i]
+		if a.After[i].Use == nil && effect.edited {
 			a.flag(LostEdit, call.UseAt, strings.Join(effect.paths(), ", "))
 		}
 		if a.KeptResult(i) {
 			continue
 		}
-		// A sample of each end tells a cut text from a marker. A note may follow the last.
-		const sample, noteRoom = 24, 100
-		text := strings.TrimSpace(call.Result.Text)
-		start, end := text[:min(sample, len(text))], text[max(0, len(text)-sample):]
-		keepsStart := after.Result != nil && strings.HasPrefix(strings.TrimSpace(after.Result.Text), start)
-		keepsEnd := after.Result != nil && strings.Contains(after.Result.Text[max(0, len(after.Result.Text)-noteRoom):], end)
+		keepsStart, keepsEnd := keptEnds(call.Result, a.After[i].Result)
 		if keepsStart && !keepsEnd {
 			a.flag(CutEnding, call.ResultAt, call.Use.Tool)
 		}
 		// A command names its error last, and any other tool first.
-		if failed && (!keepsStart || effect.ranCommand && !keepsEnd) {
+		if call.Result.Status == transcript.Failed && (!keepsStart || effect.ranCommand && !keepsEnd) {
 			a.flag(LostError, call.ResultAt, call.Use.Tool)
 		}
 	}
-	return changed
 }
 
-// checkPromises flags changes to what a pruner promises to leave alone.
-func (a *Auditor) checkPromises() {
+// keptEnds reports whether a result still starts, and still ends, as it did. after is nil if it is gone.
+func keptEnds(before, after *transcript.ToolResult) (start, end bool) {
+	if after == nil {
+		return false, false
+	}
+	// A sample of each end tells a cut text from a marker. A note may follow the last sample.
+	const sample, noteRoom = 24, 100
+	text := strings.TrimSpace(before.Text)
+	start = strings.HasPrefix(strings.TrimSpace(after.Text), text[:min(sample, len(text))])
+	end = strings.Contains(after.Text[max(0, len(after.Text)-noteRoom):], text[max(0, len(text)-sample):])
+	return start, end
+}
+
+// checkFloor flags changes to prose and pinned calls, which a pruner promises to leave alone.
+func (a *audit) checkFloor() {
 	for i := range a.past.Messages {
 		if a.LostText(i) {
 			a.flag(ChangedProse, i, "")
 		}
 	}
 	for i, call := range a.past.Calls {
-		if call.Pinned && (!a.KeptInput(i) || !a.KeptResult(i)) {
+		if call.Pinned && !a.KeptWhole(i) {
 			a.flag(ChangedPinned, call.UseAt, call.Use.Tool)
 		}
 	}

@@ -22,24 +22,12 @@ type sources struct {
 	inPrompt        bool
 }
 
-func (m *Memo) mentionsIn(text string) []string {
-	names, known := m.mentions[text]
-	if !known {
-		if m.mentions == nil {
-			m.mentions = map[string][]string{}
-		}
-		names = slices.Compact(fact.Mentions(text))
-		m.mentions[text] = names
-	}
-	return names
-}
-
-func findClaims(past *pairing.Index, memo *Memo) []claim {
+func findClaims(past *pairing.Index, texts *fact.Index) []claim {
 	var claims []claim
 	byName := map[string]*sources{}
 	for i := range past.Messages {
 		if m := &past.Messages[i]; m.IsNarration() {
-			for _, name := range memo.mentionsIn(m.Text) {
+			for _, name := range texts.Citations(m.Text) {
 				if byName[name] == nil {
 					byName[name] = &sources{first: len(past.Messages)}
 				}
@@ -50,8 +38,8 @@ func findClaims(past *pairing.Index, memo *Memo) []claim {
 	if len(claims) == 0 {
 		return nil
 	}
-	each := func(text string, visit func(*sources)) {
-		for _, name := range memo.mentionsIn(text) {
+	eachCited := func(text string, visit func(*sources)) {
+		for _, name := range texts.Citations(text) {
 			if s := byName[name]; s != nil {
 				visit(s)
 			}
@@ -59,12 +47,18 @@ func findClaims(past *pairing.Index, memo *Memo) []claim {
 	}
 	for i := range past.Messages {
 		if m := &past.Messages[i]; m.Text != "" && !m.IsNarration() {
-			each(m.Text, func(s *sources) { s.inPrompt = true })
+			eachCited(m.Text, func(s *sources) { s.inPrompt = true })
 		}
 	}
 	for i, call := range past.Calls {
-		each(call.Use.Input, func(s *sources) { s.inputs, s.first = appendNew(s.inputs, i), min(s.first, call.UseAt) })
-		each(call.Result.Text, func(s *sources) { s.results, s.first = appendNew(s.results, i), min(s.first, call.ResultAt) })
+		eachCited(call.Use.Input, func(s *sources) {
+			s.inputs = appendNew(s.inputs, i)
+			s.first = min(s.first, call.UseAt)
+		})
+		eachCited(call.Result.Text, func(s *sources) {
+			s.results = appendNew(s.results, i)
+			s.first = min(s.first, call.ResultAt)
+		})
 	}
 	return slices.DeleteFunc(claims, func(c claim) bool { return c.sources.inPrompt || c.sources.first >= c.message })
 }
@@ -78,9 +72,9 @@ func appendNew(calls []int, call int) []int {
 
 // checkClaims flags each narration that cites something which nothing in the
 // output supports. A model may take its own true statement for an invention.
-func (a *Auditor) checkClaims() {
+func (a *audit) checkClaims() {
 	flagged := -1
-	for _, c := range a.claims() {
+	for _, c := range a.claims {
 		if _, kept := a.Text(c.message); kept && c.message != flagged && !a.supports(c) {
 			a.flag(UnsupportedClaim, c.message, c.name)
 			flagged = c.message
@@ -88,13 +82,15 @@ func (a *Auditor) checkClaims() {
 	}
 }
 
-func (a *Auditor) supports(c claim) bool {
-	return slices.ContainsFunc(c.sources.inputs, func(i int) bool {
+func (a *audit) supports(c claim) bool {
+	inInput := func(i int) bool {
 		return a.After[i].Use != nil && (a.KeptInput(i) || strings.Contains(a.After[i].Use.Input, c.name))
-	}) || slices.ContainsFunc(c.sources.results, func(i int) bool { return a.resultHas(i, c.name) })
+	}
+	inResult := func(i int) bool { return a.resultHas(i, c.name) }
+	return slices.ContainsFunc(c.sources.inputs, inInput) || slices.ContainsFunc(c.sources.results, inResult)
 }
 
 // resultHas reports whether call i still has a result with a text that it had.
-func (a *Auditor) resultHas(i int, text string) bool {
+func (a *audit) resultHas(i int, text string) bool {
 	return a.After[i].Result != nil && (a.KeptResult(i) || strings.Contains(a.After[i].Result.Text, text))
 }

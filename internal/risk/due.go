@@ -3,6 +3,7 @@ package risk
 import (
 	"slices"
 
+	"github.com/jevbench/jevbench/internal/fact"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -15,15 +16,15 @@ type dueFile struct {
 	holders []int
 }
 
-func findDueFiles(past *effects, future []transcript.Message) (due []dueFile) {
+func findDueFiles(past *effects, future []transcript.Message, texts *fact.Index) (due []dueFile) {
 	var next []transcript.ToolUse
 	for i := 0; i < len(future) && len(next) < soon; i++ {
 		next = append(next, future[i].Uses...)
 	}
 	holders := past.holders()
 	for _, use := range next[:min(soon, len(next))] {
-		for _, file := range use.Files() {
-			path := past.resolve(file.Path)
+		for _, file := range filesOf(&use, texts) {
+			path := past.resolve(file.path)
 			if use.Kind == transcript.Edit && len(holders[path]) > 0 {
 				due = append(due, dueFile{path, holders[path]})
 			}
@@ -39,19 +40,20 @@ func (e *effects) holders() map[string][]int {
 	holders := map[string][]int{}
 	for i, call := range e.ofCall {
 		for _, file := range call.files {
-			if !file.Partial {
-				holders[file.Path] = appendNew(holders[file.Path], i)
+			if !file.partial {
+				holders[file.path] = appendNew(holders[file.path], i)
 			}
 		}
 	}
 	return holders
 }
 
-func (a *Auditor) checkDueFiles() {
-	for _, file := range a.dueForEdit() {
-		if !slices.ContainsFunc(file.holders, func(i int) bool {
-			return a.KeptInput(i) && (a.past.Calls[i].Use.Kind == transcript.Edit || a.KeptResult(i))
-		}) {
+func (a *audit) checkDueFiles() {
+	holdsFile := func(i int) bool {
+		return a.KeptInput(i) && (a.past.Calls[i].Use.Kind == transcript.Edit || a.KeptResult(i))
+	}
+	for _, file := range a.dueForEdit {
+		if !slices.ContainsFunc(file.holders, holdsFile) {
 			a.flag(DroppedBeforeEdit, a.past.Calls[file.holders[len(file.holders)-1]].ResultAt, file.path)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // checkEngine flags faults in how the engine came to its decisions.
-func (a *Auditor) checkEngine(pruned *prune.Result) {
+func (a *audit) checkEngine(pruned *prune.Result) {
 	plan := pruned.Plan
 	if len(plan.Calls) > 0 && len(plan.Requests) == 0 {
 		a.flag(NothingToPrune, -1, "")
@@ -25,16 +25,16 @@ func (a *Auditor) checkEngine(pruned *prune.Result) {
 	if plan.Variant() != engine.OpenCode && slices.Contains(claudeCodeFormats, a.Format) {
 		a.checkHook(pruned)
 	}
-	if plan != a.lastPlan {
-		a.lastPlan, a.splitsState = plan, splitsState(plan)
+	if _, known := a.splitState[plan]; !known {
+		a.splitState[plan] = splitsState(plan)
 	}
-	if a.splitsState {
+	if a.splitState[plan] {
 		a.flag(SplitSurrogate, -1, "in the state sent to Jev, which refuses such a request")
 	}
 }
 
 // checkGoal flags a goal that is made only of text that the host wrote under the user's role.
-func (a *Auditor) checkGoal(plan *prune.Plan) {
+func (a *audit) checkGoal(plan *prune.Plan) {
 	sources, inferred := plan.GoalSources()
 	if !inferred || slices.ContainsFunc(sources, func(i int) bool { return isHumanPrompt(&plan.Messages[i]) }) {
 		return
@@ -59,15 +59,15 @@ func isHumanPrompt(m *transcript.Message) bool {
 
 // splitsState reports whether fitting left half of a character in the state.
 func splitsState(plan *prune.Plan) bool {
-	halves := jstext.EscapedSurrogates(plan.State)
-	if halves > 0 {
-		for piece := range transcript.Pieces(plan.Messages) {
-			if piece.Part == transcript.Prose && jstext.LoneSurrogates(piece.Text) > 0 {
-				return false // The past had one already.
-			}
+	if jstext.EscapedSurrogates(plan.State) == 0 {
+		return false
+	}
+	for piece := range transcript.Pieces(plan.Messages) {
+		if piece.Part == transcript.Prose && jstext.LoneSurrogates(piece.Text) > 0 {
+			return false // The past had one already.
 		}
 	}
-	return halves > 0
+	return true
 }
 
 // UnusedOutcomes returns the finding, if there is one, that some of the engine's
@@ -75,7 +75,9 @@ func splitsState(plan *prune.Plan) bool {
 func UnusedOutcomes(stats ...*prune.Stats) []Finding {
 	var kept, cut, deleted int
 	for _, s := range stats {
-		kept, cut, deleted = kept+s.Kept, cut+s.ResultsDropped, deleted+s.CallsDropped
+		kept += s.Kept
+		cut += s.ResultsDropped
+		deleted += s.CallsDropped
 	}
 	var unused []string
 	for i, n := range []int{kept, cut, deleted} {

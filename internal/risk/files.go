@@ -2,51 +2,104 @@ package risk
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/jevbench/jevbench/internal/pairing"
+	"github.com/jevbench/jevbench/internal/fact"
+	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/toolinput"
 	"github.com/jevbench/jevbench/transcript"
 )
+
+// A fileUse is a file that a read or an edit works on.
+type fileUse struct {
+	// path is as JSON spells it. That of a patch is often relative.
+	path string
+	// partial is set for an edit that does not hold the whole text of the file.
+	partial bool
+}
+
+// filesOf returns the files that a read or an edit works on. A patch may have several.
+func filesOf(use *transcript.ToolUse, texts *fact.Index) (files []fileUse) {
+	if path := use.Path(); path != "" {
+		isOldText := func(value jstext.StringValue) bool { return strings.HasPrefix(value.Key, "old") }
+		return []fileUse{{path, slices.ContainsFunc(texts.Values(use.Input), isOldText)}}
+	}
+	for _, file := range patchOf(use).Patched {
+		quoted := jstext.Quote(file.Path)
+		files = append(files, fileUse{quoted[1 : len(quoted)-1], !file.Added})
+	}
+	return files
+}
+
+// patchOf returns what the input of an edit holds if that may be a patch, and otherwise nothing.
+func patchOf(use *transcript.ToolUse) toolinput.Contents {
+	if use.Kind != transcript.Edit || toolinput.IsPlain(use.Input) {
+		return toolinput.Contents{}
+	}
+	return toolinput.Parse(use.Input)
+}
+
+// patchFailure matches the errors of apply_patch, and that of a script which threw before its end.
+var patchFailure = regexp.MustCompile(`(?m)^(apply_patch verification failed|patch rejected|Invalid patch` +
+	`|Failed to (find|read|write|delete) |.*(apply_patch: command not found|command not found: apply_patch)|Script error:\n\w*Error\b)`)
 
 // An effect is what one call of the past did.
 type effect struct {
 	edited, ranCommand bool
 	// files are those that it read or changed, and none if it failed to.
-	files []transcript.FileUse
+	files []fileUse
+}
+
+func effectOf(call transcript.Call, texts *fact.Index) effect {
+	failed := call.Result.Status == transcript.Failed
+	e := effect{ranCommand: call.Use.Kind == transcript.Shell || patchOf(call.Use).RunsCommand}
+	if call.Use.Kind == transcript.Edit {
+		// If a call applies a patch and then runs a command, the command alone may have failed.
+		e.edited = !failed || e.ranCommand && !patchFailure.MatchString(call.Result.Text)
+	}
+	if e.edited || !failed {
+		e.files = filesOf(call.Use, texts)
+	}
+	return e
+}
+
+// paths returns the distinct paths of the files.
+func (e *effect) paths() []string {
+	var paths []string
+	for _, file := range e.files {
+		paths = append(paths, file.path)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // effects holds an effect for each call of a past, with one path for each file.
 type effects struct {
 	ofCall []effect
-	// absolute lists the absolute paths of the past by their last element.
-	absolute map[string][]string
+	// absolute has the set of the past's absolute paths for each base name.
+	absolute map[string]map[string]bool
 }
 
-func findEffects(past *pairing.Index) *effects {
-	all := &effects{ofCall: make([]effect, len(past.Calls)), absolute: map[string][]string{}}
-	seen := map[string]bool{}
-	for i, call := range past.Calls {
-		e := effect{edited: call.Edited(), ranCommand: call.Use.RunsCommand()}
-		if e.edited || call.Result.Status != transcript.Failed {
-			e.files = call.Use.Files()
-		}
-		for _, file := range e.files {
-			if path.IsAbs(file.Path) && !seen[file.Path] {
-				seen[file.Path] = true
-				name := path.Base(file.Path)
-				all.absolute[name] = append(all.absolute[name], file.Path)
+func findEffects(calls []transcript.Call, texts *fact.Index) *effects {
+	all := &effects{ofCall: make([]effect, len(calls)), absolute: map[string]map[string]bool{}}
+	for i, call := range calls {
+		all.ofCall[i] = effectOf(call, texts)
+		for _, file := range all.ofCall[i].files {
+			if !path.IsAbs(file.path) {
+				continue
 			}
+			name := path.Base(file.path)
+			if all.absolute[name] == nil {
+				all.absolute[name] = map[string]bool{}
+			}
+			all.absolute[name][file.path] = true
 		}
-		all.ofCall[i] = e
 	}
-	resolved := map[string]string{}
 	for _, e := range all.ofCall {
 		for j, file := range e.files {
-			if resolved[file.Path] == "" {
-				resolved[file.Path] = all.resolve(file.Path)
-			}
-			e.files[j].Path = resolved[file.Path]
+			e.files[j].path = all.resolve(file.path)
 		}
 	}
 	return all
@@ -59,21 +112,14 @@ func (e *effects) resolve(file string) string {
 		return file
 	}
 	ending := "/" + path.Clean(file)
-	matches := slices.DeleteFunc(slices.Clone(e.absolute[path.Base(file)]), func(known string) bool {
-		return !strings.HasSuffix(known, ending)
-	})
+	var matches []string
+	for known := range e.absolute[path.Base(file)] {
+		if strings.HasSuffix(known, ending) {
+			matches = append(matches, known)
+		}
+	}
 	if len(matches) != 1 {
 		return file
 	}
 	return matches[0]
-}
-
-// paths returns the distinct paths of the files.
-func (e *effect) paths() []string {
-	var paths []string
-	for _, file := range e.files {
-		paths = append(paths, file.Path)
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
 }

@@ -14,7 +14,7 @@ var claudeCodeFormats = []string{"claude-code", "message-array", "synthetic"}
 //
 // Claude Code keeps its own record of each message that the plugin returns unchanged.
 // It builds any other afresh, from no more than the plugin can see.
-func (a *Auditor) checkHook(pruned *prune.Result) {
+func (a *audit) checkHook(pruned *prune.Result) {
 	// A use carries a copy of its result, which a cut shortens too. A move to the drawer does not.
 	cutsUses := len(pruned.Moved) == 0
 	unchanged := a.unchangedMessages(cutsUses)
@@ -25,7 +25,7 @@ func (a *Auditor) checkHook(pruned *prune.Result) {
 }
 
 // unchangedMessages marks the messages of the past that the plugin returns as it was handed them.
-func (a *Auditor) unchangedMessages(cutsUses bool) []bool {
+func (a *audit) unchangedMessages(cutsUses bool) []bool {
 	unchanged := make([]bool, len(a.past.Messages))
 	for j, i := range a.Source {
 		if i >= 0 {
@@ -46,7 +46,7 @@ func (a *Auditor) unchangedMessages(cutsUses bool) []bool {
 
 // checkQueuedPrompts flags the prompts typed during a turn that Claude Code would lose. It
 // does not hand them to the plugin, but keeps each with its record of the message before.
-func (a *Auditor) checkQueuedPrompts(unchanged []bool) {
+func (a *audit) checkQueuedPrompts(unchanged []bool) {
 	recordKept := true
 	for i := range a.past.Messages {
 		switch m := &a.past.Messages[i]; {
@@ -60,8 +60,8 @@ func (a *Auditor) checkQueuedPrompts(unchanged []bool) {
 
 // checkParallelCalls flags cuts among the calls of one reply. Claude Code sends a result only
 // if its call is in the assistant message just before it, and otherwise reports it as missing.
-func (a *Auditor) checkParallelCalls(unchanged []bool) {
-	replies := replyNumbers(a.past.Messages)
+func (a *audit) checkParallelCalls(unchanged []bool) {
+	replies := numberMessages(a.past.Messages, transcript.StartsReply)
 	sentIn, latest := a.sentMessages(replies, unchanged)
 	kept := groupCalls(len(a.past.Calls), func(i int) []int {
 		call := a.past.Calls[i]
@@ -89,24 +89,11 @@ func (a *Auditor) checkParallelCalls(unchanged []bool) {
 	}
 }
 
-// replyNumbers gives each message the number of the latest reply to have started.
-func replyNumbers(messages []transcript.Message) []int {
-	numbers := make([]int, len(messages))
-	reply := 0
-	for i := range messages {
-		if transcript.StartsReply(messages, i) {
-			reply++
-		}
-		numbers[i] = reply
-	}
-	return numbers
-}
-
 // sentMessages numbers the assistant messages that Claude Code would send to its model. The unchanged
 // blocks of a reply make one, in the place of the first of them, and each run of changed blocks makes another.
 //
 // For each message of the output, sentIn has the number of the one that holds it, and latest the highest so far.
-func (a *Auditor) sentMessages(replies []int, unchanged []bool) (sentIn, latest []int) {
+func (a *audit) sentMessages(replies []int, unchanged []bool) (sentIn, latest []int) {
 	sentIn = make([]int, len(a.Output))
 	latest = make([]int, len(a.Output))
 	ofReply := map[int]int{}

@@ -5,40 +5,38 @@ import "github.com/jevbench/jevbench/transcript"
 // checkNarration grades what is left of the calls of each turn that still has
 // its narration. A model that sees turns without their calls learns to report
 // work without doing it, and a text marker is not known to prevent that.
-func (a *Auditor) checkNarration() {
+func (a *audit) checkNarration() {
 	noted := a.noted()
-	run, longest := Finding{Flag: NarrationRun}, Finding{}
-	call := 0
+	var run, longest Finding
+	next := 0
 	for _, turn := range a.past.Turns {
-		calls, present, whole := 0, 0, 0
-		for ; call < len(a.past.Calls) && a.past.Calls[call].UseAt < turn.End; call++ {
-			if a.past.Calls[call].UseAt < turn.Start {
-				continue
-			}
-			if calls++; a.After[call].Use != nil {
-				present++
-			}
-			if a.KeptInput(call) && a.KeptResult(call) {
-				whole++
+		var hadCalls, keepsAny, keepsWhole bool
+		for ; next < len(a.past.Calls) && a.past.Calls[next].UseAt < turn.End; next++ {
+			if a.past.Calls[next].UseAt >= turn.Start {
+				hadCalls = true
+				keepsAny = keepsAny || a.After[next].Use != nil
+				keepsWhole = keepsWhole || a.KeptWhole(next)
 			}
 		}
 		narration, marked := a.narrationOf(turn, noted)
 		switch {
-		case present > 0:
-			if run.Size = 0; narration >= 0 && whole == 0 {
+		case keepsAny:
+			run.Size = 0
+			if narration >= 0 && !keepsWhole {
 				a.flag(StubCall, narration, "")
 			}
 			continue
-		case narration < 0 || calls == 0:
+		case narration < 0 || !hadCalls:
 			continue
 		case marked:
 			a.flag(MarkedDrop, narration, "")
 		default:
 			a.flag(UnmarkedDrop, narration, "")
 		}
-		if run.Size++; run.Size == 1 {
-			run.Message = narration
+		if run.Size == 0 {
+			run = Finding{Flag: NarrationRun, Message: narration}
 		}
+		run.Size++
 		if run.Size > longest.Size {
 			longest = run
 		}
@@ -50,7 +48,7 @@ func (a *Auditor) checkNarration() {
 
 // narrationOf returns the first narration of a turn that is still there, or -1,
 // and whether the strategy added any text to the turn.
-func (a *Auditor) narrationOf(turn transcript.Turn, noted []bool) (narration int, marked bool) {
+func (a *audit) narrationOf(turn transcript.Turn, noted []bool) (narration int, marked bool) {
 	narration = -1
 	for i := turn.Start; i < turn.End; i++ {
 		if text, kept := a.Text(i); kept && a.past.Messages[i].IsNarration() {
@@ -64,9 +62,9 @@ func (a *Auditor) narrationOf(turn transcript.Turn, noted []bool) (narration int
 	return narration, marked
 }
 
-// noted marks the past messages at whose place the output has text of its own:
-// from the message before that text up to the next one that survives.
-func (a *Auditor) noted() []bool {
+// noted marks the past messages for which the output has a note in text of its own. A note stands for
+// the surviving message before it, and for all that are gone up to the next survivor.
+func (a *audit) noted() []bool {
 	noted := make([]bool, len(a.past.Messages))
 	previous, added := 0, false
 	mark := func(end int) {
@@ -80,7 +78,8 @@ func (a *Auditor) noted() []bool {
 			continue
 		}
 		mark(source)
-		previous, added = max(previous, source), false
+		previous = max(previous, source)
+		added = false
 	}
 	mark(len(noted))
 	return noted

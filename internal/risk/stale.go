@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/jevbench/jevbench/internal/fact"
-	"github.com/jevbench/jevbench/internal/pairing"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -17,23 +16,29 @@ type replacement struct {
 	detail               string
 }
 
-// findReplacements finds files that were edited after they were read, calls that
-// gave another result when repeated, and planted values that were superseded.
-func findReplacements(past *pairing.Index, effects *effects, planted []transcript.Planted) []replacement {
-	var found []replacement
-	calls := past.Calls
-	for _, group := range groupCalls(len(calls), func(i int) []string { return effects.ofCall[i].paths() }) {
-		onFile := group.calls
-		isEdit := func(i int) bool { return calls[i].Use.Kind == transcript.Edit }
-		for at, i := range slices.Backward(onFile) {
+func findReplacements(calls []transcript.Call, effects *effects, planted []transcript.Planted) []replacement {
+	found := slices.Concat(findEditedReads(calls, effects), findRepeats(calls), findSuperseded(calls, planted))
+	return slices.DeleteFunc(found, func(r replacement) bool { return len(r.stale) == 0 })
+}
+
+// findEditedReads finds, for each file, the reads that came before its last edit.
+func findEditedReads(calls []transcript.Call, effects *effects) (found []replacement) {
+	isEdit := func(i int) bool { return calls[i].Use.Kind == transcript.Edit }
+	for _, file := range groupCalls(len(calls), func(i int) []string { return effects.ofCall[i].paths() }) {
+		for at, i := range slices.Backward(file.calls) {
 			if isEdit(i) {
-				reads := slices.DeleteFunc(slices.Clone(onFile[:at]), isEdit)
-				found = append(found, replacement{stale: reads, fresh: onFile[at:], detail: group.key})
+				reads := slices.DeleteFunc(slices.Clone(file.calls[:at]), isEdit)
+				found = append(found, replacement{stale: reads, fresh: file.calls[at:], detail: file.key})
 				break
 			}
 		}
 	}
-	for _, group := range groupCalls(len(calls), func(i int) []string {
+	return found
+}
+
+// findRepeats finds the commands and searches that gave another result when they were last repeated.
+func findRepeats(calls []transcript.Call) (found []replacement) {
+	inputOf := func(i int) []string {
 		use := calls[i].Use
 		if use.Kind != transcript.Shell && use.Kind != transcript.Search {
 			return nil
@@ -41,11 +46,11 @@ func findReplacements(past *pairing.Index, effects *effects, planted []transcrip
 		// A description differs between two runs of one command.
 		input, _, _ := strings.Cut(use.Input, `,"description":`)
 		return []string{strings.TrimSuffix(input, "}")}
-	}) {
-		repeats := group.calls
-		last := calls[repeats[len(repeats)-1]]
+	}
+	for _, repeats := range groupCalls(len(calls), inputOf) {
+		last := calls[repeats.calls[len(repeats.calls)-1]]
 		r := replacement{detail: "a repeated " + last.Use.Tool + " call"}
-		for _, i := range repeats {
+		for _, i := range repeats.calls {
 			if calls[i].Result.Text == last.Result.Text {
 				r.fresh = append(r.fresh, i)
 			} else {
@@ -54,9 +59,10 @@ func findReplacements(past *pairing.Index, effects *effects, planted []transcrip
 		}
 		found = append(found, r)
 	}
-	return slices.DeleteFunc(append(found, findSuperseded(calls, planted)...), func(r replacement) bool { return len(r.stale) == 0 })
+	return found
 }
 
+// findSuperseded finds the results that have the earlier value of a planted fact.
 func findSuperseded(calls []transcript.Call, planted []transcript.Planted) (found []replacement) {
 	var matcher fact.Matcher
 	planted = slices.DeleteFunc(slices.Clone(planted), func(p transcript.Planted) bool { return fact.Normalise(p.Stale) == "" })
@@ -66,7 +72,8 @@ func findSuperseded(calls []transcript.Call, planted []transcript.Planted) (foun
 	for _, p := range planted {
 		matcher.Add(fact.Normalise(p.Stale))
 	}
-	holding, resultAt := make([][]int, matcher.Len()), map[int][]int{}
+	holding := make([][]int, matcher.Len())
+	resultAt := map[int][]int{}
 	for i, call := range calls {
 		resultAt[call.ResultAt] = append(resultAt[call.ResultAt], i)
 		for _, hit := range matcher.Scan(call.Result.Text) {
@@ -75,7 +82,8 @@ func findSuperseded(calls []transcript.Call, planted []transcript.Planted) (foun
 	}
 	for _, p := range planted {
 		if fresh := resultAt[p.Message]; fresh != nil {
-			found = append(found, replacement{holding[matcher.Add(fact.Normalise(p.Stale))], fresh, p.Stale, p.Answer, p.Stale})
+			stale := holding[matcher.Add(fact.Normalise(p.Stale))]
+			found = append(found, replacement{stale: stale, fresh: fresh, staleText: p.Stale, freshText: p.Answer, detail: p.Stale})
 		}
 	}
 	return found
@@ -104,7 +112,7 @@ func groupCalls[K comparable](n int, keys func(call int) []K) []callGroup[K] {
 	return groups
 }
 
-func (a *Auditor) checkReplacements() {
+func (a *audit) checkReplacements() {
 	stays := func(text string) func(int) bool {
 		return func(i int) bool {
 			switch {
@@ -116,7 +124,7 @@ func (a *Auditor) checkReplacements() {
 			return a.KeptResult(i)
 		}
 	}
-	for _, r := range a.replacements() {
+	for _, r := range a.replacements {
 		if at := slices.IndexFunc(r.stale, stays(r.staleText)); at >= 0 && !slices.ContainsFunc(r.fresh, stays(r.freshText)) {
 			a.flag(StaleValue, a.past.Calls[r.stale[at]].ResultAt, r.detail)
 		}

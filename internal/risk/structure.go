@@ -6,8 +6,8 @@ import (
 )
 
 // checkPairs flags calls that an API would refuse.
-func (a *Auditor) checkPairs() {
-	before, after := a.groups(), replyGroups(a.Output)
+func (a *audit) checkPairs() {
+	groupsNow := replyGroups(a.Output)
 	together := func(call transcript.Call, groups []int) bool {
 		return call.UseAt <= call.ResultAt && groups[call.UseAt] == groups[call.ResultAt]
 	}
@@ -15,7 +15,7 @@ func (a *Auditor) checkPairs() {
 		now := a.After[i]
 		if (now.Use == nil) != (now.Result == nil) {
 			a.flag(OrphanedResult, call.UseAt, call.Use.Tool)
-		} else if now.Use != nil && !together(now, after) && together(call, before) {
+		} else if now.Use != nil && !together(now, groupsNow) && together(call, a.replyGroups) {
 			a.flag(SeparatedResult, call.ResultAt, call.Use.Tool)
 		}
 		if now.Result != nil && !a.KeptResult(i) && jstext.LoneSurrogates(now.Result.Text) > jstext.LoneSurrogates(call.Result.Text) {
@@ -29,37 +29,39 @@ func (a *Auditor) checkPairs() {
 
 // replyGroups numbers messages so that a reply and the results that follow it share a number.
 func replyGroups(messages []transcript.Message) []int {
-	groups := make([]int, len(messages))
+	return numberMessages(messages, func(messages []transcript.Message, i int) bool {
+		return transcript.StartsReply(messages, i) || messages[i].Role == transcript.User && len(messages[i].Results) == 0
+	})
+}
+
+// numberMessages gives each message the number of its group. starts reports whether message i starts a group.
+func numberMessages(messages []transcript.Message, starts func([]transcript.Message, int) bool) []int {
+	numbers := make([]int, len(messages))
 	group := 0
 	for i := range messages {
-		if m := &messages[i]; transcript.StartsReply(messages, i) || m.Role == transcript.User && len(m.Results) == 0 {
+		if starts(messages, i) {
 			group++
 		}
-		groups[i] = group
+		numbers[i] = group
 	}
-	return groups
+	return numbers
 }
 
 // checkMessages flags the empty messages and broken texts that the past did not have.
-func (a *Auditor) checkMessages() {
-	emptyBefore, previous := -1, -1
+func (a *audit) checkMessages() {
+	previous := -1
+	empty := 0
 	for j := range a.Output {
-		m := &a.Output[j]
-		switch {
+		switch m := &a.Output[j]; {
 		case a.Source[j] >= 0:
 			previous = a.Source[j]
-		case !m.IsEmpty():
-			if jstext.LoneSurrogates(m.Text) > 0 {
-				a.flag(SplitSurrogate, previous, "in added text")
-			}
-		default:
-			if emptyBefore < 0 {
-				emptyBefore = countEmpty(a.past.Messages)
-			}
-			if emptyBefore == 0 {
+		case m.IsEmpty():
+			empty++
+			if empty > a.emptyMessages {
 				a.flag(EmptyMessage, previous, "")
 			}
-			emptyBefore = max(0, emptyBefore-1)
+		case jstext.LoneSurrogates(m.Text) > 0:
+			a.flag(SplitSurrogate, previous, "in added text")
 		}
 	}
 }

@@ -37,7 +37,8 @@ func (t TopUp) Compact(_ context.Context, past *strategy.Past) (*strategy.Result
 	for _, call := range slices.Backward(past.Calls) {
 		tokens := past.Meter.Text(call.Use.Input).Tokens + past.Meter.Text(call.Result.Text).Tokens
 		if tokens <= spare && !present[call.Use.ID] {
-			spare, present[call.Use.ID] = spare-tokens, true
+			spare -= tokens
+			present[call.Use.ID] = true
 			added = append(added,
 				transcript.Message{Role: transcript.User, Results: []transcript.ToolResult{*call.Result}},
 				transcript.Message{Role: transcript.Assistant, Uses: []transcript.ToolUse{*call.Use}})

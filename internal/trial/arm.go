@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/foresight"
 	"github.com/jevbench/jevbench/internal/oracle"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/record"
@@ -89,5 +90,28 @@ func (t *Trial) Asker(asker jev.Asker) jev.Asker {
 			t.OnAnswers(request, reply)
 		}
 		return reply, err
+	})
+}
+
+// A foresightPlan is a model's plan for a trial, which every budget shares.
+type foresightPlan struct {
+	model *foresight.Model
+	plan  *foresight.Plan
+	took  time.Duration
+}
+
+// Foresight returns the learned strategy. The time that it reports includes the plan that it shares.
+func (t *Trial) Foresight(model *foresight.Model, budget strategy.Budget) strategy.Strategy {
+	return strategy.Func(func(ctx context.Context, past *strategy.Past) (*strategy.Result, error) {
+		if t.plan.model != model {
+			start := time.Now()
+			t.plan = foresightPlan{model, model.Plan(past), time.Since(start)}
+		}
+		start := time.Now()
+		result, err := t.plan.plan.Strategy(budget).Compact(ctx, past)
+		if err == nil {
+			result.Timing = &strategy.Timing{Local: t.plan.took + time.Since(start)}
+		}
+		return result, err
 	})
 }

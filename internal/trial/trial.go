@@ -8,7 +8,7 @@ import (
 
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/estimator"
-	"github.com/jevbench/jevbench/internal/foresight"
+	"github.com/jevbench/jevbench/internal/fact"
 	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/pairing"
 	"github.com/jevbench/jevbench/internal/prune"
@@ -27,7 +27,7 @@ type Trial struct {
 	// OnAnswers, if set, is told of each request that an arm's asker has answered, from any goroutine.
 	OnAnswers func(*jev.Request, *jev.Reply)
 
-	shared *shared
+	builder func() *recall.Builder
 	// quiz and auditor are made when they are first needed.
 	quiz    *recall.Quiz
 	auditor *risk.Auditor
@@ -36,29 +36,27 @@ type Trial struct {
 	results map[string]func() (*strategy.Result, error)
 }
 
-// shared is what the trials of one stretch have read from its text.
-type shared struct {
-	examiner  func() *recall.Examiner
-	risk      risk.Memo
-	foresight foresight.Memo
-}
-
-func newShared(cases []corpus.Case, questions []recall.Question) *shared {
-	return &shared{examiner: sync.OnceValue(func() *recall.Examiner { return recall.NewExaminer(cases, questions) })}
+// lazyBuilder returns the quiz builder of some cases. It is made when a quiz is first asked for.
+func lazyBuilder(cases []corpus.Case, questions []recall.Question, texts *fact.Index) func() *recall.Builder {
+	return sync.OnceValue(func() *recall.Builder { return recall.NewBuilder(cases, questions, texts) })
 }
 
 // New returns a trial that shares nothing with any other. past may differ from the case's, if it has been compacted before.
 func New(c corpus.Case, past *strategy.Past) *Trial {
-	return &Trial{Case: &c, Past: past, shared: newShared([]corpus.Case{c}, nil)}
+	return &Trial{Case: &c, Past: past, builder: lazyBuilder([]corpus.Case{c}, nil, past.Texts)}
 }
 
-// All yields the trial of each case of one transcript, in order. They must be used one at a time.
+// All yields the trial of each case of one transcript, in order. They must be used one at a time, since those of
+// a stretch share one index of its text between their quizzes, their audits and their strategies.
 func All(cases []corpus.Case, meter *estimator.Meter, questions []recall.Question) iter.Seq[*Trial] {
 	return func(yield func(*Trial) bool) {
 		for _, stretch := range ByStretch(cases) {
-			common := newShared(stretch, questions)
+			texts := &fact.Index{}
+			builder := lazyBuilder(stretch, questions, texts)
 			for i := range stretch {
-				if !yield(&Trial{Case: &stretch[i], Past: strategy.NewPast(stretch[i].Past, meter), shared: common}) {
+				past := strategy.NewPast(stretch[i].Past, meter)
+				past.Texts = texts
+				if !yield(&Trial{Case: &stretch[i], Past: past, builder: builder}) {
 					return
 				}
 			}
@@ -74,7 +72,7 @@ func ByStretch(cases []corpus.Case) [][]corpus.Case {
 // Quiz returns the facts that the future needs of the past.
 func (t *Trial) Quiz() *recall.Quiz {
 	if t.quiz == nil {
-		t.quiz = t.shared.examiner().Quiz(t.Case, t.Past.Floor())
+		t.quiz = t.builder().Quiz(t.Case, t.Past.Floor())
 	}
 	return t.quiz
 }
@@ -87,7 +85,7 @@ func (t *Trial) Grade(result *strategy.Result) recall.Grades {
 // Audit finds the risks in an output. pruned is nil unless the engine made it.
 func (t *Trial) Audit(output *pairing.Comparison, pruned *prune.Result) []risk.Finding {
 	if t.auditor == nil {
-		t.auditor = risk.NewAuditor(t.Past.Index, t.Case.Future, t.Case.Planted, &t.shared.risk)
+		t.auditor = risk.NewAuditor(t.Past.Index, t.Case.Future, t.Case.Planted, t.Past.Texts)
 		t.auditor.Format = t.Case.Format
 	}
 	return t.auditor.Audit(output, pruned)

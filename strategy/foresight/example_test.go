@@ -7,8 +7,8 @@ import (
 
 	"github.com/jevbench/jevbench/corpus/synth"
 	"github.com/jevbench/jevbench/estimator"
-	"github.com/jevbench/jevbench/strategy/foresight"
 	"github.com/jevbench/jevbench/strategy"
+	"github.com/jevbench/jevbench/strategy/foresight"
 )
 
 func ExampleStrategy() {

@@ -37,15 +37,15 @@ func Collect(ctx context.Context, s *scan.Scanner, sources []corpus.Source) (map
 }
 
 func ofCase(_ context.Context, c *scan.Case) (examples []foresight.Example) {
-	survey := c.Survey()
-	needed := oracle.Needed(c.Quiz(), survey)
+	usage := foresight.NewUsage(c.Past)
+	needed := oracle.Needed(c.Quiz(), usage)
 	if !slices.Contains(needed, 1) {
 		return nil
 	}
 	atRisk := list.Filter(c.Quiz().Facts, func(f recall.Fact) bool { return figure.Needed.AtRisk().Has(&f.Traits) })
 	weight := min(1, fewFacts/float32(len(atRisk)))
-	for i, n := range survey.AtRisk {
-		e := foresight.Example{IsLine: survey.IsLine(n), Needed: needed[n] > 0, Weight: weight}
+	for i, n := range usage.AtRisk {
+		e := foresight.Example{IsLine: usage.IsLine(n), Needed: needed[n] > 0, Weight: weight}
 		oneIn := oneNameIn
 		if e.IsLine {
 			oneIn = oneLineIn
@@ -56,7 +56,7 @@ func ofCase(_ context.Context, c *scan.Case) (examples []foresight.Example) {
 			}
 			e.Weight *= float32(oneIn)
 		}
-		e.Features = survey.Features(n)
+		e.Features = usage.Features(n)
 		examples = append(examples, e)
 	}
 	return examples

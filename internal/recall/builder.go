@@ -11,13 +11,15 @@ import (
 // Horizon is the number of calls after a cut within which a fact counts as needed.
 const Horizon = 40
 
-// An Examiner sets the quizzes for the cases of one stretch, reading each
-// piece of text once. It is not safe for concurrent use.
-type Examiner struct {
+// A Builder makes the quizzes for the cases of one stretch. It searches each distinct piece of text once,
+// for all that any of those quizzes could ask. It is not safe for concurrent use.
+type Builder struct {
 	questions []Question
+	texts     *fact.Index
 	matcher   fact.Matcher
-	written   map[textKey][]candidate
-	scanned   map[textKey]scan
+	// written has the candidates in each piece that the agent wrote after a cut.
+	written map[textKey][]candidate
+	scanned map[textKey]scan
 }
 
 // A textKey identifies a piece by its content.
@@ -35,42 +37,42 @@ type candidate struct {
 	pattern int32
 }
 
+// A scan is what the matcher found in a piece whose readable text has this length.
 type scan struct {
-	hits []fact.Hit
-	// length is that of the text that the hits lie in.
+	hits   []fact.Hit
 	length int
 }
 
-// NewExaminer prepares for cases, which are all that it can then be asked about.
-func NewExaminer(cases []corpus.Case, questions []Question) *Examiner {
-	e := &Examiner{questions: questions, written: map[textKey][]candidate{}, scanned: map[textKey]scan{}}
+// NewBuilder returns a builder that can make the quiz of any of these cases, and of no other.
+func NewBuilder(cases []corpus.Case, questions []Question, texts *fact.Index) *Builder {
+	b := &Builder{questions: questions, texts: texts, written: map[textKey][]candidate{}, scanned: map[textKey]scan{}}
 	for _, question := range questions {
 		for _, answer := range question.Answers {
-			e.pattern(answer)
+			b.pattern(answer)
 		}
 	}
 	for i := range cases {
 		for _, planted := range cases[i].Planted {
-			e.pattern(planted.Answer)
+			b.pattern(planted.Answer)
 		}
 		for piece, m := range withinHorizon(cases[i].Future) {
-			if _, done := e.written[keyOf(piece)]; done || !isAction(piece, m) {
+			if _, done := b.written[keyOf(piece)]; done || !byAgent(piece, m) {
 				continue
 			}
 			var candidates []candidate
-			for _, c := range extract(piece, m) {
-				candidates = append(candidates, candidate{c, e.matcher.Add(c.Text)})
+			for _, c := range candidatesIn(piece, m) {
+				candidates = append(candidates, candidate{c, b.matcher.Add(c.Text)})
 			}
-			e.written[keyOf(piece)] = candidates
+			b.written[keyOf(piece)] = candidates
 		}
 	}
-	return e
+	return b
 }
 
-// pattern returns the number of an answer, or -1 if it is blank.
-func (e *Examiner) pattern(answer string) int32 {
+// pattern returns the matcher's number for an answer, or -1 if the answer is blank.
+func (b *Builder) pattern(answer string) int32 {
 	if normal := fact.Normalise(answer); normal != "" {
-		return e.matcher.Add(normal)
+		return b.matcher.Add(normal)
 	}
 	return -1
 }
@@ -90,12 +92,12 @@ func withinHorizon(future []transcript.Message) iter.Seq2[transcript.Piece, *tra
 	}
 }
 
-// isAction reports whether the agent wrote a piece. Any other piece was given to it.
-func isAction(piece transcript.Piece, m *transcript.Message) bool {
+// byAgent reports whether the agent wrote a piece. Any other piece was given to it.
+func byAgent(piece transcript.Piece, m *transcript.Message) bool {
 	return piece.Part == transcript.Input || piece.Part == transcript.Prose && m.IsNarration()
 }
 
-func extract(piece transcript.Piece, m *transcript.Message) []fact.Candidate {
+func candidatesIn(piece transcript.Piece, m *transcript.Message) []fact.Candidate {
 	for i := range m.Uses {
 		if piece.Part == transcript.Input && m.Uses[i].ID == piece.ID {
 			return fact.InInput(&m.Uses[i])
@@ -104,12 +106,11 @@ func extract(piece transcript.Piece, m *transcript.Message) []fact.Candidate {
 	return fact.InProse(piece.Text)
 }
 
-func (e *Examiner) scan(piece transcript.Piece) scan {
-	s, done := e.scanned[keyOf(piece)]
+func (b *Builder) scan(piece transcript.Piece) scan {
+	s, done := b.scanned[keyOf(piece)]
 	if !done {
-		text := fact.Readable(piece)
-		s = scan{e.matcher.Scan(text), len(text)}
-		e.scanned[keyOf(piece)] = s
+		s.hits, s.length = b.matcher.ScanPiece(b.texts, piece)
+		b.scanned[keyOf(piece)] = s
 	}
 	return s
 }

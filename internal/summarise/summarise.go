@@ -1,3 +1,5 @@
+// Package summarise has the strategies that replace the past with a summary: one that a model writes,
+// and one that is topped up with recent calls to the size of a pruner's output.
 package summarise
 
 import (
@@ -10,7 +12,6 @@ import (
 	"github.com/jevbench/jevbench/internal/fact"
 	"github.com/jevbench/jevbench/internal/redact"
 	"github.com/jevbench/jevbench/strategy"
-	"github.com/jevbench/jevbench/transcript"
 )
 
 const summaryInstructions = `Above is a coding session between a user and an agent. The agent is about to lose it, and will go on ` +
@@ -23,13 +24,14 @@ const summaryInstructions = `Above is a coding session between a user and an age
 func Summarise(model chat.Model) strategy.Strategy {
 	return strategy.Func(func(ctx context.Context, past *strategy.Past) (*strategy.Result, error) {
 		start := time.Now()
-		text := "<session>\n" + transcript.Render(past.Messages, fact.Readable) + "</session>\n\n" + summaryInstructions
+		text := "<session>\n" + fact.Render(past.Messages) + "</session>\n\n" + summaryInstructions
 		local := time.Since(start)
 		reply, err := model.Complete(ctx, chat.Prompt{Text: text, Uncut: redact.Texts(past.Messages), Check: checkSummary})
 		if err != nil {
 			return nil, err
 		}
-		return &strategy.Result{Messages: strategy.Summary(reply.Text), Timing: &strategy.Timing{Local: local, Asker: new(time.Duration(reply.LatencyMs) * time.Millisecond)}}, nil
+		wait := time.Duration(reply.LatencyMs) * time.Millisecond
+		return &strategy.Result{Messages: strategy.Summary(reply.Text), Timing: &strategy.Timing{Local: local, Asker: &wait}}, nil
 	})
 }
 

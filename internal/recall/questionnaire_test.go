@@ -21,11 +21,11 @@ func (s *scripted) Complete(_ context.Context, prompt chat.Prompt) (*chat.Reply,
 	return &chat.Reply{Text: s.reply}, nil
 }
 
-func TestPaper(t *testing.T) {
-	paper := quiz(corpus.Case{
+func TestQuestionnaire(t *testing.T) {
+	questionnaire := quiz(corpus.Case{
 		Past: past, Future: Join(Say("I think applyVolumeTariff came with 9f31c0e."), Edit("e", "x", lineB, "y")),
 		Planted: []transcript.Planted{{Question: "Which ticket?", Answer: "58214"}},
-	}).Paper(past)
+	}).Questionnaire(past)
 
 	for reply, want := range map[string]recall.Readings{
 		"1: applyVolumeTariff\n2: 9f31c0e\n3: " + lineB + "\n4: ticket 58214": "rrrr",
@@ -33,7 +33,7 @@ func TestPaper(t *testing.T) {
 		"1: applyVolumeTariffs\n1: applyVolumeTariff\n2:\n4: I don't know":    "waaa",
 	} {
 		model := &scripted{reply: reply}
-		readings, err := paper.Sit(t.Context(), model, Say("All that is left."))
+		readings, err := questionnaire.Ask(t.Context(), model, Say("All that is left."))
 		require.NoError(t, err)
 		assert.Equal(t, want, readings, reply)
 
@@ -41,6 +41,6 @@ func TestPaper(t *testing.T) {
 		assert.Contains(t, model.prompt, "1: An identifier: I think ____ came with ….\n2: A hash or an id: I think … came with ____.\n"+
 			"3: A line of text: taxed := total + ____\n4: Which ticket?\n")
 	}
-	_, err := paper.Sit(t.Context(), &scripted{reply: "I would rather not."}, nil)
+	_, err := questionnaire.Ask(t.Context(), &scripted{reply: "I would rather not."}, nil)
 	assert.Error(t, err)
 }
