@@ -2,7 +2,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const page = "report/html/page.js";
+const page = "internal/table/html/page.js";
 
 export default [
   js.configs.recommended,
