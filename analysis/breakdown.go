@@ -96,7 +96,7 @@ func breakdownsOf(all figure.View, by Detail, rows []Row) (breakdowns []Breakdow
 func groupsOf(all figure.View, by Detail, chosen figure.Facts, rows []Row) (groups []Group) {
 	if nameOf := transcriptGroups[by]; nameOf != nil {
 		transcripts := all.Run.ByID()
-		for name, v := range all.Divide(func(c *record.Case) string { return nameOf(transcripts[c.Transcript]) }) {
+		for name, v := range all.Divide(func(c *figure.Case) string { return nameOf(transcripts[c.Transcript]) }) {
 			groups = append(groups, groupOf(v, name, chosen, rows, true))
 		}
 	}

@@ -97,7 +97,7 @@ func atSummariesOf(v figure.View) *AtSummaries {
 
 	at := &AtSummaries{Panel: *panelOf(v, slices.Concat(pruners, summarising))}
 	if slices.ContainsFunc(summarising, hasHostsSummary) {
-		at.FilesUnlogged = at.view.Where(func(c *record.Case) bool { return c.Host != nil && !c.Host.FilesLogged }).Len()
+		at.FilesUnlogged = at.view.Where(func(c *figure.Case) bool { return c.Host != nil && !c.Host.FilesLogged }).Len()
 	}
 	at.compareRows()
 	at.ByBudget = rowsOf(at.view, list.Filter(arms, func(arm record.Label) bool {

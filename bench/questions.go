@@ -27,10 +27,11 @@ func quizHash(questions []recall.Question) string {
 }
 
 func (r *Runner) warnOfUnaskedQuestions(run *Run) {
+	all := figure.All(run)
 	for _, q := range r.Questions {
 		number := strconv.Itoa(q.Number)
 		asked := figure.From(recall.User).Where(func(f *recall.Traits) bool { return f.Kind == number })
-		if figure.All(run).CountFacts(asked) == 0 {
+		if all.CountFacts(asked) == 0 {
 			r.Report(fmt.Errorf("%s: question %d was never asked: no past holds any of its answers, word for word", r.Config.Quiz, q.Number))
 		}
 	}

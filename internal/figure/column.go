@@ -21,7 +21,7 @@ type Column struct {
 
 // An Entry is a case with one arm's record of it.
 type Entry struct {
-	*record.Case
+	*Case
 	*record.Record
 }
 

@@ -33,10 +33,7 @@ func Recall(chosen Facts) Measure { return Graded(recall.Kept, chosen) }
 // Graded measures the share of the chosen facts that has a grade.
 func Graded(grade byte, chosen Facts) Measure {
 	return func(e Entry) (graded, asked int) {
-		for i := range e.Facts {
-			if !chosen.Has(&e.Facts[i]) {
-				continue
-			}
+		for i := range chosen.in(e.Case) {
 			asked++
 			if e.Grades[i] == grade {
 				graded++

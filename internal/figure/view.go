@@ -14,16 +14,24 @@ import (
 // A View is some of a run's cases, grouped by session. No group is empty.
 type View struct {
 	Run      *record.Run
-	Sessions [][]*record.Case
+	Sessions [][]*Case
+}
+
+// A Case is one of a run, with the class of each fact.
+type Case struct {
+	*record.Case
+	classes []class
 }
 
 // All returns the view of every case of a run.
 func All(run *record.Run) View {
 	v := View{Run: run}
 	for _, transcripts := range run.Sessions() {
-		var cases []*record.Case
+		var cases []*Case
 		for _, t := range transcripts {
-			cases = append(cases, t.Cases...)
+			for _, c := range t.Cases {
+				cases = append(cases, &Case{c, list.Map(c.Facts, classOf)})
+			}
 		}
 		v.Sessions = append(v.Sessions, cases)
 	}
@@ -31,27 +39,27 @@ func All(run *record.Run) View {
 }
 
 // Cases lists the cases.
-func (v View) Cases() []*record.Case { return slices.Concat(v.Sessions...) }
+func (v View) Cases() []*Case { return slices.Concat(v.Sessions...) }
 
 // Len counts the cases.
 func (v View) Len() int { return countItems(v.Sessions) }
 
 // Where returns the view of the cases that pass a test.
-func (v View) Where(keep func(*record.Case) bool) View {
+func (v View) Where(keep func(*Case) bool) View {
 	return View{v.Run, filterGroups(v.Sessions, keep)}
 }
 
 // TriedBy returns the view of the cases that an arm has a record of.
 func (v View) TriedBy(arm record.Label) View {
 	key := arm.Key()
-	return v.Where(func(c *record.Case) bool { return c.Records[key] != nil })
+	return v.Where(func(c *Case) bool { return c.Records[key] != nil })
 }
 
 // ScoredBy returns the view of the cases for which every one of arms has an output.
 func (v View) ScoredBy(arms ...record.Label) View {
 	for _, arm := range arms {
 		key := arm.Key()
-		v = v.Where(func(c *record.Case) bool {
+		v = v.Where(func(c *Case) bool {
 			r := c.Records[key]
 			return r != nil && r.Outcome.HasOutput()
 		})
@@ -63,10 +71,10 @@ func (v View) ScoredBy(arms ...record.Label) View {
 func (v View) Asking(chosen Facts) View { return v.Where(chosen.anyIn) }
 
 // Divide returns a view for each name that nameOf gives a case. A session stays one group within each.
-func (v View) Divide(nameOf func(*record.Case) string) map[string]View {
+func (v View) Divide(nameOf func(*Case) string) map[string]View {
 	views := map[string]View{}
 	for _, cases := range v.Sessions {
-		parts := map[string][]*record.Case{}
+		parts := map[string][]*Case{}
 		for _, c := range cases {
 			name := nameOf(c)
 			parts[name] = append(parts[name], c)
@@ -81,7 +89,9 @@ func (v View) Divide(nameOf func(*record.Case) string) map[string]View {
 // CountFacts counts the chosen facts of every case.
 func (v View) CountFacts(chosen Facts) (n int) {
 	for _, c := range v.Cases() {
-		n += chosen.CountIn(c)
+		for range chosen.in(c) {
+			n++
+		}
 	}
 	return n
 }

@@ -21,7 +21,8 @@ func incomparable(format string, args ...any) error {
 }
 
 // checkSameCases returns an error unless two runs have the same cases, with the same facts.
-func checkSameCases(base, run *record.Run) error {
+func checkSameCases(base *record.Run, all figure.View) error {
+	run := all.Run
 	before, now := &base.Manifest, &run.Manifest
 	if before.Method != now.Method {
 		return incomparable("%w: it read logs and found facts by version %d of its method for the baseline, and by version %d for the new run",
@@ -33,7 +34,7 @@ func checkSameCases(base, run *record.Run) error {
 	if before.QuizHash != now.QuizHash {
 		return incomparable("the quiz file has changed")
 	}
-	cases := casesByID(run)
+	cases := casesByID(all)
 	for _, t := range base.Transcripts {
 		for _, old := range t.Cases {
 			if c := cases[old.ID]; c == nil || c.Past != old.Past || c.Floor != old.Floor || !slices.Equal(c.Facts, old.Facts) {

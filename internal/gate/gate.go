@@ -9,6 +9,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/jevbench/jevbench/analysis"
+	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/lineup"
 	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/optional"
@@ -105,10 +106,11 @@ type Breach struct {
 func (g *Gate) Check(base, run *record.Run) (*Result, error) {
 	base = base.WithPublicLabels()
 	run = run.WithPublicLabels()
-	if err := checkSameCases(base, run); err != nil {
+	now := figure.All(run)
+	if err := checkSameCases(base, now); err != nil {
 		return nil, err
 	}
-	pairs, added, err := pairArms(base, run)
+	pairs, added, err := pairArms(figure.All(base), now)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +127,7 @@ func (g *Gate) Check(base, run *record.Run) (*Result, error) {
 	}
 	// An arm that the baseline lacks is paired with itself, so that the limits still hold for it.
 	for _, arm := range added {
-		if p := newPair(run, run, arm, arm); !p.isEmpty() {
+		if p := newPair(now, now, arm, arm); !p.isEmpty() {
 			pairs = append(pairs, p)
 		}
 	}

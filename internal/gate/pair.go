@@ -22,14 +22,14 @@ type pair struct {
 }
 
 // newPair pairs the cases that the baseline's arm was tried on. One that the new arm has no record of counts as failed.
-func newPair(base, run *record.Run, baseArm, arm record.Label) pair {
-	cases := casesByID(run)
-	baseCases := figure.All(base).TriedBy(baseArm)
-	nowCases := figure.View{Run: run}
+func newPair(base, now figure.View, baseArm, arm record.Label) pair {
+	cases := casesByID(now)
+	baseCases := base.TriedBy(baseArm)
+	nowCases := figure.View{Run: now.Run}
 	for _, session := range baseCases.Sessions {
-		nowCases.Sessions = append(nowCases.Sessions, list.Map(session, func(c *record.Case) *record.Case { return cases[c.ID] }))
+		nowCases.Sessions = append(nowCases.Sessions, list.Map(session, func(c *figure.Case) *figure.Case { return cases[c.ID] }))
 	}
-	p := pair{baseCases.Column(baseArm), nowCases.Column(arm), run.ByID()}
+	p := pair{baseCases.Column(baseArm), nowCases.Column(arm), now.Run.ByID()}
 	for _, entries := range p.now.Sessions {
 		for i := range entries {
 			entries[i].Record = cmp.Or(entries[i].Record, &record.Record{Outcome: strategy.Failed})
@@ -38,20 +38,20 @@ func newPair(base, run *record.Run, baseArm, arm record.Label) pair {
 	return p
 }
 
-func casesByID(run *record.Run) map[string]*record.Case {
-	cases := map[string]*record.Case{}
-	for _, c := range run.Cases() {
+func casesByID(v figure.View) map[string]*figure.Case {
+	cases := map[string]*figure.Case{}
+	for _, c := range v.Cases() {
 		cases[c.ID] = c
 	}
 	return cases
 }
 
-// pairArms returns a pair for each arm of base, and the arms that only run has.
-func pairArms(base, run *record.Run) (pairs []pair, added []record.Label, _ error) {
-	baseKeys := list.Map(base.Manifest.Arms, record.Label.Key)
-	nowKeys := list.Map(run.Manifest.Arms, record.Label.Key)
-	added = list.Filter(run.Manifest.Arms, func(arm record.Label) bool { return !slices.Contains(baseKeys, arm.Key()) })
-	for _, old := range base.Manifest.Arms {
+// pairArms returns a pair for each arm of base, and the arms that only the new run has.
+func pairArms(base, now figure.View) (pairs []pair, added []record.Label, _ error) {
+	baseKeys := list.Map(base.Run.Manifest.Arms, record.Label.Key)
+	nowKeys := list.Map(now.Run.Manifest.Arms, record.Label.Key)
+	added = list.Filter(now.Run.Manifest.Arms, func(arm record.Label) bool { return !slices.Contains(baseKeys, arm.Key()) })
+	for _, old := range base.Run.Manifest.Arms {
 		same := slices.Index(nowKeys, old.Key())
 		// An arm whose options, command or asker changed is paired with the first that is like it.
 		alike := slices.IndexFunc(added, func(arm record.Label) bool {
@@ -59,9 +59,9 @@ func pairArms(base, run *record.Run) (pairs []pair, added []record.Label, _ erro
 		})
 		switch {
 		case same >= 0:
-			pairs = append(pairs, newPair(base, run, old, run.Manifest.Arms[same]))
+			pairs = append(pairs, newPair(base, now, old, now.Run.Manifest.Arms[same]))
 		case alike >= 0:
-			pairs = append(pairs, newPair(base, run, old, added[alike]))
+			pairs = append(pairs, newPair(base, now, old, added[alike]))
 			added = slices.Delete(added, alike, alike+1)
 		case old.Role != record.Oracle: // An oracle is a ceiling, and under no test.
 			return nil, nil, fmt.Errorf("%w: the baseline has %s, and the new run does not", ErrIncomparable, old.Key())

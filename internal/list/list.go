@@ -1,6 +1,8 @@
 // Package list has the operations on slices that the standard library lacks.
 package list
 
+import "slices"
+
 // Filter returns, in a new slice, the items that pass a test.
 func Filter[T any](items []T, keep func(T) bool) (kept []T) {
 	for _, item := range items {
@@ -13,6 +15,7 @@ func Filter[T any](items []T, keep func(T) bool) (kept []T) {
 
 // Map returns what convert makes of each item.
 func Map[From, To any](items []From, convert func(From) To) (converted []To) {
+	converted = slices.Grow(converted, len(items))
 	for _, item := range items {
 		converted = append(converted, convert(item))
 	}
