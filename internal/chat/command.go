@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/jevbench/jevbench/internal/child"
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/remote"
 )
 
@@ -40,7 +41,7 @@ func (c *Command) Send(ctx context.Context, text string) (*Reply, error) {
 	p.Stdin, p.Stdout = strings.NewReader(text), output
 	start := time.Now()
 	if err := p.StartInEmptyFolder(); err != nil {
-		return nil, remote.Fatal(err)
+		return nil, fatal.Wrap(err)
 	}
 	defer p.Kill()
 	defer context.AfterFunc(ctx, p.Kill)()

@@ -14,6 +14,7 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/remote"
 )
 
@@ -126,16 +127,16 @@ func (e *Endpoint) explain(ctx context.Context, err error) error {
 		status = request.HTTPStatusCode
 	}
 	switch {
-	case remote.IsFatal(err):
+	case fatal.Is(err):
 		return err
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case status == 0:
 		return fmt.Errorf("%s gave no usable reply: %s", e.URL.Host, remote.Scrub(err.Error(), e.key))
 	case status == http.StatusUnauthorized:
-		return remote.Fatalf("%s refused the key in %s", e.URL.Host, KeyVariable)
+		return fatal.Errorf("%s refused the key in %s", e.URL.Host, KeyVariable)
 	case status == http.StatusPaymentRequired, status == http.StatusNotFound, status/100 == 3:
-		return remote.Fatalf("%s answered status %d, so check the URL, the model and the credit: %s", e.URL.Host, status, message)
+		return fatal.Errorf("%s answered status %d, so check the URL, the model and the credit: %s", e.URL.Host, status, message)
 	}
 	return fmt.Errorf("%s answered status %d: %s", e.URL.Host, status, message)
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/remote"
 )
 
@@ -125,7 +126,7 @@ func (r *Recording) record(e *entry, fromAny bool) error {
 		return nil
 	}
 	if version != e.Reply.Version {
-		return remote.Fatalf("%s has replies from %s, but %s has now answered, and versions are never pooled; name a new file with --record",
+		return fatal.Errorf("%s has replies from %s, but %s has now answered, and versions are never pooled; name a new file with --record",
 			r.Path, version, e.Reply.Version)
 	}
 	r.used[e] = true

@@ -3,6 +3,7 @@ package chat
 import (
 	"context"
 
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/remote"
 )
 
@@ -52,7 +53,7 @@ func (p Replayer) find(prompt string) (*entry, error) {
 	found = r.replayed(model, prompt)
 	// An entry of the first release names no service, so it may be the chosen one's.
 	if found == nil || p.Endpoint != nil && found.Service != "" {
-		return nil, remote.Fatalf("%s has no reply to a prompt: the model, its URL, the corpus, the cases or a strategy changed", r.Path)
+		return nil, fatal.Errorf("%s has no reply to a prompt: the model, its URL, the corpus, the cases or a strategy changed", r.Path)
 	}
 	return found, nil
 }
@@ -65,7 +66,7 @@ func (p Replayer) model(prompt string) (string, error) {
 	model := ""
 	for _, e := range p.Recording.byPrompt[prompt] {
 		if model != "" && e.Model != model {
-			return "", remote.Fatalf("%s has replies from several models; name one beside replay=", p.Recording.Path)
+			return "", fatal.Errorf("%s has replies from several models; name one beside replay=", p.Recording.Path)
 		}
 		model = e.Model
 	}

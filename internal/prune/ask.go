@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/jevbench/jevbench/internal/remote"
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/jev"
 )
 
@@ -41,7 +41,7 @@ func (p *Plan) Ask(ctx context.Context, asker jev.Asker) (*Answers, error) {
 	}
 	// The others are awaited even if one fails, since they are paid for.
 	group.Wait()
-	if i := slices.IndexFunc(errs, remote.IsFatal); i >= 0 {
+	if i := slices.IndexFunc(errs, fatal.Is); i >= 0 {
 		return nil, errs[i]
 	}
 	if err := cmp.Or(errs...); err != nil {

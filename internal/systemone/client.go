@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/jev"
 )
@@ -78,7 +79,7 @@ func transportError(ctx context.Context, err error, key string) error {
 		err = wrapper.Err
 	}
 	switch {
-	case remote.IsFatal(err):
+	case fatal.Is(err):
 		return err
 	case ctx.Err() != nil:
 		return ctx.Err()

@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/reference"
-	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
 )
@@ -92,7 +92,7 @@ func TestWireCases(t *testing.T) {
 			if want, fails := ours[c.Expect]; fails {
 				assert.Equal(t, want, failure(err))
 				assert.NotContains(t, err.Error(), "CANARY")
-				assert.Equal(t, want == jev.Auth || want == jev.Billing || c.Name == "unknown_model", remote.IsFatal(err))
+				assert.Equal(t, want == jev.Auth || want == jev.Billing || c.Name == "unknown_model", fatal.Is(err))
 				return
 			}
 			require.NoError(t, err)
@@ -147,7 +147,7 @@ func TestTheKeyFollowsNoRedirectAndIsNeverShown(t *testing.T) {
 	_, err := ask(t, time.Minute, func(w http.ResponseWriter, r *http.Request) {
 		http.Redirect(w, r, elsewhere.String(), http.StatusTemporaryRedirect)
 	})
-	assert.True(t, remote.IsFatal(err))
+	assert.True(t, fatal.Is(err))
 
 	for _, status := range []int{400, 401, 402} {
 		_, err = ask(t, time.Minute, func(w http.ResponseWriter, r *http.Request) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/price"
 	"github.com/jevbench/jevbench/internal/redact"
@@ -188,7 +189,7 @@ func (r *Recorder) askAndRecord(ctx context.Context, request *jev.Request, entry
 	receipt := entry.receipt()
 	receipt.Reused = reply != nil && reply.Reused
 	if version := r.add(entry, receipt); askErr == nil && version != entry.Version {
-		return remote.Fatalf("%s has answers from %s, but %s has now answered, and versions are never pooled; "+
+		return fatal.Errorf("%s has answers from %s, but %s has now answered, and versions are never pooled; "+
 			"name a new file with --record, or pin the old version with --model", r.path, version, entry.Version)
 	}
 	return askErr

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/redact"
 	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/internal/stub"
@@ -123,7 +124,7 @@ func TestAMissingAnswerNamesItsLikelyCause(t *testing.T) {
 		{"jev-1.13.0", request("s", "a"), "the model changed"},
 	} {
 		_, err := replay(t, path, test.model, test.request)
-		assert.True(t, remote.IsFatal(err))
+		assert.True(t, fatal.Is(err))
 		assert.ErrorContains(t, err, test.want)
 	}
 }
@@ -148,7 +149,7 @@ func TestVersionsAreNeverPooled(t *testing.T) {
 	s.version = "jev-1.14.0"
 	recorder := record(t, path, s)
 	_, err := recorder.Ask(t.Context(), request("t", "a"))
-	assert.True(t, remote.IsFatal(err))
+	assert.True(t, fatal.Is(err))
 	require.NoError(t, recorder.Close())
 	assert.Contains(t, content(t, path), "jev-1.14.0", "the paid answer is kept")
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jevbench/jevbench/internal/remote"
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/jev"
 )
 
@@ -35,7 +35,7 @@ func (r *Recording) Replay(model string) jev.Asker {
 		case failure != "":
 			return nil, &jev.Error{Failure: failure, Detail: "as recorded"}
 		case len(missing) > 0:
-			return nil, remote.Fatalf("%s has %w: %s", r.path, ErrNotRecorded, r.likelyCause(wanted, missing[0]))
+			return nil, fatal.Errorf("%s has %w: %s", r.path, ErrNotRecorded, r.likelyCause(wanted, missing[0]))
 		default:
 			return reply, nil
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/jev"
 )
@@ -25,20 +26,20 @@ func statusError(status int, body []byte, key string) error {
 		e.Failure = jev.Blocked
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		// A service may quote part of the key that it refused.
-		return remote.Fatal(&jev.Error{Failure: jev.Auth, Detail: fmt.Sprint("status ", status)})
+		return fatal.Wrap(&jev.Error{Failure: jev.Auth, Detail: fmt.Sprint("status ", status)})
 	case status == http.StatusPaymentRequired:
 		e.Failure = jev.Billing
-		return remote.Fatal(e)
+		return fatal.Wrap(e)
 	case status == http.StatusTooManyRequests:
 		e.Failure = jev.RateLimited
 	case remote.IsRetried(status):
 		e.Failure = jev.Unavailable
 	case status/100 == 3:
 		e.Detail += "; it is a redirect, which is never followed, so give the final URL"
-		return remote.Fatal(e)
+		return fatal.Wrap(e)
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed || strings.HasPrefix(message, "Unknown model"):
 		e.Detail += "; check the URL and the model"
-		return remote.Fatal(e)
+		return fatal.Wrap(e)
 	}
 	return e
 }
