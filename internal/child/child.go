@@ -2,7 +2,6 @@
 package child
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -27,8 +26,11 @@ func Split(line string) ([]string, error) {
 // Parse is [Split], and checks that the program exists.
 func Parse(line string) ([]string, error) {
 	words, err := Split(line)
-	if err != nil || len(words) == 0 {
-		return nil, cmp.Or(err, errors.New("want a program and its arguments"))
+	if err != nil {
+		return nil, err
+	}
+	if len(words) == 0 {
+		return nil, errors.New("want a program and its arguments")
 	}
 	if _, err := exec.LookPath(words[0]); err != nil {
 		return nil, fmt.Errorf("cannot find a program %q to run", words[0])
@@ -39,20 +41,22 @@ func Parse(line string) ([]string, error) {
 // A Process is a program that may have children of its own.
 type Process struct {
 	*exec.Cmd
-	// Stderr holds the end of what it wrote there.
+	// Stderr holds the end of the program's standard error.
 	Stderr *Tail
 	// folder is removed when the process is killed. It is empty unless one was made for the process.
 	folder string
 }
 
-// New prepares a program. No variable of its environment holds any of hidden.
+// New prepares a program. It gets our environment, less the variables that hold any of the hidden secrets, and then env.
 func New(words, hidden []string, env ...string) *Process {
 	p := &Process{Cmd: exec.Command(words[0], words[1:]...), Stderr: &Tail{}}
-	p.Env = append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
+	p.Cmd.Stderr = p.Stderr
+	holdsSecret := func(variable string) bool {
 		return slices.ContainsFunc(hidden, func(secret string) bool { return secret != "" && strings.Contains(variable, secret) })
-	}), env...)
+	}
+	p.Env = append(slices.DeleteFunc(os.Environ(), holdsSecret), env...)
 	// A grandchild that keeps a pipe open must not keep us waiting.
-	p.Cmd.Stderr, p.WaitDelay = p.Stderr, time.Second
+	p.WaitDelay = time.Second
 	isolate(p.Cmd)
 	return p
 }
@@ -63,7 +67,7 @@ var started = struct {
 	processes map[*Process]bool
 }{processes: map[*Process]bool{}}
 
-// Start starts the process, which must be killed later even if it has ended.
+// Start starts the process. The caller must call Kill later, even if the process has ended.
 func (p *Process) Start() error {
 	started.Lock()
 	defer started.Unlock()

@@ -69,7 +69,7 @@ func inProject(folder string) bool {
 	return parent != folder && inProject(parent)
 }
 
-// withoutProject returns the environment for a program that does not run in the folder here.
+// withoutProject drops the variables that lead to the project, and makes search paths absolute from the folder here.
 func withoutProject(here string, env []string) (kept []string) {
 	for _, variable := range env {
 		name, value, _ := strings.Cut(variable, "=")
@@ -88,7 +88,7 @@ func withoutProject(here string, env []string) (kept []string) {
 	return kept
 }
 
-// removeFolder does what it can: a folder that stays is no reason to give up a reply.
+// removeFolder ignores errors, since a leftover folder is no reason to discard a reply.
 func (p *Process) removeFolder() {
 	if p.folder == "" || os.RemoveAll(p.folder) == nil {
 		return

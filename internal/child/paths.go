@@ -18,7 +18,7 @@ var (
 	interpreter = regexp.MustCompile(`^(sh|bash|dash|ksh|zsh|fish|node|python[\d.]*|ruby|perl|php|lua)(\.exe)?$`)
 )
 
-// withAbsolutePaths returns a command that means in any folder what words mean in the folder here.
+// withAbsolutePaths rewrites the paths in a command, which are relative to the folder here, so that it works in any folder.
 // A word that merely has the name of a file, such as a subcommand or a model, is left alone.
 func withAbsolutePaths(here string, words []string) []string {
 	moved := slices.Clone(words)
@@ -32,9 +32,8 @@ func withAbsolutePaths(here string, words []string) []string {
 			flag, value = match[1], match[2]
 		}
 		path := absolute(here, value)
-		switch {
-		case value == "" || value == "-":
-		case looksLikePath(value, path), pathFlag.MatchString(flag) && exists(path), expectsScript(words[:i]) && isFile(path):
+		isPath := looksLikePath(value, path) || pathFlag.MatchString(flag) && exists(path) || expectsScript(words[:i]) && isFile(path)
+		if isPath && value != "" && value != "-" {
 			moved[i] = strings.TrimSuffix(words[i], value) + path
 		}
 	}
