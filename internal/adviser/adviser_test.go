@@ -18,7 +18,7 @@ import (
 )
 
 func TestPublishedExamples(t *testing.T) {
-	profile := DefaultProfile()
+	profile := defaultProfile()
 	for judgement, want := range map[Judgement][3]bool{{1, 1}: {true, true, true}, {0, 0.63}: {}, {0.98, 0}: {}, {0.99, 0.35}: {2: true}} {
 		for i, usage := range []float64{0.05, 0.5, 0.85} {
 			assert.Equal(t, want[i], profile.Qualifies(judgement, usage), "%v at %v", judgement, usage)
@@ -37,7 +37,7 @@ func TestASession(t *testing.T) {
 	assert.True(t, hint)
 	asked, _ := advise(90_000, "a", nil)
 	assert.False(t, asked, "nothing new was said")
-	s.Snooze()
+	s.SnoozeUntil = s.Completed + 4
 	for _, want := range []bool{false, false, false, true} {
 		asked, _ = advise(90_000, "b", nil)
 		assert.Equal(t, want, asked)
@@ -53,8 +53,8 @@ func TestASession(t *testing.T) {
 func TestMirrorsAreDerivedForTheAdviserAlone(t *testing.T) {
 	a, messages := New(), Join(Prompt("go"), Shell("a", "ls", "go.mod"))
 	snapshot := a.Snapshot(WithMirrors(messages))
-	assert.Contains(t, snapshot.State, `"excerpt":"go.mod"`)
-	assert.NotContains(t, a.Snapshot(messages).State, "go.mod")
+	assert.Contains(t, snapshot.state, `"excerpt":"go.mod"`)
+	assert.NotContains(t, a.Snapshot(messages).state, "go.mod")
 	judgement, err := a.Judge(t.Context(), snapshot, stub.Keep())
 	require.NoError(t, err)
 	assert.Equal(t, Judgement{0.33, 0.33}, judgement)
@@ -94,10 +94,10 @@ func TestSnapshotVectors(t *testing.T) {
 	for _, v := range vectors {
 		a.Secrets = v.Secrets
 		snapshot := a.Snapshot(v.Messages)
-		assert.Equal(t, v.Expected.ConversationTokens, snapshot.ConversationTokens, v.Name)
-		assert.Equal(t, v.Expected.CheckpointText, snapshot.CheckpointText, v.Name)
+		assert.Equal(t, v.Expected.ConversationTokens, snapshot.tokens, v.Name)
+		assert.Equal(t, v.Expected.CheckpointText, snapshot.lastWords, v.Name)
 		if request, err := a.Request(snapshot); v.Expected.Error != "" {
-			require.ErrorIs(t, err, ErrTooLarge)
+			require.ErrorIs(t, err, errTooLarge)
 		} else if assert.NoError(t, err) {
 			assert.Equal(t, v.Expected.Request, request.Body(), v.Name)
 		}
@@ -139,7 +139,7 @@ func TestPolicyVectors(t *testing.T) {
 		}
 		return &own.Profile
 	}
-	each(t, file.Floors, 140, func(v policyVector) (want, got float64) { return v.Floor, profile(v).Floor(v.Usage) })
+	each(t, file.Floors, 140, func(v policyVector) (want, got float64) { return v.Floor, profile(v).floor(v.Usage) })
 	each(t, file.Scores, 99, func(v policyVector) (want, got float64) {
 		return v.Score, profile(v).Score(Judgement{v.Finished, v.HandsOn})
 	})
@@ -149,9 +149,9 @@ func TestPolicyVectors(t *testing.T) {
 	each(t, file.Pressure, 8, func(v policyVector) (want, got float64) { return v.Usage, Usage(v.Tokens, v.Limit, v.Budget) })
 	each(t, file.Cooldowns, 17, func(v policyVector) (want, got string) {
 		v.Session.RetryAfter = time.Duration(v.RetryAfter)
-		return v.Reason, v.Cooldown(v.Tokens, time.Duration(v.Now))
+		return v.Reason, v.cooldown(v.Tokens, time.Duration(v.Now))
 	})
-	each(t, file.Replies, 14, func(v policyVector) (want, got bool) { _, err := ParseReply(v.Reply); return v.Valid, err == nil })
+	each(t, file.Replies, 14, func(v policyVector) (want, got bool) { _, err := parseReply(v.Reply); return v.Valid, err == nil })
 	each(t, file.Redactions, 19, func(v policyVector) (want, got string) { return string(v.Output), a.redact(string(v.Text)) })
 	each(t, file.Clips, 27, func(v policyVector) (want, got string) { return string(v.Clip), clip(string(v.Text), v.Limit) })
 	each(t, file.Clips, 27, func(v policyVector) (want, got string) {

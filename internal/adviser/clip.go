@@ -16,7 +16,7 @@ func wellFormed(s string) string {
 	return strings.ReplaceAll(string([]rune(s)), replacement+replacement+replacement, replacement)
 }
 
-// clip keeps the start of a text that has over limit bytes, and marks nothing.
+// clip keeps the start of a text that has over limit bytes. It adds no marker.
 func clip(s string, limit int) string {
 	if len(s) <= limit {
 		return s
@@ -37,18 +37,20 @@ func (a *Adviser) clipMiddle(s string, limit int) string {
 	}
 	s = wellFormed(s)
 	marker := func(omitted int) string { return a.Wording.Fill("middleMarker", "omitted", strconv.Itoa(omitted)) }
-	omitted, head, tail := len(s), 0, 0
+	omitted := len(s)
+	room := 0
 	// The marker's length depends on the number in it.
 	for range 5 {
-		room := limit - len(marker(omitted))
+		room = limit - len(marker(omitted))
 		if room <= 0 {
 			return clip(s, limit)
 		}
-		head, tail, omitted = (room+1)/2, room/2, len(s)-room
+		omitted = len(s) - room
 	}
 	if omitted < 0 {
 		return s
 	}
-	kept := strings.ToValidUTF8(s[:head]+marker(omitted)+s[len(s)-tail:], "")
+	head, tail := s[:(room+1)/2], s[len(s)-room/2:]
+	kept := strings.ToValidUTF8(head+marker(omitted)+tail, "")
 	return strings.ReplaceAll(strings.TrimPrefix(kept, byteOrderMark), replacement, "")
 }

@@ -1,19 +1,15 @@
-package adviser_test
+package adviser
 
-import (
-	"fmt"
-
-	"github.com/jevbench/jevbench/internal/adviser"
-)
+import "fmt"
 
 // The fuller the context, the lower the score that earns a hint to compact.
 func ExampleProfile_Qualifies() {
-	profile := adviser.DefaultProfile()
-	judgement := adviser.Judgement{Finished: 0.8, HandsOn: 0.9}
+	profile := defaultProfile()
+	judgement := Judgement{Finished: 0.8, HandsOn: 0.9}
 	fmt.Printf("score %.2f\n", profile.Score(judgement))
 	for _, tokens := range []int{40_000, 180_000} {
-		usage := adviser.Usage(tokens, 200_000, 0)
-		fmt.Printf("%.0f%% full: floor %.2f, hint %t\n", 100*usage, profile.Floor(usage), profile.Qualifies(judgement, usage))
+		usage := Usage(tokens, 200_000, 0)
+		fmt.Printf("%.0f%% full: floor %.2f, hint %t\n", 100*usage, profile.floor(usage), profile.Qualifies(judgement, usage))
 	}
 	// Output:
 	// score 0.76

@@ -12,39 +12,44 @@ import (
 
 // A Profile turns a judgement into a hint.
 type Profile struct {
-	// CoordinationWeight is how much of the score hangs on the work being hands-on.
-	CoordinationWeight float64
-	// Floors are points of usage and floor, between which the floor slides.
-	Floors [][2]float64
+	// coordinationWeight is how much of the score depends on the work being hands-on.
+	coordinationWeight float64
+	// floors give the lowest score that earns a hint at some usages. Between them it is interpolated.
+	floors []floorAt
 }
 
-// DefaultProfile returns the plugin's.
-func DefaultProfile() Profile { return Profile{0.5, [][2]float64{{0.1, 0.9}, {0.9, 0.5}}} }
+type floorAt struct{ usage, floor float64 }
 
-// Score is compared with the floor.
+func defaultProfile() Profile { return Profile{0.5, []floorAt{{0.1, 0.9}, {0.9, 0.5}}} }
+
+// Score combines the two probabilities of a judgement into one, from 0 to 1.
 func (p *Profile) Score(j Judgement) float64 {
 	// The conversions keep a CPU from fusing a product with the sum.
-	return j.Finished * ((1 - p.CoordinationWeight) + float64(p.CoordinationWeight*j.HandsOn))
+	return j.Finished * ((1 - p.coordinationWeight) + float64(p.coordinationWeight*j.HandsOn))
 }
 
-// Floor returns the least score that hints, when the context is so full. Unknown usage is 0.
-func (p *Profile) Floor(usage float64) float64 {
-	if usage <= p.Floors[0][0] {
-		return p.Floors[0][1]
+// floor returns the lowest score that earns a hint at a usage.
+func (p *Profile) floor(usage float64) float64 {
+	left := p.floors[0]
+	if usage <= left.usage {
+		return left.floor
 	}
-	for i, right := range p.Floors[1:] {
-		if left := p.Floors[i]; usage <= right[0] {
-			floor := left[1] - float64((left[1]-right[1])*((usage-left[0])/(right[0]-left[0])))
+	for _, right := range p.floors[1:] {
+		if usage <= right.usage {
+			along := (usage - left.usage) / (right.usage - left.usage)
+			floor := left.floor - float64((left.floor-right.floor)*along)
 			return math.Round(floor*1000) / 1000
 		}
+		left = right
 	}
-	return p.Floors[len(p.Floors)-1][1]
+	return left.floor
 }
 
 // Qualifies reports whether a judgement earns a hint.
-func (p *Profile) Qualifies(j Judgement, usage float64) bool { return p.Score(j) >= p.Floor(usage) }
+func (p *Profile) Qualifies(j Judgement, usage float64) bool { return p.Score(j) >= p.floor(usage) }
 
-// Usage is tokens over the size at which the host compacts or, if that is smaller, the person's budget. 0 is unknown throughout.
+// Usage returns how full the context is: tokens over the size at which the host compacts, or over the user's budget if that is smaller.
+// A limit or budget of 0 is unknown. If both are, the usage is 0.
 func Usage(tokens, limit, budget int) float64 {
 	if budget > 0 && (limit <= 0 || budget < limit) {
 		limit = budget
@@ -66,26 +71,32 @@ func (a *Adviser) SetProfile(data []byte) error {
 	if jstext.IsBlank(string(data)) {
 		return nil
 	}
-	switch err := json.Unmarshal(data, &file, json.RejectUnknownMembers(true)); {
+	err := json.Unmarshal(data, &file, json.RejectUnknownMembers(true))
+	var floors []floorAt
+	for _, pair := range file.Floors {
+		floors = append(floors, floorAt{pair[0], pair[1]})
+	}
+	switch {
 	case len(data) > 4096:
 		return errors.New("a profile may have 4,096 bytes")
 	case err != nil:
 		return textfile.Describe(err)
 	case file.Version != 1 || file.Weight == nil || !isShare(*file.Weight):
 		return errors.New(`a profile needs "version": 1, and a "coordinationWeight" from 0 to 1`)
-	case !areFloors(file.Floors):
+	case !areFloors(floors):
 		return errors.New(`"floors" must be 1 to 8 pairs of usage and floor, from 0 to 1, with usage rising and the floor never`)
 	}
-	a.Profile = Profile{*file.Weight, file.Floors}
+	a.Profile = Profile{*file.Weight, floors}
 	if file.Questions == "" {
 		return nil
 	}
 	return a.setQuestions(file.Questions)
 }
 
-func areFloors(points [][2]float64) bool {
+func areFloors(points []floorAt) bool {
 	for i, point := range points {
-		if !isShare(point[0]) || !isShare(point[1]) || i > 0 && (point[0] <= points[i-1][0] || point[1] > points[i-1][1]) {
+		inOrder := i == 0 || point.usage > points[i-1].usage && point.floor <= points[i-1].floor
+		if !inOrder || !isShare(point.usage) || !isShare(point.floor) {
 			return false
 		}
 	}

@@ -2,6 +2,7 @@ package adviser
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -27,15 +28,10 @@ var (
 )
 
 func containsAny(text string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
-// redact is the plugin's own, which misses names in lower case, names with digits and quoted keys.
+// redact masks secrets as the plugin does, so it misses names in lower case, names with digits and quoted keys.
 func (a *Adviser) redact(text string) string {
 	mask := a.Wording.Fill("redacted")
 	literal := strings.ReplaceAll(mask, "$", "$$")
@@ -44,7 +40,8 @@ func (a *Adviser) redact(text string) string {
 		if json.Unmarshal([]byte(text), &value, jstext.Lenient) == nil && hideOwnKey(string(value), mask) != string(value) {
 			text = hideOwnKey(string(value), mask)
 		} else {
-			text = bareOwnKey.ReplaceAllString(quotedOwnKey.ReplaceAllString(text, `${1}:"`+literal+`"`), "${1}="+literal)
+			text = quotedOwnKey.ReplaceAllString(text, `${1}:"`+literal+`"`)
+			text = bareOwnKey.ReplaceAllString(text, "${1}="+literal)
 		}
 	}
 	text = privateKey.ReplaceAllLiteralString(text, a.Wording.Fill("redactedKey"))
@@ -72,13 +69,16 @@ func hideOwnKey(value, mask string) string {
 			texts[i] = hideOwnKey(string(item), mask)
 		}
 		return "[" + strings.Join(texts, ",") + "]"
-	} else if value[0] != '{' {
+	}
+	if value[0] != '{' {
 		return value
 	}
 	members := jstext.Members(value)
 	for i, m := range members {
-		if members[i].Value = hideOwnKey(m.Value, mask); strings.HasSuffix("."+m.Key, "."+ownKey) && m.Value != "null" && m.Value != `""` {
+		if strings.HasSuffix("."+m.Key, "."+ownKey) && m.Value != "null" && m.Value != `""` {
 			members[i].Value = jstext.Quote(mask)
+		} else {
+			members[i].Value = hideOwnKey(m.Value, mask)
 		}
 	}
 	return jstext.Object(members...)

@@ -17,8 +17,8 @@ type answer struct {
 	Probabilities jstext.JSON `json:"probabilities"`
 }
 
-// ParseReply checks a reply as the plugin does, which is more strictly than the API promises.
-func ParseReply(body []byte) (Judgement, error) {
+// parseReply checks a reply as the plugin does, which is more strictly than the API promises.
+func parseReply(body []byte) (Judgement, error) {
 	var reply struct {
 		Model *string `json:"model"`
 		Usage struct {
@@ -27,31 +27,37 @@ func ParseReply(body []byte) (Judgement, error) {
 		} `json:"usage"`
 		Answers map[string]answer `json:"answers"`
 	}
-	if json.Unmarshal(body, &reply) != nil || reply.Model == nil || jstext.Len(*reply.Model) > 100 || reply.Usage.Input == nil || reply.Usage.Output == nil {
-		return Judgement{}, ErrBadReply
+	if json.Unmarshal(body, &reply) != nil {
+		return Judgement{}, errBadReply
 	}
-	var firsts [2]float64
-	for i, q := range questionOptions {
-		var valid bool
-		if firsts[i], valid = reply.Answers[q.key].first(q.options); !valid {
-			return Judgement{}, ErrBadReply
-		}
+	hasModel := reply.Model != nil && jstext.Len(*reply.Model) <= 100
+	hasUsage := reply.Usage.Input != nil && reply.Usage.Output != nil
+	done, shape := questionOptions[0], questionOptions[1]
+	finished, hasDone := reply.Answers[done.key].first(done.options)
+	handsOn, hasShape := reply.Answers[shape.key].first(shape.options)
+	if !hasModel || !hasUsage || !hasDone || !hasShape {
+		return Judgement{}, errBadReply
 	}
-	return Judgement{firsts[0], firsts[1]}, nil
+	return Judgement{finished, handsOn}, nil
 }
 
 // first returns the probability of the first option.
 func (a answer) first(options []string) (p float64, valid bool) {
-	given, sum, most := map[string]float64{}, 0.0, 0.0
+	if a.Type != "choice" || a.Confidence == nil || !isShare(*a.Confidence) {
+		return 0, false
+	}
+	given := map[string]float64{}
+	var sum, highest float64
 	for _, member := range jstext.Members(string(a.Probabilities)) {
 		p, err := strconv.ParseFloat(member.Value, 64)
 		if err != nil || !isShare(p) || !slices.Contains(options, member.Key) {
 			return 0, false
 		}
-		given[member.Key], sum, most = p, sum+p, max(most, p)
+		given[member.Key] = p
+		sum += p
+		highest = max(highest, p)
 	}
-	return given[options[0]], a.Type == "choice" && a.Confidence != nil && isShare(*a.Confidence) &&
-		len(given) == len(options) && math.Abs(sum-1) <= 0.01 && given[a.Choice] == most
+	return given[options[0]], len(given) == len(options) && math.Abs(sum-1) <= 0.01 && given[a.Choice] == highest
 }
 
 func isShare(x float64) bool { return 0 <= x && x <= 1 }

@@ -15,19 +15,18 @@ import (
 
 // A Snapshot is what the plugin makes of a conversation.
 type Snapshot struct {
-	// State is the JSON that it sends.
-	State string
-	// ConversationTokens is a quarter of the characters, mirrors included.
-	ConversationTokens int
-	// CheckpointText is the last thing that each side said.
-	CheckpointText string
-
 	messages []transcript.Message
+	// state is the JSON that the plugin sends.
+	state string
+	// tokens is a quarter of the characters, mirrors included.
+	tokens int
+	// lastWords is the last thing that each side said, as a JSON list.
+	lastWords string
 }
 
 // Fingerprint is the same for checkpoints at which nothing new has been said.
 func (s *Snapshot) Fingerprint() string {
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(s.CheckpointText)))
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(s.lastWords)))
 }
 
 type (
@@ -71,17 +70,20 @@ type snapshotter struct {
 	hasSummary             bool
 }
 
-// Snapshot reads results only from mirrors; see [WithMirrors].
+// Snapshot returns what the plugin makes of messages. It reads tool results only from mirrors; see [WithMirrors].
 func (a *Adviser) Snapshot(messages []transcript.Message) *Snapshot {
 	s := &snapshotter{Adviser: a, userBudget: 8000, tailBudget: 14_000}
-	chars, older := transcript.Chars(messages), max(len(messages)-recentMessages, 0)
+	chars := transcript.Chars(messages)
+	older := max(len(messages)-recentMessages, 0)
 	for i, m := range slices.Backward(messages) {
 		if m.Role == transcript.User {
 			s.addUser(&m)
-		} else if text := s.clean(m.Text); i >= older {
-			s.addAssistant(text, m.Uses)
+		} else if i >= older {
+			s.addAssistant(&m)
+		} else {
+			s.clean(m.Text) // The plugin reports a secret even in a message that it leaves out.
 		}
-		for _, use := range slices.Backward(m.Uses) {
+		for _, use := range m.Uses {
 			if use.Mirror != nil {
 				chars += jstext.Len(*use.Mirror)
 			}
@@ -90,10 +92,12 @@ func (a *Adviser) Snapshot(messages []transcript.Message) *Snapshot {
 	slices.Reverse(s.UserConstraints)
 	slices.Reverse(s.Recent)
 	s.addArtifacts(messages)
-	s.Coverage.OlderMessagesOmitted, s.Coverage.TranscriptLimitReached = older, len(messages) >= 4096
+	s.Coverage.OlderMessagesOmitted = older
+	s.Coverage.TranscriptLimitReached = len(messages) >= 4096
 	s.Compaction.Description = jstext.String(a.Wording.Fill("compactionDescription"))
 	text, _ := json.Marshal(&s.state, transcript.JSONOptions) // Strings, numbers and flags always marshal.
-	return &Snapshot{string(text), (chars + 3) / 4, "[" + lastText(s.UserConstraints) + "," + lastText(s.Recent) + "]", messages}
+	lastWords := "[" + lastText(s.UserConstraints) + "," + lastText(s.Recent) + "]"
+	return &Snapshot{messages: messages, state: string(text), tokens: (chars + 3) / 4, lastWords: lastWords}
 }
 
 func lastText(list []said) string {
@@ -113,7 +117,8 @@ func (s *snapshotter) addUser(m *transcript.Message) {
 	// Other hosts open a summary in other words.
 	if m.Origin == transcript.Summary || strings.HasPrefix(m.Text, s.Wording.Fill("summaryPrefix")) {
 		if !s.hasSummary {
-			s.PreviousSummary, s.hasSummary = jstext.String(clip(s.clean(m.Text), 1500)), true
+			s.PreviousSummary = jstext.String(clip(s.clean(m.Text), 1500))
+			s.hasSummary = true
 		}
 		return
 	}
@@ -124,12 +129,14 @@ func (s *snapshotter) addUser(m *transcript.Message) {
 	if len(text) > s.userBudget {
 		s.Coverage.OmittedUserMessages++
 	}
-	if text = clip(text, s.userBudget); text != "" {
-		s.UserConstraints, s.userBudget = append(s.UserConstraints, said{Role: transcript.User, Text: jstext.String(text)}), s.userBudget-len(text)
+	text = clip(text, s.userBudget)
+	if text != "" {
+		s.UserConstraints = append(s.UserConstraints, said{Role: transcript.User, Text: jstext.String(text)})
+		s.userBudget -= len(text)
 	}
 }
 
-// spend charges the tail budget for as much of text as cut leaves within most.
+// spend cuts text to most bytes, or to what is left of the tail budget, and charges the budget for it.
 func (s *snapshotter) spend(text string, most int, cut func(string, int) string) jstext.String {
 	limit := min(s.tailBudget, most)
 	s.Coverage.RecentTextTruncated = s.Coverage.RecentTextTruncated || len(text) > limit
@@ -138,12 +145,13 @@ func (s *snapshotter) spend(text string, most int, cut func(string, int) string)
 	return jstext.String(text)
 }
 
-func (s *snapshotter) addAssistant(text string, uses []transcript.ToolUse) {
-	entry := said{Role: transcript.Assistant, Text: s.spend(text, 8000, clip)}
-	for _, use := range uses {
+func (s *snapshotter) addAssistant(m *transcript.Message) {
+	entry := said{Role: transcript.Assistant, Text: s.spend(s.clean(m.Text), 8000, clip)}
+	for _, use := range m.Uses {
 		tool := toolExcerpt{Tool: jstext.String(use.Tool), Error: use.Status == transcript.Failed}
 		if sensitivePath.MatchString(pathOf(&use)) {
-			tool.Excerpt, s.Coverage.Redacted = jstext.String(s.Wording.Fill("sensitiveExcerpt")), true
+			tool.Excerpt = jstext.String(s.Wording.Fill("sensitiveExcerpt"))
+			s.Coverage.Redacted = true
 			s.tailBudget = max(s.tailBudget-len(tool.Excerpt), 0)
 		} else if use.Mirror != nil {
 			tool.Excerpt = s.spend(s.clean(*use.Mirror), 512, s.clipMiddle)
@@ -153,6 +161,7 @@ func (s *snapshotter) addAssistant(text string, uses []transcript.ToolUse) {
 	s.Recent = append(s.Recent, entry)
 }
 
+// addArtifacts lists the files that were written last.
 func (s *snapshotter) addArtifacts(messages []transcript.Message) {
 	const most = 8
 	var paths []string
@@ -173,15 +182,18 @@ func (s *snapshotter) addArtifacts(messages []transcript.Message) {
 
 var sensitivePath = regexp.MustCompile(`(?i)(^|[/\\])(\.env(\.[^/\\]*)?|auth\.json|id_rsa|id_ed25519|[^/\\]*\.(pem|key))$`)
 
+// pathOf returns the first path in a tool's input that is not null, or "" if that is no string.
 func pathOf(use *transcript.ToolUse) string {
 	members := jstext.Members(use.Input)
 	for _, key := range []string{"file_path", "notebook_path", "path"} {
-		if at := slices.IndexFunc(members, func(m jstext.Member) bool { return m.Key == key && m.Value != "null" }); at >= 0 {
-			if value := members[at].Value; value[0] == '"' {
-				return jstext.Unquote([]byte(value))
-			}
-			break
+		at := slices.IndexFunc(members, func(m jstext.Member) bool { return m.Key == key && m.Value != "null" })
+		if at < 0 {
+			continue
 		}
+		if members[at].Value[0] != '"' {
+			return ""
+		}
+		return jstext.Unquote([]byte(members[at].Value))
 	}
 	return ""
 }

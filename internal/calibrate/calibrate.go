@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/prune"
 )
@@ -16,21 +15,21 @@ const DefaultMaxMiss = 0.2
 // With fewer transcripts or facts than these, a t bound means too little to act on.
 const minTranscripts, minFacts = 8, 50
 
-// A Report is all that can be said of a set.
+// A Report says how good a set's scores are, and which thresholds to use with them.
 type Report struct {
-	// Command is for the caller to set to what made this, if it is to be shown.
+	// Command is the command line that made the report. The caller sets it, if it is to be shown.
 	Command     string `json:"-"`
 	Origin      Origin `json:"origin"`
 	Transcripts int    `json:"transcripts"`
 	Cases       int    `json:"cases"`
-	// Facts can be missed. Quizzed counts the transcripts that have any.
+	// Facts counts what can be missed, and Quizzed the transcripts that have any of it.
 	Facts   int `json:"facts"`
 	Quizzed int `json:"transcripts_with_facts"`
 
 	KeepCall   Quality `json:"keep_call"`
 	KeepResult Quality `json:"keep_result"`
 
-	// Current are the thresholds that the engine has now, and NeverChosen the fates that they give to no call.
+	// Current are the thresholds that the engine has now, and NeverChosen the actions that they choose for no call.
 	Current     prune.Thresholds `json:"current"`
 	NeverChosen []prune.Action   `json:"never_chosen"`
 	// Sweep has every pair of thresholds, and Shared the pairs that are equal.
@@ -62,27 +61,22 @@ type Recommendation struct {
 // Calibrate reports on a set, which must have a call.
 func Calibrate(set *Set, maxMiss float64) (*Report, error) {
 	r := &Report{Origin: set.Origin, Transcripts: len(set.Transcripts), MaxMiss: maxMiss, Current: prune.ThresholdsOf(&set.Options)}
-	fates := []prune.Action{prune.Keep, prune.DropResult, prune.DropCall}
-	r.NeverChosen = slices.Clone(fates)
+	actions := []prune.Action{prune.Keep, prune.DropResult, prune.DropCall}
+	r.NeverChosen = slices.Clone(actions)
 	for _, call := range set.calls() {
-		fate := r.Current.Decide(call.Score)
-		r.NeverChosen = slices.DeleteFunc(r.NeverChosen, func(a prune.Action) bool { return a == fate })
+		chosen := r.Current.Decide(call.Score)
+		r.NeverChosen = slices.DeleteFunc(r.NeverChosen, func(a prune.Action) bool { return a == chosen })
 	}
-	if len(r.NeverChosen) == len(fates) {
+	if len(r.NeverChosen) == len(actions) {
 		return nil, errors.New("no call has both scores and a label")
 	}
-	for i := range set.Transcripts {
-		t := &set.Transcripts[i]
-		r.Cases, r.Facts, r.Quizzed = r.Cases+len(t.Cases), r.Facts+t.facts(), r.Quizzed+min(t.facts(), 1)
+	for _, t := range set.Transcripts {
+		r.Cases += len(t.Cases)
+		r.Facts += t.facts()
+		r.Quizzed += min(t.facts(), 1)
 	}
-	parallel.Do(
-		func() {
-			r.KeepCall = set.quality(func(_ int, c *Call) float64 { return c.KeepCall }, func(c *Call) bool { return c.CallNeeded })
-		},
-		func() {
-			r.KeepResult = set.quality(func(_ int, c *Call) float64 { return c.KeepResult }, func(c *Call) bool { return c.ResultNeeded })
-		},
-	)
+	r.KeepCall = set.quality(func(_ int, c *Call) float64 { return c.KeepCall }, func(c *Call) bool { return c.CallNeeded })
+	r.KeepResult = set.quality(func(_ int, c *Call) float64 { return c.KeepResult }, func(c *Call) bool { return c.ResultNeeded })
 
 	s := newSweep(set)
 	r.Sweep = s.points()
@@ -95,11 +89,12 @@ func Calibrate(set *Set, maxMiss float64) (*Report, error) {
 		return r, nil
 	}
 	for _, limit := range slices.Compact(slices.Sorted(slices.Values([]float64{0.05, 0.1, 0.2, 0.3, 0.5, maxMiss}))) {
-		r.Frontier = append(r.Frontier, Limited{limit, r.Sweep[s.best(limit, -1)]})
+		r.Frontier = append(r.Frontier, Limited{limit, r.Sweep[s.best(limit, noFold)]})
 	}
 	r.Validation = s.validate(maxMiss)
-	best := r.Sweep[s.best(maxMiss, -1)]
-	if r.Reason = r.objection(&best); r.Reason == "" {
+	best := r.Sweep[s.best(maxMiss, noFold)]
+	r.Reason = r.objection(&best)
+	if r.Reason == "" {
 		r.Recommendation = &Recommendation{best, fmt.Sprintf("keepThreshold=%g,keepCallThreshold=%g", best.Result, best.Call)}
 	}
 	return r, nil
@@ -107,7 +102,8 @@ func Calibrate(set *Set, maxMiss float64) (*Report, error) {
 
 // objection returns the reason not to recommend the best pair, or "".
 func (r *Report) objection(best *Point) string {
-	v, limit := r.Validation, prose.Points(r.MaxMiss)
+	v := r.Validation
+	limit := prose.Points(r.MaxMiss)
 	unbeaten := slices.IndexFunc(v.Rivals, func(rival Rival) bool { return !rival.Beaten() })
 	switch {
 	case best.Reduction <= 0:
@@ -116,8 +112,8 @@ func (r *Report) objection(best *Point) string {
 		return fmt.Sprintf("pairs chosen to miss under %s%% missed %s%% on other sessions", limit, prose.Points(v.Miss))
 	case unbeaten >= 0:
 		rival := v.Rivals[unbeaten]
-		return fmt.Sprintf("the pair that removes most within the limit does not beat the free rules beyond noise: at equal size it misses %s%%, and the rule %q misses %s%%",
-			prose.Points(v.Miss), rival.Name, prose.Points(rival.Miss))
+		return fmt.Sprintf("the pair that removes most within the limit does not beat the free rules beyond noise: "+
+			"at equal size it misses %s%%, and the rule %q misses %s%%", prose.Points(v.Miss), rival.Name, prose.Points(rival.Miss))
 	}
 	return ""
 }

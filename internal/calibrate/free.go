@@ -14,7 +14,7 @@ type namedFeature struct {
 	feature
 }
 
-// freeFeatures returns those that the set has the data for.
+// freeFeatures returns the features that need no asker, and that the set has the data for.
 func (s *Set) freeFeatures(needed func(*Call) bool) []namedFeature {
 	features := []namedFeature{{"newer call", newer}}
 	if !s.Origin.Unsized {
@@ -24,7 +24,8 @@ func (s *Set) freeFeatures(needed func(*Call) bool) []namedFeature {
 	}
 	var anyTool, anyFailed bool
 	for _, call := range s.calls() {
-		anyTool, anyFailed = anyTool || call.Tool != 0, anyFailed || call.Failed
+		anyTool = anyTool || call.Tool != 0
+		anyFailed = anyFailed || call.Failed
 	}
 	if anyTool {
 		features = append(features, namedFeature{"not a file tool", s.isNoFileTool()}, namedFeature{"tool name, learned", s.byTool(needed)})
@@ -46,29 +47,36 @@ func (s *Set) isNoFileTool() feature {
 	return func(_ int, c *Call) float64 { return byTool[c.Tool] }
 }
 
+type tally struct{ needed, calls float64 }
+
+func (t *tally) add(needed bool) {
+	t.needed += oneIf(needed)
+	t.calls++
+}
+
 // byTool scores a call by how often its tool was needed in the transcripts of other folds.
 func (s *Set) byTool(needed func(*Call) bool) feature {
-	type tally struct{ needed, calls float64 }
 	var all [folds]tally
 	tools := make([][folds]tally, len(s.Tools.names()))
 	for t, call := range s.calls() {
 		for fold := range folds {
-			if label := oneIf(needed(call)); fold != t%folds {
-				all[fold] = tally{all[fold].needed + label, all[fold].calls + 1}
-				tool := tools[call.Tool][fold]
-				tools[call.Tool][fold] = tally{tool.needed + label, tool.calls + 1}
+			if fold != t%folds {
+				all[fold].add(needed(call))
+				tools[call.Tool][fold].add(needed(call))
 			}
 		}
 	}
 	return func(t int, call *Call) float64 {
 		// A rare tool is drawn towards the base rate, which is then taken off as it differs between folds.
 		const prior = 5
-		tool, baseRate := tools[call.Tool][t%folds], all[t%folds].needed/max(all[t%folds].calls, 1)
+		fold := t % folds
+		tool := tools[call.Tool][fold]
+		baseRate := all[fold].needed / max(all[fold].calls, 1)
 		return (tool.needed+prior*baseRate)/(tool.calls+prior) - baseRate
 	}
 }
 
-// A rule chooses the fates of a case's calls, so that no more than chars stay.
+// A rule chooses an action for each of a case's calls, so that no more than chars characters stay.
 type rule struct {
 	name   string
 	choose func(transcript int, c *Case, chars int) []prune.Action
@@ -85,19 +93,23 @@ func (s *Set) rules() (rules []rule) {
 	return rules
 }
 
-// filling offers each action in turn to the calls, the highest and then the newest first, and passes over what does not fit.
+// filling returns a rule that starts with every call dropped. For each action in turn, it goes through the calls from the
+// highest feature to the lowest, the newer first in a tie, and gives that action to each call for which there is room.
 func filling(by feature, offers ...prune.Action) func(int, *Case, int) []prune.Action {
 	return func(transcript int, c *Case, spare int) []prune.Action {
-		order, scores := make([]int, len(c.Calls)), make([]float64, len(c.Calls))
+		order := make([]int, len(c.Calls))
+		scores := make([]float64, len(c.Calls))
 		for i := range c.Calls {
-			order[i], scores[i] = i, by(transcript, &c.Calls[i])
+			order[i] = i
+			scores[i] = by(transcript, &c.Calls[i])
 		}
 		slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), b-a) })
 		actions := slices.Repeat([]prune.Action{prune.DropCall}, len(c.Calls))
 		for _, offer := range offers {
 			for _, i := range order {
 				if cost := c.Calls[i].charsUnder(offer) - c.Calls[i].charsUnder(actions[i]); cost <= spare {
-					actions[i], spare = offer, spare-cost
+					actions[i] = offer
+					spare -= cost
 				}
 			}
 		}

@@ -27,11 +27,11 @@ func (c cell) thresholds() prune.Thresholds {
 	return prune.Thresholds{Call: thresholdAt(int(c) % levels), Result: thresholdAt(int(c) / levels)}
 }
 
-// A grid sums amounts over the pairs of thresholds at which they go. An amount is
-// noted once, where it starts to, so a whole sweep takes one pass over the calls.
+// A grid holds, for each pair of thresholds, how much of something is removed. What is removed at one pair is also removed
+// at all higher ones. So each amount is noted only at its lowest pair, and [grid.total] then takes running sums.
 type grid [cells]int
 
-// from notes an amount that goes at these levels and at all higher ones.
+// from notes an amount that is removed at these levels and at all higher ones.
 func (g *grid) from(result, call, amount int) {
 	if result < levels && call < levels {
 		g[cellAt(result, call)] += amount
@@ -42,7 +42,8 @@ func (g *grid) from(result, call, amount int) {
 func (g *grid) total() {
 	var above [levels]int
 	for result := range levels {
-		row, sum := g[result*levels:][:levels], 0
+		row := g[result*levels:][:levels]
+		sum := 0
 		for call, amount := range row {
 			sum += amount
 			above[call] += sum
@@ -56,7 +57,7 @@ func (c *Call) firstFailed() (result, call int) {
 	return levelOf(c.KeepResult) + 1, levelOf(c.KeepCall) + 1
 }
 
-// noteRemoved notes the characters that go.
+// noteRemoved notes the characters that are removed.
 func (g *grid) noteRemoved(c *Case) {
 	for i := range c.Calls {
 		call := &c.Calls[i]
@@ -66,26 +67,28 @@ func (g *grid) noteRemoved(c *Case) {
 	}
 }
 
-// noteLost notes the facts that go. A fact stays while any call holds it, whole or cut.
+// noteLost notes the facts that are lost. A fact stays while any call holds it, whole or cut.
 func (g *grid) noteLost(c *Case) {
-	lostFrom := make([][2]int, c.Exposed)
+	lostFrom := make([]struct{ result, call int }, c.Exposed)
 	for _, h := range c.Holdings {
 		from := &lostFrom[h.Fact]
 		result, itself := c.Calls[h.Call].firstFailed()
-		if from[0] = max(from[0], result); h.WhenCut {
-			from[1] = max(from[1], itself)
+		from.result = max(from.result, result)
+		if h.WhenCut {
+			from.call = max(from.call, itself)
 		}
 	}
 	for _, from := range lostFrom {
-		g.from(from[0], from[1], 1)
+		g.from(from.result, from.call, 1)
 	}
 }
 
-// noteUnsteady notes a call wherever Jev's noise could change its fate.
+// noteUnsteady notes a call wherever Jev's noise could change its action.
 func (g *grid) noteUnsteady(c *Call) {
 	result, itself := c.firstFailed()
 	// No score is under a threshold of 0.
-	resultFrom, callFrom := max(result-noiseLevels, 1), max(itself-noiseLevels, 1)
+	resultFrom := max(result-noiseLevels, 1)
+	callFrom := max(itself-noiseLevels, 1)
 	g.from(resultFrom, 0, 1)
 	g.from(result+noiseLevels, 0, -1)
 	g.from(result+noiseLevels, callFrom, 1)

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/stats"
 )
 
@@ -31,7 +32,7 @@ type Quality struct {
 	BaseBrier float64 `json:"brier_base_rate"`
 	ECE       float64 `json:"ece"`
 	Bins      []Bin   `json:"bins"`
-	// Free has what can be known without asking.
+	// Free ranks the calls by features that need no asker, for comparison.
 	Free []FreeRanking `json:"free"`
 }
 
@@ -42,7 +43,7 @@ type Ranking struct {
 	Interval *[2]float64 `json:"auc_interval"`
 }
 
-// A FreeRanking is that of a feature that costs nothing.
+// A FreeRanking is the ranking by a feature that needs no asker.
 type FreeRanking struct {
 	Name string `json:"name"`
 	Ranking
@@ -66,13 +67,9 @@ type sample struct {
 // A feature gives a call, of the transcript with this index, a number that is meant to rise with need.
 type feature func(transcript int, call *Call) float64
 
-// samples returns one for each call, in the memory of room.
-func (s *Set) samples(room []sample, score feature, needed func(*Call) bool) []sample {
-	n := 0
-	for range s.calls() {
-		n++
-	}
-	samples := slices.Grow(room[:0], n)
+// samples returns one for each call.
+func (s *Set) samples(score feature, needed func(*Call) bool) []sample {
+	var samples []sample
 	for t, call := range s.calls() {
 		samples = append(samples, sample{score(t, call), int32(t), needed(call)})
 	}
@@ -80,36 +77,48 @@ func (s *Set) samples(room []sample, score feature, needed func(*Call) bool) []s
 }
 
 func (s *Set) quality(score feature, needed func(*Call) bool) Quality {
-	samples := s.samples(nil, score, needed)
-	q, n := Quality{Calls: len(samples)}, float64(len(samples))
+	samples := s.samples(score, needed)
+	q := Quality{Calls: len(samples)}
+	n := float64(len(samples))
 	scores := make([]float64, len(samples))
-	var bins [10]Bin
+	var bins [10]struct {
+		tally
+		sum float64
+	}
 	for i, x := range samples {
-		level, label := levelOf(x.score), oneIf(x.needed)
-		bin := &bins[min(level/10, 9)]
-		bin.Calls, bin.Needed, bin.MeanScore = bin.Calls+1, bin.Needed+int(label), bin.MeanScore+x.score
-		scores[i], q.Needed, q.Brier = x.score, q.Needed+int(label), q.Brier+(x.score-label)*(x.score-label)/n
+		scores[i] = x.score
+		label := oneIf(x.needed)
+		q.Needed += int(label)
+		q.Brier += (x.score - label) * (x.score - label) / n
+		level := levelOf(x.score)
 		q.Histogram[level]++
+		bin := &bins[min(level/10, 9)]
+		bin.add(x.needed)
+		bin.sum += x.score
 	}
 	for i, bin := range bins {
-		if bin.Calls > 0 {
-			q.ECE += math.Abs(bin.MeanScore-float64(bin.Needed)) / n
-			q.Bins = append(q.Bins, Bin{i, bin.Calls, bin.Needed, bin.MeanScore / float64(bin.Calls)})
+		if bin.calls > 0 {
+			q.ECE += math.Abs(bin.sum-bin.needed) / n
+			q.Bins = append(q.Bins, Bin{i, int(bin.calls), int(bin.needed), bin.sum / bin.calls})
 		}
 	}
 	q.BaseRate = float64(q.Needed) / n
 	q.BaseBrier = q.BaseRate * (1 - q.BaseRate)
-	q.Min, q.Median, q.Max = slices.Min(scores), stats.Percentiles(scores, 0.5)[0], slices.Max(scores)
+	q.Min, q.Max = slices.Min(scores), slices.Max(scores)
+	q.Median = stats.Percentiles(scores, 0.5)[0]
 	q.Mean, q.SD = stat.PopMeanStdDev(scores, nil)
 
 	q.Ranking = rank(samples, len(s.Transcripts))
-	for _, free := range s.freeFeatures(needed) {
-		q.Free = append(q.Free, FreeRanking{free.name, rank(s.samples(samples, free.feature, needed), len(s.Transcripts))})
-	}
+	features := s.freeFeatures(needed)
+	q.Free = make([]FreeRanking, len(features))
+	parallel.Each(len(features), func(i int) {
+		q.Free[i] = FreeRanking{features[i].name, rank(s.samples(features[i].feature, needed), len(s.Transcripts))}
+	})
 	return q
 }
 
-// rank sorts samples. Its interval sums DeLong's placements within each transcript, as Obuchowski does for clustered data.
+// rank returns the AUC of samples, which it sorts. For the interval it sums DeLong's
+// placements within each transcript, as Obuchowski does for clustered data.
 func rank(samples []sample, transcripts int) Ranking {
 	slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.score, b.score) })
 	count := func(samples []sample) (needed, others float64) {
@@ -123,7 +132,8 @@ func rank(samples []sample, transcripts int) Ranking {
 		return Ranking{}
 	}
 	// A placement is the share of the other kind that a call is rightly ordered against.
-	placed, weights := make([]float64, transcripts), make([]float64, transcripts)
+	placed := make([]float64, transcripts)
+	weights := make([]float64, transcripts)
 	var neededBelow, othersBelow float64
 	for start, end := 0, 0; start < len(samples); start = end {
 		for end < len(samples) && samples[end].score == samples[start].score {
@@ -131,14 +141,17 @@ func rank(samples []sample, transcripts int) Ranking {
 		}
 		neededTied, othersTied := count(samples[start:end])
 		for _, x := range samples[start:end] {
-			placement, weight := 1-(neededBelow+neededTied/2)/needed, 1/others
+			placement := 1 - (neededBelow+neededTied/2)/needed
+			weight := 1 / others
 			if x.needed {
-				placement, weight = (othersBelow+othersTied/2)/others, 1/needed
+				placement = (othersBelow + othersTied/2) / others
+				weight = 1 / needed
 			}
 			placed[x.transcript] += placement * weight
 			weights[x.transcript] += weight
 		}
-		neededBelow, othersBelow = neededBelow+neededTied, othersBelow+othersTied
+		neededBelow += neededTied
+		othersBelow += othersTied
 	}
 	auc := min(floats.Sum(placed)/2, 1)
 	if transcripts < 2 {

@@ -29,32 +29,37 @@ var (
 // ReadScores reads a table of labelled scores, in CSV or JSON Lines, for an engine with these options.
 func ReadScores(path string, options engine.Options) (*Set, error) {
 	set := &Set{Options: options, Origin: Origin{Answers: filepath.Base(path), FromFile: true}}
-	calls, numbered := map[string][]Call{}, map[string]bool{}
+	calls := map[string][]Call{}
+	numbered := map[string]bool{}
 	spellings := map[string]string{}
 	sized, ordered := column{name: "result_chars"}, column{name: "call"}
 	err := textfile.EachRow(path, requiredColumns, optionalColumns, func(row textfile.Row) error {
-		name, spelt := fold(row.Get("transcript")), row.Get("transcript")
-		if spellings[name] = cmp.Or(spellings[name], spelt); spellings[name] != spelt {
+		spelt := row.Get("transcript")
+		name := normalise(spelt)
+		spellings[name] = cmp.Or(spellings[name], spelt)
+		if spellings[name] != spelt {
 			return fmt.Errorf("transcript %+.60q is spelt %+.60q above; spell one alike, and two further apart", spelt, spellings[name])
 		}
 		call, err := parseCall(row, &set.Tools)
 		if err = cmp.Or(err, sized.check(row), ordered.check(row)); err != nil {
 			return err
 		}
-		if key := fmt.Sprint(call.Recency, " ", name); !ordered.given {
+		if !ordered.given {
 			call.Recency = len(calls[name]) + 1
-		} else if numbered[key] {
-			return fmt.Errorf("call %d of this transcript has a row already", call.Recency)
-		} else {
-			numbered[key] = true
 		}
+		key := fmt.Sprint(call.Recency, " ", name)
+		if numbered[key] {
+			return fmt.Errorf("call %d of this transcript has a row already", call.Recency)
+		}
+		numbered[key] = true
 		call.WholeChars = 1
 		if sized.given {
 			status := transcript.Unstated
 			if call.Failed {
 				status = transcript.Failed
 			}
-			call.WholeChars, call.CutChars = call.ResultChars, prune.ShortLength(&options, call.ResultChars, status)
+			call.WholeChars = call.ResultChars
+			call.CutChars = prune.ShortLength(&options, call.ResultChars, status)
 		}
 		calls[name] = append(calls[name], call)
 		return nil
@@ -69,8 +74,8 @@ func ReadScores(path string, options engine.Options) (*Set, error) {
 	return set, nil
 }
 
-// fold returns what the spellings of a name have in common.
-func fold(name string) string {
+// normalise gives the same text for the spellings of one name.
+func normalise(name string) string {
 	return strings.ToLower(norm.NFKC.String(strings.TrimSuffix(name, ".")))
 }
 
@@ -81,9 +86,10 @@ func labelled(calls []Call) Case {
 	for i := range calls {
 		if calls[i].ResultNeeded {
 			c.Holdings = append(c.Holdings, Holding{Call: int32(i), Fact: int32(c.Facts)})
-			c.Facts, c.Exposed = c.Facts+1, c.Facts+1
+			c.Facts++
 		}
 	}
+	c.Exposed = c.Facts
 	return c
 }
 
@@ -98,7 +104,8 @@ func (c *column) check(row textfile.Row) error {
 	if c.seen && given != c.given {
 		return fmt.Errorf("%s is empty in some rows; give it in all or in none", c.name)
 	}
-	c.seen, c.given = true, given
+	c.seen = true
+	c.given = given
 	return nil
 }
 
@@ -108,7 +115,7 @@ func parseCall(row textfile.Row, tools *Tools) (call Call, err error) {
 			return call, fmt.Errorf("%s is empty; leave out any call that was not scored or labelled", name)
 		}
 	}
-	call.Tool = tools.Named(fold(row.Get("tool")))
+	call.Tool = tools.Named(normalise(row.Get("tool")))
 	err = cmp.Or(
 		parse(row, "keep_call", parseScore, &call.KeepCall), parse(row, "keep_result", parseScore, &call.KeepResult),
 		parse(row, "needed", parseBool, &call.ResultNeeded), parse(row, "is_error", parseBool, &call.Failed),
@@ -149,7 +156,7 @@ func parseBool(text string) (bool, error) {
 	return false, errors.New("want 1 or 0, true or false, or yes or no")
 }
 
-// zeroFraction has too few digits to be a group of thousands.
+// zeroFraction matches the end of 12.0 or 12,00, but not of 12,000.
 var zeroFraction = regexp.MustCompile(`[.,]00?$`)
 
 func parseCount(text string) (int, error) {

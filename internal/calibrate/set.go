@@ -46,9 +46,9 @@ type Case struct {
 	Calls []Call
 	// Holdings say which of them hold which facts.
 	Holdings []Holding
-	// FixedChars is the size of all that lies outside them.
+	// FixedChars is the size of all that lies outside those calls.
 	FixedChars int
-	// Facts is the number that are asked for. Those numbered below Exposed are held by Calls alone.
+	// Facts counts the facts that are asked for. The first Exposed of them occur only in Calls, so pruning can lose them.
 	Facts, Exposed int
 }
 
@@ -56,7 +56,7 @@ type Case struct {
 type Call struct {
 	prune.Score
 	ResultChars int
-	// WholeChars and CutChars are what stays under [engine.Keep] and [engine.DropResult].
+	// WholeChars and CutChars are what stays under [prune.Keep] and [prune.DropResult].
 	WholeChars, CutChars int
 	// Recency is higher for a newer call.
 	Recency                          int
@@ -68,7 +68,7 @@ type Call struct {
 type Holding struct {
 	// Call is an index into the case's.
 	Call, Fact int32
-	// WhenCut is set if the fact stays under [engine.DropResult] too.
+	// WhenCut is set if the fact stays under [prune.DropResult] too.
 	WhenCut bool
 }
 
@@ -100,8 +100,10 @@ func (c *Case) outcome(actions []prune.Action) (chars, lost int) {
 		chars += c.Calls[i].charsUnder(action)
 	}
 	for _, h := range c.Holdings {
-		if action := actions[h.Call]; !held[h.Fact] && (action == prune.Keep || action == prune.DropResult && h.WhenCut) {
-			held[h.Fact], lost = true, lost-1
+		stays := actions[h.Call] == prune.Keep || actions[h.Call] == prune.DropResult && h.WhenCut
+		if stays && !held[h.Fact] {
+			held[h.Fact] = true
+			lost--
 		}
 	}
 	return chars, lost

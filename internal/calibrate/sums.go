@@ -41,9 +41,13 @@ func (s *sums) note(c int, sum, squares, least, most float64) {
 
 func (s *sums) mean(c cell) float64 { return s.sum[c] / float64(s.n) }
 
-// bounds returns the upper bound on the mean at a cell. It needs two transcripts.
+// bounds returns a function that gives the upper bound on the mean at a cell, or nil with fewer than two transcripts.
 func (s *sums) bounds() func(cell) float64 {
-	n, quantile := float64(s.n), stats.TQuantile(confidence, s.n)
+	if s.n < 2 {
+		return nil
+	}
+	n := float64(s.n)
+	quantile := stats.TQuantile(confidence, s.n)
 	return func(c cell) float64 {
 		variance := max(s.squares[c]-s.sum[c]*s.sum[c]/n, 0) / (n - 1)
 		return min(s.mean(c)+quantile*math.Sqrt(variance/n), 1)
@@ -53,7 +57,7 @@ func (s *sums) bounds() func(cell) float64 {
 // A share is a figure that each transcript has at each cell, summed by fold.
 type share [folds]sums
 
-// without returns the sums of all folds but one, which may be none of them.
+// without returns the sums of all folds but one, or of all for noFold.
 func (s *share) without(fold int) *sums {
 	total := &sums{}
 	for i := range s {

@@ -8,6 +8,9 @@ import (
 // folds is the number of parts into which transcripts are dealt for cross-validation.
 const folds = 10
 
+// noFold stands for leaving no fold out.
+const noFold = -1
+
 // confidence is that of the one-sided bound on misses.
 const confidence = 0.99
 
@@ -31,7 +34,7 @@ type Point struct {
 	MissWorst *float64 `json:"miss_worst"`
 	// Fallback is the share of cases in which the hook would summarise, as too little went.
 	Fallback *float64 `json:"fallback"`
-	// Unsteady is the share of calls whose fate hangs on a score within 0.02 of its threshold.
+	// Unsteady is the share of calls whose action depends on a score within 0.02 of its threshold.
 	Unsteady float64 `json:"within_noise"`
 }
 
@@ -48,17 +51,17 @@ func newSweep(set *Set) *sweep {
 }
 
 func (s *sweep) addFold(fold int) {
-	var removed, lost, fallbacks, ofCase grid
 	for t := fold; t < len(s.set.Transcripts); t += folds {
-		transcript, chars := &s.set.Transcripts[t], 0
-		removed, lost, fallbacks = grid{}, grid{}, grid{}
+		transcript := &s.set.Transcripts[t]
+		var removed, lost, fallbacks grid
+		chars := 0
 		for i := range transcript.Cases {
 			c := &transcript.Cases[i]
 			chars += c.chars()
 			removed.noteRemoved(c)
 			lost.noteLost(c)
 			if !s.set.Origin.FromFile {
-				s.countFallbacks(c, &ofCase, &fallbacks)
+				s.countFallbacks(c, &fallbacks)
 			}
 		}
 		removed.total()
@@ -73,13 +76,13 @@ func (s *sweep) addFold(fold int) {
 	}
 }
 
-// countFallbacks adds 1 at each cell where a case falls back. removed is room to work in.
-func (s *sweep) countFallbacks(c *Case, removed, fallbacks *grid) {
-	*removed = grid{}
+// countFallbacks adds 1 at each cell where a case falls back.
+func (s *sweep) countFallbacks(c *Case, fallbacks *grid) {
+	var removed grid
 	removed.noteRemoved(c)
 	removed.total()
 	before := c.chars()
-	for at, chars := range removed {
+	for at, chars := range &removed {
 		if prune.FallsBack(&s.set.Options, &prune.Stats{CharsBefore: before, CharsAfter: before - chars}) {
 			fallbacks[at]++
 		}
@@ -92,7 +95,9 @@ func (s *sweep) points() []Point {
 	for _, call := range s.set.calls() {
 		result, itself := call.firstFailed()
 		label := int(oneIf(call.ResultNeeded))
-		calls, needed, chars = calls+1, needed+label, chars+call.ResultChars
+		calls++
+		needed += label
+		chars += call.ResultChars
 		notKept.from(result, 0, 1)
 		deleted.from(result, itself, 1)
 		neededGone.from(result, 0, label)
@@ -102,7 +107,11 @@ func (s *sweep) points() []Point {
 	for _, g := range []*grid{&notKept, &deleted, &neededGone, &charsGone, &unsteady} {
 		g.total()
 	}
-	points, reduction, miss, fallback := make([]Point, cells), s.reduction.without(-1), s.miss.without(-1), s.fallback.without(-1)
+	reduction := s.reduction.without(noFold)
+	miss := s.miss.without(noFold)
+	fallback := s.fallback.without(noFold)
+	bound := miss.bounds()
+	points := make([]Point, cells)
 	for c := range cell(cells) {
 		p := &points[c]
 		*p = Point{
@@ -116,11 +125,8 @@ func (s *sweep) points() []Point {
 		if miss.n > 0 {
 			p.Miss, p.MissWorst = new(miss.mean(c)), new(miss.most[c])
 		}
-	}
-	if miss.n > 1 {
-		bound := miss.bounds()
-		for c := range cell(cells) {
-			points[c].MissBound = new(bound(c))
+		if bound != nil {
+			p.MissBound = new(bound(c))
 		}
 	}
 	return points
@@ -129,11 +135,12 @@ func (s *sweep) points() []Point {
 // best returns the cell that removes most while the bound on misses is within a limit, judged
 // without one fold. Among equals it is the lowest. Keeping everything is always within it.
 func (s *sweep) best(maxMiss float64, withoutFold int) (best cell) {
-	reduction, miss := s.reduction.without(withoutFold), s.miss.without(withoutFold)
-	if miss.n < 2 {
+	reduction := s.reduction.without(withoutFold)
+	miss := s.miss.without(withoutFold)
+	bound := miss.bounds()
+	if bound == nil {
 		return 0
 	}
-	bound := miss.bounds()
 	for c := range cell(cells) {
 		if reduction.sum[c] > reduction.sum[best] && bound(c) <= maxMiss {
 			best = c

@@ -19,11 +19,11 @@ type Validation struct {
 	// Worst is the transcript that lost the largest share.
 	Worst     string  `json:"worst_transcript"`
 	WorstMiss float64 `json:"worst_miss"`
-	// Rivals are free rules that may keep as much of each case, the one that misses least first.
+	// Rivals are the rules that need no asker, each allowed to keep as much as the thresholds kept. The one that misses least comes first.
 	Rivals []Rival `json:"free_rules"`
 }
 
-// A Rival is a free rule at the size of the thresholds.
+// A Rival is how one rule that needs no asker did.
 type Rival struct {
 	Name string  `json:"name"`
 	Miss float64 `json:"miss"`
@@ -34,13 +34,14 @@ type Rival struct {
 // Beaten reports whether the thresholds miss less, beyond noise.
 func (r *Rival) Beaten() bool { return r.Excess.Significant && r.Excess.Mean > 0 }
 
-// validate needs a transcript with facts.
+// validate chooses thresholds without each fold in turn, and tries them on that fold. Some transcript must have facts.
 func (s *sweep) validate(maxMiss float64) *Validation {
 	var chosen [folds]prune.Thresholds
 	for fold := range chosen {
 		chosen[fold] = s.best(maxMiss, fold).thresholds()
 	}
-	v, rules := &Validation{WorstMiss: -1}, s.set.rules()
+	v := &Validation{WorstMiss: -1}
+	rules := s.set.rules()
 	var misses []float64
 	rivalMisses := make([][]float64, len(rules))
 	trials := make([]trial, len(s.set.Transcripts))
@@ -52,8 +53,10 @@ func (s *sweep) validate(maxMiss float64) *Validation {
 		if facts == 0 {
 			continue
 		}
-		if misses = append(misses, tried.lost/facts); tried.lost/facts > v.WorstMiss {
-			v.Worst, v.WorstMiss = transcript.Name, tried.lost/facts
+		miss := tried.lost / facts
+		misses = append(misses, miss)
+		if miss > v.WorstMiss {
+			v.Worst, v.WorstMiss = transcript.Name, miss
 		}
 		for i := range rules {
 			rivalMisses[i] = append(rivalMisses[i], tried.rivalsLost[i]/facts)
@@ -76,20 +79,23 @@ type trial struct {
 
 // try applies thresholds to each case, and then each rule at the same size.
 func (t *Transcript) try(index int, thresholds prune.Thresholds, rules []rule) trial {
-	lost, rivalsLost := 0.0, make([]float64, len(rules))
-	before, after := 0, 0
+	result := trial{rivalsLost: make([]float64, len(rules))}
+	var before, after int
 	for i := range t.Cases {
 		c := &t.Cases[i]
 		actions := make([]prune.Action, len(c.Calls))
 		for i := range actions {
 			actions[i] = thresholds.Decide(c.Calls[i].Score)
 		}
-		chars, facts := c.outcome(actions)
-		before, after, lost = before+c.chars(), after+c.FixedChars+chars, lost+float64(facts)
+		chars, lost := c.outcome(actions)
+		before += c.chars()
+		after += c.FixedChars + chars
+		result.lost += float64(lost)
 		for i, rule := range rules {
-			_, facts := c.outcome(rule.choose(index, c, chars))
-			rivalsLost[i] += float64(facts)
+			_, lost := c.outcome(rule.choose(index, c, chars))
+			result.rivalsLost[i] += float64(lost)
 		}
 	}
-	return trial{float64(before-after) / float64(max(before, 1)), lost, rivalsLost}
+	result.reduction = float64(before-after) / float64(max(before, 1))
+	return result
 }

@@ -25,7 +25,7 @@ const (
 // Sets lists the parts of the reference corpus.
 var Sets = []Set{Formats, Sessions}
 
-// setFiles has each set's pointers and masks. Both name a file from the set's own folder.
+// setFiles has each set's pointers and masks. Their file names are relative to the set's folder.
 //
 //go:embed sets
 var setFiles embed.FS
@@ -48,7 +48,7 @@ type File struct {
 	Path string `json:"path"`
 	// Bytes is its size unpacked, which masks do not change.
 	Bytes int `json:"bytes"`
-	// Published is the SHA-256 of the download, and Masked that of the copy that is kept, unpacked.
+	// Published is the SHA-256 of the download. Masked is that of the same text once it is masked.
 	Published string `json:"published_sha256"`
 	Masked    string `json:"sha256"`
 	// Masks says where to write each placeholder. Each offset counts from the one before.

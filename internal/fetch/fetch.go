@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/remote"
 )
 
@@ -28,16 +29,19 @@ type Fetcher struct {
 	Folder string
 	// Saved, if set, is called after each file that is saved, one call at a time.
 	Saved func(File)
-	// Writing, if set, is held while a file is being written, so that a program
-	// that is told to end can wait for that file and leave no part of one.
+	// Writing, if set, is held while a file is being written. An interrupted
+	// program can take it before it exits, so as to leave no partial file.
 	Writing sync.Locker
 }
 
 // Fetch downloads every file of sources; [Missing] says which are needed. It returns an error for each
-// file that failed, in order of name. A file that fails leaves the others to go on, but a host
-// that cannot be reached, a full disk or the end of ctx stops them all, and that error comes first.
+// file that failed, in order of name. One failure does not stop the other downloads, but an unreachable
+// host, a full disk or the end of ctx does, and that error comes first.
 func (f *Fetcher) Fetch(ctx context.Context, sources []Source) []error {
-	const atOnce, perSecond = 4, 20
+	const (
+		atOnce    = 4
+		perSecond = 20
+	)
 	client := remote.NewClient(2*time.Minute, perSecond)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(atOnce)
@@ -55,7 +59,7 @@ func (f *Fetcher) Fetch(ctx context.Context, sources []Source) []error {
 					if f.Saved != nil {
 						f.Saved(file)
 					}
-				case remote.IsFatal(err) || errors.Is(err, syscall.ENOSPC) || ctx.Err() != nil:
+				case fatal.Is(err) || errors.Is(err, syscall.ENOSPC) || ctx.Err() != nil:
 					return err
 				default:
 					failures = append(failures, fmt.Errorf("%s: %w", file.Name, err))

@@ -4,7 +4,7 @@ package filelock
 
 import "errors"
 
-// ErrHeld says that another holds the lock.
+// ErrHeld says that another process holds the lock.
 var ErrHeld = errors.New("another run is writing to it")
 
 // Marker is the name of a file that a folder may hold while it is locked.

@@ -47,14 +47,15 @@ type Table struct {
 	Source string
 
 	host string
-	// rates are all that are known, and own those of the user's file. Both are by key.
+	// rates has every known model, and own only those of the user's file. Both are indexed by [key].
 	rates, own map[string]Rate
 }
 
 //go:embed prices.toml
 var builtInText []byte
 
-var builtIn = sync.OnceValue(func() *Table {
+// BuiltIn returns the table that comes with jevbench.
+var BuiltIn = sync.OnceValue(func() *Table {
 	f, err := parseFile(builtInText, "prices.toml")
 	if err != nil {
 		panic(err)
@@ -62,10 +63,7 @@ var builtIn = sync.OnceValue(func() *Table {
 	return &Table{Source: "jevbench's prices of " + f.Date.String(), host: f.Host, rates: f.rates()}
 })
 
-// BuiltIn returns the table that comes with jevbench.
-func BuiltIn() *Table { return builtIn() }
-
-// Read returns the built-in table with the rates of a TOML file in place of its own.
+// Read returns the built-in table, overridden by the rates in a TOML file.
 func Read(path string) (*Table, error) {
 	text, err := textfile.Read(path)
 	if err != nil {

@@ -11,98 +11,108 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/internal/redact"
-	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/internal/stub"
 	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/strategy"
 )
 
-// A privateEndpoint is where a program asks Jev.
-type privateEndpoint struct {
+// An endpoint is the loopback server at which a program asks Jev.
+type endpoint struct {
+	// variables give the program the server's URL and key.
 	variables []string
-	current   atomic.Pointer[visit]
+	current   atomic.Pointer[compaction]
 	asked     atomic.Bool
 	close     func() error
 }
 
-func openEndpoint(askerName string, isReal bool) (*privateEndpoint, error) {
+func openEndpoint(askerName string, isReal bool) (*endpoint, error) {
 	listener, url, err := stub.Listen("127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
 	key := rand.Text()
-	e := &privateEndpoint{variables: []string{systemone.URLVariable + "=" + url, systemone.KeyVariable + "=" + key}}
-	server := &stub.Server{Name: askerName, Proxy: isReal, Key: key, Asker: jev.AskerFunc(func(_ context.Context, request *jev.Request) (*jev.Reply, error) {
-		if v := e.current.Load(); v != nil {
-			return v.ask(request)
-		}
-		return nil, errors.New("no compaction is under way")
-	})}
+	e := &endpoint{variables: []string{systemone.URLVariable + "=" + url, systemone.KeyVariable + "=" + key}}
+	server := &stub.Server{Name: askerName, Proxy: isReal, Key: key, Asker: e}
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error, 1)
 	go func() { served <- server.Serve(ctx, listener) }()
-	e.close = sync.OnceValue(func() error { cancel(); return <-served })
+	e.close = sync.OnceValue(func() error {
+		cancel()
+		return <-served
+	})
 	return e, nil
 }
 
-// A visit is the asking that goes with one compaction.
-type visit struct {
-	ctx      context.Context
-	endpoint *privateEndpoint
-	past     *strategy.Past
-	asker    jev.Asker
+// Ask passes a request on to the asker of the compaction that is under way.
+func (e *endpoint) Ask(_ context.Context, request *jev.Request) (*jev.Reply, error) {
+	c := e.current.Load()
+	if c == nil {
+		return nil, errors.New("no compaction is under way")
+	}
+	e.asked.Store(true)
+	return c.ask(request)
+}
+
+// A compaction answers and times the requests that a program makes about one past.
+type compaction struct {
+	ctx   context.Context
+	past  *strategy.Past
+	asker jev.Asker
 
 	mu sync.Mutex
-	// waited is the longest that a request really took, and latency the longest that one is taken to have.
-	waited  time.Duration
+	// waited is the longest that a request really took.
+	waited time.Duration
+	// latency is the longest that a reply reported, or nil if there was no reply.
 	latency *time.Duration
-	err     error
+	// err is the asker's fatal error, or else its last.
+	err error
 }
 
-func (e *privateEndpoint) admit(ctx context.Context, past *strategy.Past, asker jev.Asker) *visit {
-	v := &visit{ctx: ctx, endpoint: e, past: past, asker: asker}
-	e.current.Store(v)
-	return v
-}
-
-func (v *visit) ask(request *jev.Request) (*jev.Reply, error) {
-	v.endpoint.asked.Store(true)
-	v.describe(request)
+func (c *compaction) ask(request *jev.Request) (*jev.Reply, error) {
+	c.describe(request)
 	start := time.Now()
-	reply, err := v.asker.Ask(v.ctx, request)
+	reply, err := c.asker.Ask(c.ctx, request)
 	took := time.Since(start)
 
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	if v.waited = max(v.waited, took); err == nil {
-		v.latency = new(max(cmp.Or(reply.Latency, took), *cmp.Or(v.latency, new(time.Duration))))
-	} else if !remote.IsFatal(v.err) {
-		v.err = err
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.waited = max(c.waited, took)
+	if err != nil {
+		if !fatal.Is(c.err) {
+			c.err = err
+		}
+		return nil, err
 	}
-	return reply, err
+	if latency := cmp.Or(reply.Latency, took); c.latency == nil || latency > *c.latency {
+		c.latency = &latency
+	}
+	return reply, nil
 }
 
-// describe adds what the wire leaves out. A key of the plugin's, such as
-// result_t7, names a call, so stubs answer it as they would answer our own engine.
-func (v *visit) describe(request *jev.Request) {
-	calls := v.past.Calls
-	request.Uncut = redact.Texts(v.past.Messages)
+// describe fills in the fields of a request that are not sent. The plugin's keys name a call:
+// result_t7 asks about the result of the seventh. So a stub answers as it would answer our own engine.
+func (c *compaction) describe(request *jev.Request) {
+	calls := c.past.Calls
+	request.Uncut = redact.Texts(c.past.Messages)
 	for i, q := range request.Questions {
 		kind, number, _ := strings.Cut(q.Key, "_t")
-		if n, err := strconv.Atoi(number); err == nil && 1 <= n && n <= len(calls) && (kind == "call" || kind == "result") {
-			request.Session = prune.Session(v.past.Messages, calls[0])
-			request.Questions[i].About = prune.Subject(calls[n-1], jstext.Len(calls[n-1].Result.Text), kind == "result")
+		n, err := strconv.Atoi(number)
+		if err != nil || n < 1 || n > len(calls) || kind != "call" && kind != "result" {
+			continue
 		}
+		request.Session = prune.Session(c.past.Messages, calls[0])
+		request.Questions[i].About = prune.Subject(calls[n-1], jstext.Len(calls[n-1].Result.Text), kind == "result")
 	}
 }
 
-func (v *visit) end() (waited time.Duration, latency *time.Duration, err error) {
-	v.endpoint.current.Store(nil)
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	return v.waited, v.latency, v.err
+// timing splits the time that the program took between its own work and the asker. It also returns the asker's error, if any.
+func (c *compaction) timing(took time.Duration) (*strategy.Timing, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return &strategy.Timing{Local: max(took-c.waited, 1), Asker: c.latency}, c.err
 }

@@ -15,17 +15,16 @@ import (
 // maxReplyLine stops a program that prints without end.
 const maxReplyLine = 1 << 30
 
-// errExtraLine is about a line that answers no request.
 var errExtraLine = errors.New("the program printed a line that answers no past")
 
 // A process is one running copy of a program.
 type process struct {
 	*child.Process
 	stdin io.WriteCloser
-	// unread is the program's end of stdin, which shows whether it has read what was sent.
+	// unread is the program's end of the stdin pipe. It is readable until the program has read what was sent.
 	unread *os.File
 	stdout *os.File
-	// printed has been read from stdout and not yet taken. Its first searched bytes hold no line feed.
+	// printed is the output that has not been taken as a line yet. printed[:searched] has no line feed.
 	printed  []byte
 	searched int
 	// exited is closed when the process has ended.
@@ -59,16 +58,16 @@ func startProcess(command *child.Process) (*process, error) {
 	return p, nil
 }
 
-// errEnded is about a process that ended before it read any of a request.
-var errEnded = fmt.Errorf("%w, and without reading the past", ErrCrashed)
+// errEnded says that a process ended before it read any of a request.
+var errEnded = fmt.Errorf("%w, and without reading the past", errCrashed)
 
 // exchange sends a request and returns the line that answers it.
 //
-// It first sends one byte, and waits until the program has read that. By then a program that does one thing
-// at a time has printed all that it had to say of earlier requests, and cannot yet have answered this one.
+// It first sends one byte, and waits until the program has read that. By then the program has printed
+// everything for earlier requests, and cannot yet have answered this one. So any line seen so far is an extra one.
 func (p *process) exchange(ctx context.Context, request []byte) ([]byte, error) {
 	defer context.AfterFunc(ctx, p.interrupt)()
-	_, _ = p.stdin.Write(request[:1]) // A program that has ended shows it by its output.
+	_, _ = p.stdin.Write(request[:1]) // If the program has ended, reading its output reports that.
 	if err := p.awaitReading(); err != nil {
 		return nil, p.explain(ctx, err, errEnded)
 	}
@@ -77,7 +76,7 @@ func (p *process) exchange(ctx context.Context, request []byte) ([]byte, error) 
 	go func() { _, _ = p.stdin.Write(append(request[1:], '\n')) }()
 	line, err := p.readLine()
 	if err != nil {
-		return nil, p.explain(ctx, err, ErrCrashed)
+		return nil, p.explain(ctx, err, errCrashed)
 	}
 	p.slowest = max(p.slowest, time.Since(start))
 	return line, nil
@@ -135,10 +134,10 @@ func (p *process) readLine() ([]byte, error) {
 	}
 }
 
-// readMore waits for more output. When that ends, so does its last line.
+// readMore waits for more output. At the end of the output, it completes the last line.
 func (p *process) readMore() error {
 	if len(p.printed) > maxReplyLine {
-		return fmt.Errorf("%w: its line has no end", ErrBadOutput)
+		return fmt.Errorf("%w: its line has no end", errBadOutput)
 	}
 	var chunk [64 << 10]byte
 	n, err := p.stdout.Read(chunk[:])

@@ -1,3 +1,4 @@
+// Package program runs an outside program as a strategy, and gives it a loopback server at which to ask Jev.
 package program
 
 import (
@@ -12,20 +13,20 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/jevbench/jevbench/internal/child"
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/redact"
-	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/strategy"
 	"github.com/jevbench/jevbench/transcript"
 )
 
-// The ways in which a program fails, other than by saying so. Test for them with [errors.Is].
+// The ways in which a program fails, other than by replying with an error.
 var (
-	ErrCrashed   = &failure{"crashed", "the program ended without a reply"}
-	ErrTimedOut  = &failure{"timed_out", "the program did not reply in time"}
-	ErrBadOutput = &failure{"bad_output", "the program's reply is not valid"}
+	errCrashed   = &failure{"crashed", "the program ended without a reply"}
+	errTimedOut  = &failure{"timed_out", "the program did not reply in time"}
+	errBadOutput = &failure{"bad_output", "the program's reply is not valid"}
 )
 
 type failure struct {
@@ -36,14 +37,14 @@ type failure struct {
 func (f *failure) Error() string             { return f.text }
 func (f *failure) Outcome() strategy.Outcome { return f.outcome }
 
-// A Program is any other program as a strategy. One process serves every past:
-// it reads {"messages": [...]} as a line, and prints a line with "messages",
-// "summary" or "error". After a crash, a hang or garbage it is started afresh.
+// A Program is a strategy that runs in another process. One process serves every past. For each, it reads
+// {"messages": [...]} on one line, and prints one line that has "messages", "summary" or "error".
+// It is restarted after a crash, a time-out or an invalid reply.
 //
-// A line too many would put every later reply against the wrong past, and may show only
-// afterwards. It is a fatal error, so results can be trusted only once [Program.Finish] has succeeded.
+// If it prints an extra line, every later reply would be matched with the wrong past. That is a fatal error,
+// and it may show only at the end, so results can be trusted only once [Program.Finish] has succeeded.
 //
-// It finds an endpoint of its own in TYPESAFE_BASE_URL, with a key that is good for nothing else.
+// The program can ask Jev at TYPESAFE_BASE_URL, with a key that works nowhere else.
 type Program struct {
 	Words   []string
 	Timeout time.Duration
@@ -54,10 +55,11 @@ type Program struct {
 	Real      bool
 
 	mu       sync.Mutex
-	endpoint *privateEndpoint
+	endpoint *endpoint
 	process  *process
-	// hangs counts time-outs until the first reply, after which it is -1.
-	hangs int
+	// hangs counts the time-outs before the program's first reply.
+	hangs      int
+	hasReplied bool
 	// outOfStep is the fatal error, once the program has printed a line too many.
 	outOfStep error
 }
@@ -79,16 +81,17 @@ func (p *Program) Asking(asker jev.Asker) strategy.Strategy {
 		if err := p.prepare(ctx); err != nil {
 			return nil, err
 		}
-		visit := p.endpoint.admit(ctx, past, asker)
+		current := &compaction{ctx: ctx, past: past, asker: asker}
+		p.endpoint.current.Store(current)
+		defer p.endpoint.current.Store(nil)
 		start := time.Now()
 		messages, err := p.exchange(ctx, request, past)
-		took := time.Since(start)
-		waited, latency, askErr := visit.end()
-		// What a program makes of a failed request says nothing about pruning by Jev's answers.
+		timing, askErr := current.timing(time.Since(start))
+		// If a request failed, the program's output is not the result of Jev's answers, so it is not scored.
 		if err = cmp.Or(p.outOfStep, askErr, err); err != nil {
 			return nil, err
 		}
-		return &strategy.Result{Messages: restore(past, messages), Timing: &strategy.Timing{Local: max(took-waited, 1), Asker: latency}}, nil
+		return &strategy.Result{Messages: restore(past, messages), Timing: timing}, nil
 	})
 }
 
@@ -100,10 +103,11 @@ func (p *Program) prepare(ctx context.Context) (err error) {
 	case p.outOfStep != nil:
 		return p.outOfStep
 	case p.hangs >= maxHangs:
-		return fmt.Errorf("%w %d times, and was not tried again; it must print one line for each that it reads, and flush it", ErrTimedOut, maxHangs)
+		return fmt.Errorf("%w %d times, and was not tried again; it must print one line for each that it reads, and flush it",
+			errTimedOut, maxHangs)
 	case p.endpoint == nil:
 		if p.endpoint, err = openEndpoint(p.AskerName, p.Real); err != nil {
-			return remote.Fatal(err)
+			return fatal.Wrap(err)
 		}
 	}
 	return nil
@@ -119,74 +123,94 @@ func (p *Program) send(ctx context.Context, request []byte) (line []byte, err er
 	}
 	p.process, err = startProcess(child.New(p.Words, p.Hidden, p.endpoint.variables...))
 	if err != nil {
-		return nil, remote.Fatal(err)
+		return nil, fatal.Wrap(err)
 	}
 	return p.process.exchange(ctx, request)
 }
 
-// exchange sends one request and reads its reply.
-func (p *Program) exchange(ctx context.Context, request []byte, past *strategy.Past) ([]transcript.Message, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, p.Timeout, fmt.Errorf("%w (%s)", ErrTimedOut, p.Timeout))
-	defer cancel()
-	// What a program says of itself may quote the past.
-	quote := func(text string) string {
-		const longest = 300
-		text = (&redact.Finder{Known: p.Hidden}).For(redact.Texts(past.Messages)).Mask(text, nil)
-		return jstext.Last(strings.Join(strings.Fields(text), " "), longest)
-	}
-	var reply struct {
-		Messages []transcript.Message `json:"messages"`
-		Summary  jstext.String        `json:"summary"`
-		Error    jstext.String        `json:"error"`
-		// ReplyTo is optional. It counts the lines that the process has read.
-		ReplyTo *int `json:"reply_to"`
-	}
-	line, err := p.send(ctx, request)
-	if p.process == nil {
-		return nil, err
-	}
-	if err == nil {
-		if err = json.Unmarshal(line, &reply, transcript.JSONOptions); err != nil {
-			err = fmt.Errorf("%w: %s; logs belong on stderr", ErrBadOutput, quote(textfile.Describe(err).Error()))
-		}
-	}
-	switch {
-	case errors.Is(err, errExtraLine):
-		err = p.extraLine()
-	case errors.Is(err, ErrTimedOut) && p.hangs >= 0:
-		p.hangs++
-	case err != nil:
-	case reply.ReplyTo != nil && *reply.ReplyTo != p.process.replies+1:
-		err = fmt.Errorf(`%w: "reply_to" is %d, but this is past %d of the process`, ErrBadOutput, *reply.ReplyTo, p.process.replies+1)
-	case reply.Error != "":
-		p.hangs = -1
-		p.process.replies++
-		return nil, errors.New("the program says: " + quote(string(reply.Error)))
-	case (reply.Messages == nil) == jstext.IsBlank(string(reply.Summary)):
-		err = fmt.Errorf(`%w: it needs one of "messages", "summary" and "error"`, ErrBadOutput)
-	case reply.Messages == nil:
-		reply.Messages = strategy.Summary(string(reply.Summary))
-	}
-	if err == nil {
-		p.hangs = -1
-		p.process.replies++
-		return reply.Messages, nil
-	}
-	stderr := p.process.Stderr
-	if p.stop(); errors.Is(err, ErrCrashed) {
-		err = fmt.Errorf("%w: %s", err, cmp.Or(quote(stderr.Take()), "it printed nothing"))
-	}
-	return nil, err
+// A reply is one line of a program's output.
+type reply struct {
+	Messages []transcript.Message `json:"messages"`
+	Summary  jstext.String        `json:"summary"`
+	Error    jstext.String        `json:"error"`
+	// ReplyTo is optional. It counts the lines that the process has read.
+	ReplyTo *int `json:"reply_to"`
 }
 
-// restore gives messages that went through JSON what that form does not carry.
+// exchange sends one request, and returns the messages that the program keeps.
+func (p *Program) exchange(ctx context.Context, request []byte, past *strategy.Past) ([]transcript.Message, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, p.Timeout, fmt.Errorf("%w (%s)", errTimedOut, p.Timeout))
+	defer cancel()
+	line, err := p.send(ctx, request)
+	if err != nil {
+		return nil, p.abandon(err, past)
+	}
+	r, err := p.parse(line, past)
+	if err != nil {
+		return nil, p.abandon(err, past)
+	}
+	p.hasReplied = true
+	p.process.replies++
+	switch {
+	case r.Error != "":
+		return nil, errors.New("the program says: " + p.quote(string(r.Error), past))
+	case r.Messages == nil:
+		return strategy.Summary(string(r.Summary)), nil
+	}
+	return r.Messages, nil
+}
+
+func (p *Program) parse(line []byte, past *strategy.Past) (*reply, error) {
+	var r reply
+	if err := json.Unmarshal(line, &r, transcript.JSONOptions); err != nil {
+		return nil, fmt.Errorf("%w: %s; logs belong on stderr", errBadOutput, p.quote(textfile.Describe(err).Error(), past))
+	}
+	if want := p.process.replies + 1; r.ReplyTo != nil && *r.ReplyTo != want {
+		return nil, fmt.Errorf(`%w: "reply_to" is %d, but this is past %d of the process`, errBadOutput, *r.ReplyTo, want)
+	}
+	hasSummary := !jstext.IsBlank(string(r.Summary))
+	if r.Error == "" && hasSummary == (r.Messages != nil) {
+		return nil, fmt.Errorf(`%w: it needs one of "messages", "summary" and "error"`, errBadOutput)
+	}
+	return &r, nil
+}
+
+// abandon stops a process that gave no valid reply, and returns the error to report.
+func (p *Program) abandon(err error, past *strategy.Past) error {
+	if p.process == nil {
+		return err
+	}
+	defer p.stop()
+	switch {
+	case errors.Is(err, errExtraLine):
+		return p.extraLine()
+	case errors.Is(err, errCrashed):
+		return fmt.Errorf("%w: %s", err, cmp.Or(p.quote(p.process.Stderr.Take(), past), "it printed nothing"))
+	case errors.Is(err, errTimedOut) && !p.hasReplied:
+		p.hangs++
+	}
+	return err
+}
+
+// quote returns the end of a program's own words, on one line. They may repeat the past, so its secrets are masked.
+func (p *Program) quote(text string, past *strategy.Past) string {
+	const longest = 300
+	finder := &redact.Finder{Known: p.Hidden}
+	text = finder.For(redact.Texts(past.Messages)).Mask(text, nil)
+	return jstext.Last(strings.Join(strings.Fields(text), " "), longest)
+}
+
+// restore puts back the fields of messages that their JSON form leaves out.
 func restore(past *strategy.Past, messages []transcript.Message) []transcript.Message {
-	for j, i := range past.Compare(messages).Source {
-		if m := &messages[j]; i >= 0 {
-			m.Origin, m.Continues, m.Line = past.Messages[i].Origin, past.Messages[i].Continues, past.Messages[i].Line
-		} else {
+	for i, source := range past.Compare(messages).Source {
+		m := &messages[i]
+		if source < 0 {
 			m.Continues = m.Role == transcript.Assistant
+			continue
 		}
+		m.Origin = past.Messages[source].Origin
+		m.Continues = past.Messages[source].Continues
+		m.Line = past.Messages[source].Line
 	}
 	return messages
 }
@@ -209,15 +233,15 @@ func (p *Program) stop() {
 // process has given replies, since there is no telling which of them were for another past.
 func (p *Program) extraLine() error {
 	if p.process.replies == 0 {
-		return fmt.Errorf("%w: it printed a line before it had read a past; logs belong on stderr", ErrBadOutput)
+		return fmt.Errorf("%w: it printed a line before it had read a past; logs belong on stderr", errBadOutput)
 	}
-	p.outOfStep = remote.Fatalf("%s printed a line that answers no past, so its replies cannot be matched to their pasts and none is scored; "+
-		"it must print exactly one line for each that it reads, and logs belong on stderr", p.Words[0])
+	p.outOfStep = fatal.Errorf("%s printed a line that answers no past, so its replies cannot be matched to their pasts "+
+		"and none is scored; it must print exactly one line for each that it reads, and logs belong on stderr", p.Words[0])
 	return p.outOfStep
 }
 
 // Finish ends the program, and returns an error if it has printed more lines than it was sent.
-// It is started afresh if it is used again.
+// The program is restarted if it is used again.
 func (p *Program) Finish(ctx context.Context) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -245,7 +269,8 @@ func (p *Program) finish(ctx context.Context, limit time.Duration) error {
 	return nil
 }
 
-// Close ends the program and all that it has started. It reports an extra line as [Program.Finish] does, but waits only a second for one.
+// Close ends the program and all that it has started.
+// Like [Program.Finish] it reports an extra line, but it waits only a second for one.
 func (p *Program) Close() (err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

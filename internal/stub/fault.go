@@ -22,15 +22,16 @@ const Hang jev.Failure = "hang"
 // Failures lists what a fault can be.
 func Failures() []jev.Failure { return append(slices.Sorted(maps.Keys(refusals)), Hang) }
 
-// misbehave waits out the delay, and returns the fault that strikes this request, if one does.
-func (s *Server) misbehave(ctx context.Context, number string) *response {
+// injectFault waits for the server's delay, and returns the response of the fault that is drawn for this request, or nil.
+func (s *Server) injectFault(ctx context.Context, number string) *response {
 	select {
 	case <-time.After(s.Delay):
 	case <-ctx.Done():
 	}
 	chance := seeded.Rand(s.Seed, "fault", number).Float64()
 	for _, fault := range s.Faults {
-		if chance -= fault.Share; chance >= 0 {
+		chance -= fault.Share
+		if chance >= 0 {
 			continue
 		}
 		if fault.Failure == Hang {

@@ -27,13 +27,13 @@ type Server struct {
 	Asker jev.Asker
 	// Name is given as the model of any reply that names none, so that a stub is never taken for Jev.
 	Name string
-	// Proxy is set if a real service lies behind, and so judges the model and the size itself.
+	// Proxy is set if Asker is a real service or its recording. The server then leaves it to check the model and the size.
 	Proxy bool
 	// Self, if it has an Instance, is sent with every response.
 	Self systemone.Server
 	// Key, if set, is the only one accepted.
 	Key string
-	// Delay is added to every request. Faults strike at random, by Seed and the number of requests so far.
+	// Delay is added to every request. Faults are drawn from Seed and the number of requests so far.
 	Delay  time.Duration
 	Faults []Fault
 	Seed   uint64
@@ -64,9 +64,9 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	case err := <-stopped:
 		return err
 	case <-ctx.Done():
-		patience, cancel := context.WithTimeout(context.WithoutCancel(ctx), 15*time.Second)
+		deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), 15*time.Second)
 		defer cancel()
-		return server.Shutdown(patience)
+		return server.Shutdown(deadline)
 	}
 }
 
@@ -77,7 +77,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	number := strconv.FormatInt(s.requests.Add(1), 10)
 	reply := s.reply(w.Header(), r, number)
-	if w.Header().Set("Content-Type", "application/json"); strings.HasPrefix(reply.body, "<") {
+	w.Header().Set("Content-Type", "application/json")
+	if strings.HasPrefix(reply.body, "<") {
 		w.Header().Set("Content-Type", "text/html")
 	}
 	w.Header().Set("X-Typesafe-Request-Id", "jevbench_"+number)
@@ -110,7 +111,8 @@ func (s *Server) reply(header http.Header, r *http.Request, number string) *resp
 		return &response{http.StatusMethodNotAllowed, `{"detail":"Method Not Allowed"}`}
 	}
 	body, refused := readBody(r)
-	if refused = cmp.Or(refused, s.misbehave(r.Context(), number)); refused != nil {
+	refused = cmp.Or(refused, s.injectFault(r.Context(), number))
+	if refused != nil {
 		return refused
 	}
 	request, refused := parseRequest(body)
@@ -118,11 +120,10 @@ func (s *Server) reply(header http.Header, r *http.Request, number string) *resp
 		return refused
 	}
 	usage, fits := count(request, r.Header.Get("TypeSafe-Danger-Zone-Long-Context") == "true")
-	switch {
-	case s.Proxy:
-	case !knownModel.MatchString(request.Model):
+	if !s.Proxy && !knownModel.MatchString(request.Model) {
 		return misuse("Unknown model: " + request.Model)
-	case !fits:
+	}
+	if !s.Proxy && !fits {
 		return refusals[jev.TooManyTokens]
 	}
 	request.Tokens = *usage.InputTokens
@@ -131,19 +132,24 @@ func (s *Server) reply(header http.Header, r *http.Request, number string) *resp
 
 func (s *Server) answer(ctx context.Context, header http.Header, request *jev.Request, usage jev.Usage) *response {
 	reply, err := s.Asker.Ask(ctx, request)
-	var body []byte
-	if err == nil {
-		if reply.Model == "" {
-			reply.Model, reply.Usage = s.Name, usage
-		}
-		if reply.Reused {
-			header.Set(systemone.ReusedHeader, "true")
-		}
-		body, err = systemone.ReplyBody(reply, request.Questions)
+	if err != nil {
+		return s.fail(err)
 	}
-	if err == nil {
-		return &response{http.StatusOK, string(body)}
+	if reply.Model == "" {
+		reply.Model = s.Name
+		reply.Usage = usage
 	}
+	if reply.Reused {
+		header.Set(systemone.ReusedHeader, "true")
+	}
+	body, err := systemone.ReplyBody(reply, request.Questions)
+	if err != nil {
+		return s.fail(err)
+	}
+	return &response{http.StatusOK, string(body)}
+}
+
+func (s *Server) fail(err error) *response {
 	if s.OnError != nil {
 		s.OnError(err)
 	}

@@ -15,7 +15,7 @@ type scoreModel struct {
 	intercept, perLogChars, ifFailed float64
 	byTool                           map[string]float64
 	sessionSD, callSD                float64
-	// counts says how often each hundredth was given.
+	// counts[n] is how often Jev gave the score n/100.
 	counts []int
 }
 
@@ -25,7 +25,8 @@ var (
 	keepCallModel = scoreModel{
 		intercept: 0.2679, perLogChars: 0.0082, ifFailed: -0.0056, sessionSD: 0.0305, callSD: 0.0413,
 		byTool: map[string]float64{"Read": 0.0262, "Write": 0.094, "Edit": 0.0918, "Grep": -0.011},
-		counts: []int{14: 1, 0, 1, 6, 9, 14, 30, 35, 44, 43, 53, 58, 65, 72, 76, 69, 52, 55, 63, 32, 36, 18, 23, 19, 8, 9, 9, 7, 11, 4, 2, 3, 1, 2, 2, 0, 0, 1},
+		counts: []int{14: 1, 0, 1, 6, 9, 14, 30, 35, 44, 43, 53, 58, 65, 72, 76, 69, 52, 55, 63,
+			32, 36, 18, 23, 19, 8, 9, 9, 7, 11, 4, 2, 3, 1, 2, 2, 0, 0, 1},
 	}
 	keepResultModel = scoreModel{
 		intercept: 0.1397, perLogChars: 0.0053, ifFailed: -0.0194, sessionSD: 0.0131, callSD: 0.0232,
@@ -38,11 +39,16 @@ var (
 const sessionCorrelation, callCorrelation = 0.53, 0.42
 
 // The latency of a request from a typical client, in milliseconds, with a log-normal spread.
-const latencyBase, latencyPer1kTokens, latencyPerQuestion, latencySigma = 215, 10, 1.4, 0.2
+const (
+	latencyBase        = 215
+	latencyPer1kTokens = 10
+	latencyPerQuestion = 1.4
+	latencySigma       = 0.2
+)
 
 // Sim imitates the distribution of Jev's scores and latencies. It knows a
-// call's tool, size and status, and nothing of whether the call is needed. Asked
-// about a call that it is told nothing of, it draws one of the published scores.
+// call's tool, size and status, and nothing of whether the call is needed. If a
+// question does not say which tool it is about, Sim draws one of the published scores.
 // It reports its latency without waiting for it.
 func Sim(seed uint64) jev.Asker {
 	scoring := Scoring(func(session string, about jev.Subject) float64 {

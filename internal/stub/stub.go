@@ -1,5 +1,5 @@
-// Package stub has askers that need no key and no network. Their answers test
-// the mechanics of pruning, and are never evidence about Jev.
+// Package stub stands in for Jev: it has askers that need no key and no network, and a [Server] that puts
+// any asker behind Jev's API. A stub's answers test the mechanics of pruning, and are never evidence about Jev.
 package stub
 
 import (
@@ -59,19 +59,22 @@ func (score Scoring) Ask(_ context.Context, request *jev.Request) (*jev.Reply, e
 	return reply, nil
 }
 
-// choose scores each option as a question of its own, and shares out a hundred hundredths in proportion.
+// choose scores each option as a question of its own, and gives it a proportional share, in hundredths.
 func (score Scoring) choose(session string, q jev.Question) jev.Choice {
 	const least = 0.01
-	weights, total := make([]float64, len(q.Options)), 0.0
+	weights := make([]float64, len(q.Options))
+	total := 0.0
 	for i, option := range q.Options {
 		weights[i] = max(least, score(session, jev.Subject{CallID: q.About.CallID + option}))
 		total += weights[i]
 	}
-	sum, given := 0.0, 0.0
+	// Rounding the running sum makes the shares add up to exactly 1.
+	var sum, given float64
 	for i, weight := range weights {
 		sum += weight
 		upTo := math.Round(100 * sum / total)
-		weights[i], given = (upTo-given)/100, upTo
+		weights[i] = (upTo - given) / 100
+		given = upTo
 	}
 	return jev.Choice{Probabilities: weights, Confidence: slices.Max(weights)}
 }

@@ -10,17 +10,26 @@ import (
 	"github.com/jevbench/jevbench/jev"
 )
 
-// The API's limits on the state with its longest question, and with all of them.
+// The API's limits, in tokens.
 const (
-	maxWithOne, maxWithAll = 32_000, 64_000
-	maxLongContext         = 262_000
+	maxWithOne     = 32_000  // the state and the longest question
+	maxWithAll     = 64_000  // the state and all questions
+	maxLongContext = 262_000 // the same, if the request asks for a long context
+)
+
+// The tokens that Jev adds for framing.
+const (
+	perRequest  = 259
+	perQuestion = 7
+	perReply    = 4
+	perAnswer   = 15
 )
 
 // count imitates Jev's way of billing a request, and reports whether it is within the limits.
 func count(request *jev.Request, longContext bool) (usage jev.Usage, fits bool) {
-	const perRequest, perQuestion, perAnswer = 259, 7, 15
 	state := perRequest + valueTokens(request.State)
-	input, longest, output := state, 0, 4
+	input, output := state, perReply
+	longest := 0
 	for _, q := range request.Questions {
 		tokens := perQuestion
 		for _, m := range jstext.Members(q.Raw) {
@@ -28,7 +37,9 @@ func count(request *jev.Request, longContext bool) (usage jev.Usage, fits bool) 
 				tokens += valueTokens(m.Value)
 			}
 		}
-		input, longest, output = input+tokens, max(longest, tokens), output+perAnswer+textTokens(q.Key)
+		input += tokens
+		output += perAnswer + textTokens(q.Key)
+		longest = max(longest, tokens)
 	}
 	fits = state+longest <= maxWithOne && input <= maxWithAll || longContext && input <= maxLongContext
 	return jev.Usage{InputTokens: &input, OutputTokens: &output}, fits
@@ -44,7 +55,8 @@ func valueTokens(value string) (tokens int) {
 		if err != nil {
 			return tokens
 		}
-		kind, isKey := token.Kind(), container == '{' && before%2 == 0
+		kind := token.Kind()
+		isKey := container == '{' && before%2 == 0
 		if kind == '}' || kind == ']' {
 			continue
 		}
@@ -63,13 +75,17 @@ func valueTokens(value string) (tokens int) {
 	}
 }
 
-// textTokens is o200k with each digit a token of its own, as in Jev. Jev splits rare words finer still.
+// textTokens counts as o200k does, except that each digit is a token, as in Jev. o200k has a token for up to three digits.
 func textTokens(text string) int {
-	tokens, run := estimator.O200k(text), 0
+	tokens := estimator.O200k(text)
+	digits := 0
 	for _, b := range []byte(text) {
-		if run++; b < '0' || b > '9' {
-			run = 0
-		} else if run%3 != 1 {
+		if b < '0' || b > '9' {
+			digits = 0
+			continue
+		}
+		digits++
+		if digits%3 != 1 {
 			tokens++
 		}
 	}

@@ -31,7 +31,7 @@ func misuse(message string) *response {
 	return refuse(http.StatusBadRequest, "api_usage_error", message)
 }
 
-// invalid is a validation problem with the member of the body at a path.
+// invalid returns the response for a fault in the member of the body that path leads to.
 func invalid(kind, message string, path ...string) *response {
 	place := `"body"`
 	for _, name := range path {
@@ -47,10 +47,12 @@ var (
 	notFound       = &response{http.StatusNotFound, `{"detail":"Not Found"}`}
 )
 
-// refusals has the reply that each failure stands for.
+const firewallPage = "<!DOCTYPE html><html><head><title>Blocked</title></head><body>The firewall refused this request.</body></html>"
+
+// refusals has the response that stands for each failure.
 var refusals = map[jev.Failure]*response{
 	jev.TooManyTokens: refuse(http.StatusBadRequest, "max_tokens_exceeded", ""),
-	jev.Blocked:       {http.StatusForbidden, "<!DOCTYPE html><html><head><title>Blocked</title></head><body>The firewall refused this request.</body></html>"},
+	jev.Blocked:       {http.StatusForbidden, firewallPage},
 	jev.BadReply:      {http.StatusOK, `{"model":"broken","answers":{}}`},
 	jev.Rejected:      invalidRequest,
 	jev.RateLimited:   {http.StatusTooManyRequests, ""},
@@ -63,9 +65,10 @@ var refusals = map[jev.Failure]*response{
 func fields(object string, allowed ...string) map[string]string {
 	members := map[string]string{}
 	for _, m := range jstext.Members(object) {
-		if members[m.Key] = m.Value; !slices.Contains(allowed, m.Key) {
+		if !slices.Contains(allowed, m.Key) {
 			return nil
 		}
+		members[m.Key] = m.Value
 	}
 	return members
 }
@@ -80,11 +83,14 @@ func parseRequest(body []byte) (*jev.Request, *response) {
 	if top == nil {
 		return nil, invalidRequest
 	}
-	for _, field := range [][2]string{{"model", `"`}, {"state", `"{[`}, {"questions", "{"}} {
-		if value := top[field[0]]; value == "" {
-			return nil, invalid("missing", "Field required", field[0])
-		} else if !strings.Contains(field[1], value[:1]) || value == "{}" && field[0] == "questions" {
-			return nil, invalid("value_error", "The value is empty or of the wrong type", field[0])
+	// A value's first character shows its type.
+	for _, field := range []struct{ name, firstChars string }{{"model", `"`}, {"state", `"{[`}, {"questions", "{"}} {
+		value := top[field.name]
+		if value == "" {
+			return nil, invalid("missing", "Field required", field.name)
+		}
+		if !strings.Contains(field.firstChars, value[:1]) || value == "{}" && field.name == "questions" {
+			return nil, invalid("value_error", "The value is empty or of the wrong type", field.name)
 		}
 	}
 	if jstext.EscapedSurrogates(string(text)) > 0 {
@@ -103,8 +109,9 @@ func parseRequest(body []byte) (*jev.Request, *response) {
 
 func parseQuestion(m jstext.Member) (jev.Question, *response) {
 	const mostOptions = 255
-	// The wire does not say what a question is about, but the plugins' keys say which of their two it is.
-	q := jev.Question{Key: m.Key, Raw: m.Value, About: jev.Subject{CallID: m.Key + m.Value, WholeResult: strings.HasPrefix(m.Key, "result")}}
+	// A request does not say which call a question is about, but the plugin's keys tell call_t7 from result_t7.
+	about := jev.Subject{CallID: m.Key + m.Value, WholeResult: strings.HasPrefix(m.Key, "result")}
+	q := jev.Question{Key: m.Key, Raw: m.Value, About: about}
 	f := fields(m.Value, "type", "instructions", "criteria")
 	criteria := jstext.Members(f["criteria"])
 	switch f["type"] {

@@ -1,4 +1,4 @@
-package strategy_test
+package program_test
 
 import (
 	"bufio"
@@ -18,10 +18,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/fatal"
 	. "github.com/jevbench/jevbench/internal/fixture"
 	"github.com/jevbench/jevbench/internal/program"
 	"github.com/jevbench/jevbench/internal/prune"
-	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/internal/stub"
 	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
@@ -53,7 +54,8 @@ func plugin() {
 		}
 		_ = json.Unmarshal(scanner.Bytes(), &request, transcript.JSONOptions)
 		order, argument, _ := strings.Cut(request.Messages[0].Text, " ")
-		switch served++; order {
+		served++
+		switch order {
 		case "count":
 			fmt.Printf(`{"summary":"%d"}`+"\n", served)
 		case "environment":
@@ -85,6 +87,17 @@ func plugin() {
 	}
 }
 
+func newPast(messages Messages) *strategy.Past { return strategy.NewPast(messages, &estimator.Meter{}) }
+
+// calls returns a past with a call for each size of result, in lines.
+func calls(sizes ...int) *strategy.Past {
+	messages := Prompt("go")
+	for i, size := range sizes {
+		messages = Join(messages, Shell(string(rune('a'+i)), "ls", Filler(size)))
+	}
+	return newPast(Join(messages, Chat()))
+}
+
 func newProgram(t *testing.T) *program.Program {
 	p := &program.Program{Words: []string{os.Args[0], "plugin"}, Timeout: time.Minute, Hidden: []string{"the-real-key"}, AskerName: "stub"}
 	t.Cleanup(func() { assert.NoError(t, p.Close()) })
@@ -101,14 +114,23 @@ func order(p *program.Program, text string) (summary string, err error) {
 
 func TestAProgramGetsTheSameAnswersAsTheEngine(t *testing.T) {
 	past, asker := calls(10, 20, 100, 10, 70, 90, 5, 80), stub.Random(4)
-	want := compact(t, strategy.FastJev{Options: engine.DefaultOptions(), Asker: asker}, past)
-	assert.Equal(t, sketch(past, &strategy.Result{Messages: want.Messages}), sketch(past, compact(t, newProgram(t).Asking(asker), past)))
+	want, err := strategy.FastJev{Options: engine.DefaultOptions(), Asker: asker}.Compact(t.Context(), past)
+	require.NoError(t, err)
+	got, err := newProgram(t).Asking(asker).Compact(t.Context(), past)
+	require.NoError(t, err)
+	asJSON := func(messages Messages) string {
+		text, err := json.Marshal(messages, transcript.JSONOptions)
+		require.NoError(t, err)
+		return string(text)
+	}
+	assert.JSONEq(t, asJSON(want.Messages), asJSON(got.Messages))
+	assert.Empty(t, got.Outcome)
 	assert.NotEqual(t, past.Messages, want.Messages)
 }
 
 func TestAnAskersFailureIsTheProgramsOutcome(t *testing.T) {
 	p := newProgram(t)
-	for _, failure := range []error{&jev.Error{Failure: jev.Blocked}, remote.Fatalf("no such answer")} {
+	for _, failure := range []error{&jev.Error{Failure: jev.Blocked}, fatal.Errorf("no such answer")} {
 		failing := jev.AskerFunc(func(context.Context, *jev.Request) (*jev.Reply, error) { return nil, failure })
 		_, err := p.Asking(failing).Compact(t.Context(), calls(10))
 		assert.Equal(t, failure, err)
@@ -178,10 +200,11 @@ func script(t *testing.T, text string) *program.Program {
 }
 
 // serve sends a program some pasts and finishes it. It returns each summary or outcome, and the first fatal error.
-func serve(t *testing.T, p *program.Program, pasts int) (got []string, fatal error) {
+func serve(t *testing.T, p *program.Program, pasts int) ([]string, error) {
+	var got []string
 	for range pasts {
 		summary, err := order(p, "work")
-		if remote.IsFatal(err) {
+		if fatal.Is(err) {
 			return got, err
 		}
 		if err != nil {
@@ -209,9 +232,9 @@ func TestALineTooManyIsFatal(t *testing.T) {
 			p := script(t, text)
 			_, err := serve(t, p, 3)
 			require.ErrorContains(t, err, "answers no past")
-			assert.True(t, remote.IsFatal(err))
+			assert.True(t, fatal.Is(err))
 			_, err = order(p, "work")
-			assert.True(t, remote.IsFatal(err), "it is not started afresh")
+			assert.True(t, fatal.Is(err), "it is not started afresh")
 		})
 	}
 }
