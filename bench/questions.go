@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jevbench/jevbench/internal/digest"
 	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/recall"
-	"github.com/jevbench/jevbench/internal/remote"
 )
 
 // quizHash covers what is asked and what is accepted, however the file is laid out. It is empty if there are no questions.
@@ -23,7 +23,7 @@ func quizHash(questions []recall.Question) string {
 		}
 		text.WriteByte('\n')
 	}
-	return remote.ShortHash(text.String())
+	return digest.Short(text.String())
 }
 
 func (r *Runner) warnOfUnaskedQuestions(run *Run) {

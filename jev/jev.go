@@ -1,5 +1,5 @@
-// Package jev asks Jev, a model that answers questions about a state with
-// probabilities: live through a [Client], or again from a [Recording].
+// Package jev defines what is asked of Jev, a model that answers questions about a state with probabilities.
+// Write an [Asker] to answer in its place.
 package jev
 
 import (
@@ -7,9 +7,6 @@ import (
 	"iter"
 	"regexp"
 	"time"
-
-	"github.com/jevbench/jevbench/internal/jstext"
-	"github.com/jevbench/jevbench/internal/price"
 )
 
 // An Asker answers requests. It must be safe for concurrent use, and must not change a request.
@@ -33,16 +30,18 @@ type Request struct {
 	State     string
 	Questions []Question
 
-	// Session is not sent. It is the same for requests about one conversation.
+	// The remaining fields are not sent to Jev.
+
+	// Session is the same for requests about one conversation.
 	Session string
-	// Tokens is not sent. It is the plugin's estimate for the state and questions.
+	// Tokens is the plugin's estimate for the state and questions.
 	Tokens int
-	// Uncut is not sent. It yields the whole texts that the state was made from, in
+	// Uncut yields the whole texts that the state was made from, in
 	// which to look for secrets. If it is nil, the request is searched as it is.
 	Uncut iter.Seq[string]
 }
 
-// A Question asks for the probability that its instructions hold or, if it has Options, for that of each.
+// A Question asks for the probability that its Instructions are true. If it has Options, it asks for the probability of each.
 type Question struct {
 	Key          string
 	Instructions string
@@ -72,7 +71,7 @@ type Reply struct {
 	// Choices maps the key of each other question to its answer.
 	Choices map[string]Choice
 	Usage   Usage
-	// Latency, if set, is how long the request is taken to have lasted, in place of the time that Ask took.
+	// Latency, if set, is reported in place of the time that Ask took. A replay gives the recorded latency here.
 	Latency time.Duration
 	// Reused is set if any answer comes from a recording, and was not asked for now.
 	Reused bool
@@ -84,16 +83,13 @@ type Choice struct {
 	Confidence    float64   `json:"confidence"`
 }
 
-// Usage is what the service counted. What it did not say is nil.
+// Usage is what the service counted. A field is nil if the service left it out.
 type Usage struct {
 	InputTokens  *int `json:"input_tokens"`
 	OutputTokens *int `json:"output_tokens"`
 	// Cost is in dollars. Only some gateways give it.
 	Cost *float64 `json:"cost,omitzero"`
 }
-
-// Price returns what so many input tokens cost, in dollars, by the built-in table.
-func Price(inputTokens int) float64 { return price.BuiltIn().Jev().Cost(inputTokens, 0) }
 
 // Evidence says where answers came from, and so what they can show about Jev.
 type Evidence string
@@ -117,31 +113,3 @@ var jevName = regexp.MustCompile(`(^|/)jev(-(\d|latest|preview)|$)`)
 
 // IsJev reports whether a model's name is one of Jev's. Other models are served through the same API.
 func IsJev(model string) bool { return jevName.MatchString(model) }
-
-// Body returns the request as it goes over the wire.
-func (r *Request) Body() string {
-	return jstext.Object(
-		jstext.Member{Key: "model", Value: jstext.Quote(r.Model)},
-		jstext.Member{Key: "state", Value: r.State},
-		jstext.Member{Key: "questions", Value: QuestionsJSON(r.Questions)},
-	)
-}
-
-// QuestionsJSON returns the "questions" object of a request.
-func QuestionsJSON(questions []Question) string {
-	object := append(make([]byte, 0, 512), '{')
-	for i := range questions {
-		if i > 0 {
-			object = append(object, ',')
-		}
-		object = questions[i].AppendJSON(append(jstext.AppendQuote(object, questions[i].Key), ':'))
-	}
-	return string(append(object, '}'))
-}
-
-func (q *Question) AppendJSON(dst []byte) []byte {
-	if q.Raw != "" {
-		return append(dst, q.Raw...)
-	}
-	return append(jstext.AppendQuote(append(dst, `{"type":"noul","instructions":`...), q.Instructions), '}')
-}

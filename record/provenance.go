@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/jevbench/jevbench/internal/digest"
 	"github.com/jevbench/jevbench/internal/list"
-	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/jev"
 )
 
@@ -99,7 +99,7 @@ func (m *Manifest) SetProvenance(used []Request) error {
 }
 
 func (p *Provenance) add(request Request) {
-	p.Hash = remote.ShortHash(p.Hash + request.Hash)
+	p.Hash = digest.Short(p.Hash + request.Hash)
 	p.Requests++
 	p.Secrets += request.Secrets
 	if request.Reused {

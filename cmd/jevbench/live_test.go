@@ -130,8 +130,8 @@ func TestMaxCostIsNeverPassed(t *testing.T) {
 		n, _ := strconv.Atoi(string(match[1]))
 		tokens += n
 	}
-	assert.LessOrEqual(t, jev.Price(tokens), 0.01)
-	assert.Greater(t, jev.Price(tokens), 0.005)
+	assert.LessOrEqual(t, jevPrice(tokens), 0.01)
+	assert.Greater(t, jevPrice(tokens), 0.005)
 }
 
 func TestUselessRepliesAreChargedAndAskedForAgain(t *testing.T) {

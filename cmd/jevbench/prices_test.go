@@ -85,7 +85,7 @@ func TestAStubServerCostsNothing(t *testing.T) {
 	synthesise(t, "1")
 	planned := decoded[service.Plan](t, liveRun("--dry-run")...).Services[0]
 	assert.Zero(t, planned.Cost)
-	assert.InDelta(t, jev.Price(planned.Tokens), planned.ProxiedCost, 1e-9)
+	assert.InDelta(t, jevPrice(planned.Tokens), planned.ProxiedCost, 1e-9)
 	_, printed := attempt(t, liveRun()...)
 	assert.Contains(t, printed, "spent about $0.0000")
 

@@ -15,12 +15,15 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/jevbench/jevbench/internal/price"
 	"github.com/jevbench/jevbench/internal/stub"
 	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
 )
 
 const testKey = "made-up-key-0451"
+
+func jevPrice(inputTokens int) float64 { return price.BuiltIn().Jev().Cost(inputTokens, 0) }
 
 // A testService is a loopback server that keeps the bodies that it was sent.
 type testService struct {

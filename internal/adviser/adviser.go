@@ -10,9 +10,9 @@ import (
 
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/jevjson"
 	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/internal/redact"
-	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -89,7 +89,7 @@ func (a *Adviser) Request(snapshot *Snapshot) (*jev.Request, error) {
 			Raw: prune.RawQuestion("choice", a.Wording.Fill(prefix+".instructions"), criteria...),
 		})
 	}
-	body := request.Body()
+	body := jevjson.Request(request)
 	if len(body) > 32_000 {
 		return nil, errTooLarge
 	}
@@ -119,7 +119,7 @@ func (a *Adviser) Judge(ctx context.Context, snapshot *Snapshot, asker jev.Asker
 		// A stub counts no tokens.
 		wire.Usage = jev.Usage{InputTokens: new(0), OutputTokens: new(0)}
 	}
-	body, err := systemone.ReplyBody(&wire, request.Questions)
+	body, err := jevjson.Reply(&wire, request.Questions)
 	if err != nil {
 		return Judgement{}, fmt.Errorf("%w: %w", errBadReply, err)
 	}

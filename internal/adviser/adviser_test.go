@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/internal/jevjson"
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/reference"
 	"github.com/jevbench/jevbench/internal/stub"
@@ -99,7 +100,7 @@ func TestSnapshotVectors(t *testing.T) {
 		if request, err := a.Request(snapshot); v.Expected.Error != "" {
 			require.ErrorIs(t, err, errTooLarge)
 		} else if assert.NoError(t, err) {
-			assert.Equal(t, v.Expected.Request, request.Body(), v.Name)
+			assert.Equal(t, v.Expected.Request, jevjson.Request(request), v.Name)
 		}
 	}
 }

@@ -25,7 +25,7 @@ func simulated(random *rand.Rand, transcripts, calls int, signal float64) *Set {
 				return min(max(math.Round(100*(level+0.08*(random.NormFloat64()+signal*oneIf(needed))))/100, 0), 1)
 			}
 			all[i] = Call{
-				Score: prune.Score{KeepCall: score(), KeepResult: score()}, Tool: set.Tools.Named([]string{"Read", "Bash"}[random.IntN(2)]), ResultChars: chars,
+				Score: prune.Score{KeepCall: score(), KeepResult: score()}, Tool: []string{"Read", "Bash"}[random.IntN(2)], ResultChars: chars,
 				Recency: i, CallNeeded: needed, ResultNeeded: needed, WholeChars: chars, CutChars: min(chars, 300),
 			}
 		}

@@ -24,11 +24,11 @@ func (s *Set) freeFeatures(needed func(*Call) bool) []namedFeature {
 	}
 	var anyTool, anyFailed bool
 	for _, call := range s.calls() {
-		anyTool = anyTool || call.Tool != 0
+		anyTool = anyTool || call.Tool != ""
 		anyFailed = anyFailed || call.Failed
 	}
 	if anyTool {
-		features = append(features, namedFeature{"not a file tool", s.isNoFileTool()}, namedFeature{"tool name, learned", s.byTool(needed)})
+		features = append(features, namedFeature{"not a file tool", isNoFileTool}, namedFeature{"tool name, learned", s.byTool(needed)})
 	}
 	if anyFailed {
 		features = append(features, namedFeature{"failed call", func(_ int, c *Call) float64 { return oneIf(c.Failed) }})
@@ -38,13 +38,9 @@ func (s *Set) freeFeatures(needed func(*Call) bool) []namedFeature {
 
 func newer(_ int, c *Call) float64 { return float64(c.Recency) }
 
-func (s *Set) isNoFileTool() feature {
-	var byTool []float64
-	for _, name := range s.Tools.names() {
-		kind := logformat.KindOf(name)
-		byTool = append(byTool, oneIf(kind == transcript.Shell || kind == transcript.Other))
-	}
-	return func(_ int, c *Call) float64 { return byTool[c.Tool] }
+func isNoFileTool(_ int, c *Call) float64 {
+	kind := logformat.KindOf(c.Tool)
+	return oneIf(kind == transcript.Shell || kind == transcript.Other)
 }
 
 type tally struct{ needed, calls float64 }
@@ -57,12 +53,16 @@ func (t *tally) add(needed bool) {
 // byTool scores a call by how often its tool was needed in the transcripts of other folds.
 func (s *Set) byTool(needed func(*Call) bool) feature {
 	var all [folds]tally
-	tools := make([][folds]tally, len(s.Tools.names()))
+	tools := map[string]*[folds]tally{}
 	for t, call := range s.calls() {
+		if tools[call.Tool] == nil {
+			tools[call.Tool] = new([folds]tally)
+		}
+		tool := tools[call.Tool]
 		for fold := range folds {
 			if fold != t%folds {
 				all[fold].add(needed(call))
-				tools[call.Tool][fold].add(needed(call))
+				tool[fold].add(needed(call))
 			}
 		}
 	}

@@ -69,7 +69,11 @@ type feature func(transcript int, call *Call) float64
 
 // samples returns one for each call.
 func (s *Set) samples(score feature, needed func(*Call) bool) []sample {
-	var samples []sample
+	n := 0
+	for range s.calls() {
+		n++
+	}
+	samples := make([]sample, 0, n)
 	for t, call := range s.calls() {
 		samples = append(samples, sample{score(t, call), int32(t), needed(call)})
 	}

@@ -40,7 +40,7 @@ func ReadScores(path string, options engine.Options) (*Set, error) {
 		if spellings[name] != spelt {
 			return fmt.Errorf("transcript %+.60q is spelt %+.60q above; spell one alike, and two further apart", spelt, spellings[name])
 		}
-		call, err := parseCall(row, &set.Tools)
+		call, err := parseCall(row)
 		if err = cmp.Or(err, sized.check(row), ordered.check(row)); err != nil {
 			return err
 		}
@@ -109,13 +109,13 @@ func (c *column) check(row textfile.Row) error {
 	return nil
 }
 
-func parseCall(row textfile.Row, tools *Tools) (call Call, err error) {
+func parseCall(row textfile.Row) (call Call, err error) {
 	for _, name := range requiredColumns {
 		if row.Get(name) == "" {
 			return call, fmt.Errorf("%s is empty; leave out any call that was not scored or labelled", name)
 		}
 	}
-	call.Tool = tools.Named(normalise(row.Get("tool")))
+	call.Tool = normalise(row.Get("tool"))
 	err = cmp.Or(
 		parse(row, "keep_call", parseScore, &call.KeepCall), parse(row, "keep_result", parseScore, &call.KeepResult),
 		parse(row, "needed", parseBool, &call.ResultNeeded), parse(row, "is_error", parseBool, &call.Failed),

@@ -12,8 +12,6 @@ import (
 // A Set is scored calls whose need is known.
 type Set struct {
 	Transcripts []Transcript
-	// Tools has the names of the calls' tools.
-	Tools Tools
 	// Options are those with which the engine would run.
 	Options engine.Options
 	Origin  Origin
@@ -52,15 +50,16 @@ type Case struct {
 	Facts, Exposed int
 }
 
-// A Call is one tool call with its two scores. A corpus has millions, so it has no pointer for the collector to follow.
+// A Call is one tool call with its two scores.
 type Call struct {
 	prune.Score
 	ResultChars int
 	// WholeChars and CutChars are what stays under [prune.Keep] and [prune.DropResult].
 	WholeChars, CutChars int
 	// Recency is higher for a newer call.
-	Recency                          int
-	Tool                             Tool
+	Recency int
+	// Tool is empty if it is unknown.
+	Tool                             string
 	Failed, CallNeeded, ResultNeeded bool
 }
 

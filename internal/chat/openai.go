@@ -14,6 +14,7 @@ import (
 	"github.com/sashabaranov/go-openai"
 
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/digest"
 	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/remote"
 )
@@ -51,7 +52,7 @@ func (e *Endpoint) Name() string { return e.model }
 // Address is the URL that is posted to.
 func (e *Endpoint) Address() string { return e.URL.String() + "/chat/completions" }
 
-func (e *Endpoint) serviceID() string { return remote.Hash(e.Address()) }
+func (e *Endpoint) serviceID() string { return digest.Of(e.Address()) }
 
 func (e *Endpoint) request(text string) openai.ChatCompletionRequest {
 	return openai.ChatCompletionRequest{Model: e.model, Messages: []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleUser, Content: text}}}

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/digest"
 	"github.com/jevbench/jevbench/internal/price"
 	"github.com/jevbench/jevbench/internal/remote"
 )
@@ -45,7 +46,7 @@ func (r *Recorder) serviceID() string {
 
 // Complete pays only for a prompt that the recording has no reply to from the same service.
 func (r *Recorder) Complete(ctx context.Context, prompt Prompt) (*Reply, error) {
-	e := &entry{Service: r.serviceID(), Model: remote.Hash(r.Service.Name()), Prompt: remote.Hash(prompt.Text)}
+	e := &entry{Service: r.serviceID(), Model: digest.Of(r.Service.Name()), Prompt: digest.Of(prompt.Text)}
 	lock, _ := r.Recording.inFlight.LoadOrStore(e.Service+e.Model+e.Prompt, &sync.Mutex{})
 	lock.(*sync.Mutex).Lock()
 	defer lock.(*sync.Mutex).Unlock()

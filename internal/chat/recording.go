@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/digest"
 	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/remote"
 )
@@ -65,7 +66,7 @@ type Recording struct {
 // Open reads the recording at path. If it is writable, it need not exist.
 func Open(path string, writable, dryRun bool) (r *Recording, err error) {
 	r = &Recording{
-		Path: path, runID: remote.Hash(rand.Text()),
+		Path: path, runID: digest.Of(rand.Text()),
 		byPrompt: map[string][]*entry{}, versions: map[source]string{}, newest: map[string]string{}, used: map[*entry]bool{},
 	}
 	load := func(e *entry) error {
@@ -200,7 +201,7 @@ func (r *Recording) Used() (uses []Use) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for e := range r.used {
-		uses = append(uses, Use{e.Reply.Version, remote.Hash(e.Prompt + e.Reply.Text), e.Secrets, e.earlier && r.journal != nil})
+		uses = append(uses, Use{e.Reply.Version, digest.Of(e.Prompt + e.Reply.Text), e.Secrets, e.earlier && r.journal != nil})
 	}
 	return uses
 }

@@ -3,8 +3,8 @@ package chat
 import (
 	"context"
 
+	"github.com/jevbench/jevbench/internal/digest"
 	"github.com/jevbench/jevbench/internal/fatal"
-	"github.com/jevbench/jevbench/internal/remote"
 )
 
 // A Replayer gives recorded replies, and asks nothing.
@@ -18,7 +18,7 @@ type Replayer struct {
 
 // Complete ends the run if the prompt was never recorded.
 func (p Replayer) Complete(_ context.Context, prompt Prompt) (*Reply, error) {
-	e, err := p.find(remote.Hash(prompt.Text))
+	e, err := p.find(digest.Of(prompt.Text))
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func (p Replayer) find(prompt string) (*entry, error) {
 // model returns the hash of the model that is named, or else of the only one that was given a prompt.
 func (p Replayer) model(prompt string) (string, error) {
 	if p.Name != "" {
-		return remote.Hash(p.Name), nil
+		return digest.Of(p.Name), nil
 	}
 	model := ""
 	for _, e := range p.Recording.byPrompt[prompt] {

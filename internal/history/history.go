@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/internal/remote"
+	"github.com/jevbench/jevbench/internal/digest"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -70,5 +70,5 @@ func (h *History) Middle(c *corpus.Case) Moment { return h.stretches[c.Stretch][
 
 // CorpusHash identifies a set of transcripts by their ids.
 func CorpusHash(ids []string) string {
-	return remote.ShortHash(fmt.Sprint(slices.Compact(slices.Sorted(slices.Values(ids)))))
+	return digest.Short(fmt.Sprint(slices.Compact(slices.Sorted(slices.Values(ids)))))
 }

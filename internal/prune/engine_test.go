@@ -14,6 +14,7 @@ import (
 	"github.com/jevbench/jevbench/corpus/synth"
 	"github.com/jevbench/jevbench/engine"
 	. "github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/internal/jevjson"
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/internal/stub"
@@ -126,7 +127,7 @@ func TestRequest(t *testing.T) {
 	assert.Equal(t, `{"model":"jev-latest","state":{"context":"C","goal":"go","history":[{"i":0,"role":"user","text":"go"},`+
 		`{"i":1,"role":"assistant","text":"","tool_calls":[{"id":"t1","tool":"{id}","input":"{\"k\":\"v\"}","result":"ok, 10 chars (omitted)"}]}]},`+
 		`"questions":{"call_t1":{"type":"noul","instructions":"t1 {id}?"},"result_t1":{"type":"noul","instructions":"10?"}}}`,
-		plan.Requests[0].Body())
+		jevjson.Request(plan.Requests[0]))
 	assert.NotEqual(t, engine.DefaultOptions().Wording.Hash(), opts.Wording.Hash())
 }
 

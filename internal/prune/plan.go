@@ -7,6 +7,7 @@ import (
 
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/jevjson"
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/pairing"
 	"github.com/jevbench/jevbench/internal/redact"
@@ -111,7 +112,7 @@ func (p *Plan) batch(limit float64) bool {
 			continue
 		}
 		questions := p.questions(&p.Calls[i])
-		cost := estimator.Heuristic(jev.QuestionsJSON(questions))
+		cost := estimator.Heuristic(jevjson.Questions(questions))
 		if float64(cost) > budget {
 			return false
 		}

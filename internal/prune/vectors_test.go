@@ -16,6 +16,7 @@ import (
 
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/jevjson"
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/internal/reference"
@@ -98,7 +99,7 @@ func (v *vector) check(t *testing.T) {
 	asker := jev.AskerFunc(func(_ context.Context, request *jev.Request) (*jev.Reply, error) {
 		mu.Lock()
 		defer mu.Unlock()
-		sent = append(sent, request.Body())
+		sent = append(sent, jevjson.Request(request))
 		reply := &jev.Reply{Answers: map[string]float64{}}
 		for _, q := range request.Questions {
 			if value, given := v.Answers[q.Key]; given {
@@ -120,7 +121,7 @@ func (v *vector) check(t *testing.T) {
 	plan, err := prune.Prepare(v.Messages, opts.AskOptions)
 	require.NoError(t, err)
 	for i, request := range plan.Requests {
-		assert.Equal(t, v.Expected.Requests[i], request.Body())
+		assert.Equal(t, v.Expected.Requests[i], jevjson.Request(request))
 	}
 	assert.Equal(t, v.Expected.Decisions, result.Decisions)
 	assert.Equal(t, v.Expected.Stats, result.Stats)

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jevbench/jevbench/internal/digest"
 	"github.com/jevbench/jevbench/internal/privacy"
-	"github.com/jevbench/jevbench/internal/remote"
 )
 
 // PrivatePath stands for a path that is absolute or names a home directory.
@@ -63,7 +63,7 @@ func Project(directory string) string {
 	if directory == "" {
 		return ""
 	}
-	return remote.ShortHash(homePrefix.ReplaceAllString(directory, "~"))
+	return digest.Short(homePrefix.ReplaceAllString(directory, "~"))
 }
 
 // FolderWithoutHome puts ~ in the name of a transcript's folder, in place of the home that its working directory lies in.

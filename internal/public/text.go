@@ -4,16 +4,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jevbench/jevbench/internal/digest"
 	"github.com/jevbench/jevbench/internal/privacy"
 	"github.com/jevbench/jevbench/internal/redact"
-	"github.com/jevbench/jevbench/internal/remote"
 )
 
 // markStart begins what stands for a value that not even a label may show.
 const markStart = "(private "
 
 // mark stands for such a value. Its hash is too short to confirm a guess at a secret.
-func mark(text string) string { return markStart + remote.ShortHash(text)[:4] + ")" }
+func mark(text string) string { return markStart + digest.Short(text)[:4] + ")" }
 
 // Text hides the names in a command or another value.
 func Text(text string) string { return privacy.Text(withoutPrivateText(text)) }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+
+	"github.com/jevbench/jevbench/internal/fatal"
 )
 
 // ErrCost is the cause of the fatal error with which a [Gate] stops spending.
@@ -53,7 +55,7 @@ func (g *Gate) Do(ctx context.Context, mostCost float64, request func() (cost fl
 	g.inFlight, g.reserved, g.spent = g.inFlight-1, g.reserved-reserved, g.spent+cost
 	g.surprise = max(g.surprise, cost-mostCost)
 	g.left.Broadcast()
-	if !IsFatal(err) {
+	if !fatal.Is(err) {
 		return nil
 	}
 	g.shut = cmp.Or(g.shut, err)
@@ -68,7 +70,7 @@ func (g *Gate) enter(ctx context.Context, mostCost float64) (reserved float64, e
 		case g.shut != nil:
 			return 0, g.shut
 		case g.spent+reserved > g.maxCost:
-			return 0, Fatal(fmt.Errorf("%w: $%.4f is spent, and the next request could pass $%g; "+
+			return 0, fatal.Wrap(fmt.Errorf("%w: $%.4f is spent, and the next request could pass $%g; "+
 				"all answers are recorded, so run again to go on, with a higher --max-cost if need be, and with --reuse if a command gave them", ErrCost, g.spent, g.maxCost))
 		case g.inFlight == 0 || g.inFlight < g.concurrency && g.spent+g.reserved+reserved <= g.maxCost:
 			g.inFlight, g.reserved = g.inFlight+1, g.reserved+reserved

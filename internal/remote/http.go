@@ -1,3 +1,4 @@
+// Package remote reaches a service over HTTP: it checks the URL and the key, retries, and keeps the key out of messages.
 package remote
 
 import (
@@ -14,6 +15,8 @@ import (
 
 	"github.com/hashicorp/go-retryablehttp"
 	"golang.org/x/time/rate"
+
+	"github.com/jevbench/jevbench/internal/fatal"
 )
 
 // The retry policy is that of TypeSafe's own SDK.
@@ -139,7 +142,7 @@ func (u *unreachableIsFatal) RoundTrip(request *http.Request) (*http.Response, e
 	if err == nil {
 		u.reached.Store(true)
 	} else if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" && !u.reached.Load() {
-		return nil, Fatalf("cannot reach %s: %w", request.URL.Host, op.Err)
+		return nil, fatal.Errorf("cannot reach %s: %w", request.URL.Host, op.Err)
 	}
 	return response, err
 }

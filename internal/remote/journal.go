@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/filelock"
 	"github.com/jevbench/jevbench/internal/textfile"
 )
@@ -121,7 +122,7 @@ func (j *Journal[Entry]) Append(entry *Entry) error {
 		err = j.file.Sync()
 	}
 	if err != nil {
-		return Fatalf("cannot record an answer: %w", err)
+		return fatal.Errorf("cannot record an answer: %w", err)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jevbench/jevbench/internal/digest"
 	"github.com/jevbench/jevbench/internal/price"
 	"github.com/jevbench/jevbench/internal/redact"
 )
@@ -50,7 +51,7 @@ type DryRun struct {
 
 // Add notes a request.
 func (d *DryRun) Add(p Planned) {
-	key := Hash(p.To + p.Payload)
+	key := digest.Of(p.To + p.Payload)
 	if !d.KeepPayloads {
 		p.Payload = ""
 	}

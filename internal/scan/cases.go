@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/recall"
-	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/internal/trial"
@@ -33,7 +33,7 @@ func (c *Case) Fail(what string, err error) {
 	switch {
 	case errors.Is(err, systemone.ErrNotRecorded):
 		c.session.Abort(fmt.Errorf("%s: %w", c.session.Read.Path, err))
-	case remote.IsFatal(err):
+	case fatal.Is(err):
 		c.session.Abort(err)
 	case !slices.ContainsFunc(c.failures, func(known error) bool { return errors.Is(known, err) }):
 		c.failures = append(c.failures, &textfile.LineError{File: c.session.Read.Path, Line: c.Kept.Line, Err: fmt.Errorf("%s: %w", what, err)})

@@ -16,6 +16,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/jevbench/jevbench/internal/jevjson"
 	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
@@ -142,7 +143,7 @@ func (s *Server) answer(ctx context.Context, header http.Header, request *jev.Re
 	if reply.Reused {
 		header.Set(systemone.ReusedHeader, "true")
 	}
-	body, err := systemone.ReplyBody(reply, request.Questions)
+	body, err := jevjson.Reply(reply, request.Questions)
 	if err != nil {
 		return s.fail(err)
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/jevbench/jevbench/internal/digest"
 	"github.com/jevbench/jevbench/internal/jstext"
-	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/jev"
 )
 
@@ -96,7 +96,7 @@ func parseRequest(body []byte) (*jev.Request, *response) {
 	if jstext.EscapedSurrogates(string(text)) > 0 {
 		return nil, misuse("Request contains invalid Unicode text.")
 	}
-	request := &jev.Request{Model: jstext.Unquote([]byte(top["model"])), State: top["state"], Session: remote.Hash(top["state"])}
+	request := &jev.Request{Model: jstext.Unquote([]byte(top["model"])), State: top["state"], Session: digest.Of(top["state"])}
 	for _, m := range jstext.Members(top["questions"]) {
 		q, refused := parseQuestion(m)
 		if refused != nil {

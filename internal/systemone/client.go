@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/jevbench/jevbench/internal/fatal"
+	"github.com/jevbench/jevbench/internal/jevjson"
 	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/jev"
 )
@@ -42,7 +43,7 @@ func NewClient(endpoint *Endpoint, timeout time.Duration, perSecond float64) (*C
 // Ask returns an answer to every question, or an error that has an [*Error] or the context's in its chain.
 func (c *Client) Ask(ctx context.Context, request *jev.Request) (*jev.Reply, error) {
 	var latency time.Duration
-	post, err := http.NewRequestWithContext(remote.Timed(ctx, &latency), http.MethodPost, c.endpoint.String(), strings.NewReader(request.Body()))
+	post, err := http.NewRequestWithContext(remote.Timed(ctx, &latency), http.MethodPost, c.endpoint.String(), strings.NewReader(jevjson.Request(request)))
 	if err != nil {
 		return nil, err
 	}
@@ -64,10 +65,9 @@ func (c *Client) Ask(ctx context.Context, request *jev.Request) (*jev.Reply, err
 	if response.StatusCode/100 != 2 {
 		return nil, statusError(response.StatusCode, body, key)
 	}
-	reply, err := parseReply(body, request.Questions)
-	if bad, ok := errors.AsType[*jev.Error](err); ok {
-		bad.Detail = remote.Scrub(bad.Detail, key)
-		return nil, bad
+	reply, err := jevjson.ParseReply(body, request.Questions)
+	if err != nil {
+		return nil, &jev.Error{Failure: jev.BadReply, Detail: remote.Scrub(err.Error(), key)}
 	}
 	reply.Model, reply.Latency = cmp.Or(remote.ScrubModel(reply.Model, key), unnamedModel), latency
 	reply.Reused = response.Header.Get(ReusedHeader) != ""

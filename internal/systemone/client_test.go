@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/jevbench/jevbench/internal/fatal"
+	"github.com/jevbench/jevbench/internal/jevjson"
 	"github.com/jevbench/jevbench/internal/reference"
 	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
@@ -109,7 +110,7 @@ func TestRequestAndRetries(t *testing.T) {
 	var seen []string
 	reply, err := ask(t, time.Minute, func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		assert.Equal(t, twoQuestions.Body(), string(body))
+		assert.Equal(t, jevjson.Request(twoQuestions), string(body))
 		seen = append(seen, fmt.Sprint(r.URL.Path, " ", r.Header["Authorization"], r.Header["User-Agent"], r.Header["X-Typesafe-Retry-Count"]))
 		if w.Header().Set("Retry-After-Ms", "1"); len(seen) < 3 {
 			w.WriteHeader([]int{408, 529}[len(seen)-1])

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/jevbench/jevbench/internal/jevjson"
 	"github.com/jevbench/jevbench/internal/price"
 	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/jev"
@@ -56,7 +57,7 @@ func isOtherModel(version string) bool { return version != unnamedModel && !jev.
 
 // plan describes a request that a dry run does not send.
 func (r *Recorder) plan(request *jev.Request, sent Sent) remote.Planned {
-	planned := remote.Planned{To: r.endpoint.String(), Payload: request.Body(), Tokens: sent.Heuristic, Secrets: sent.Secrets}
+	planned := remote.Planned{To: r.endpoint.String(), Payload: jevjson.Request(request), Tokens: sent.Heuristic, Secrets: sent.Secrets}
 	cost := r.rate.Cost(sent.Heuristic, 0)
 	if r.endpoint.Route == localRoute {
 		planned.ProxiedCost = cost

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/jevbench/jevbench/internal/digest"
 	"github.com/jevbench/jevbench/internal/remote"
 )
 
@@ -77,7 +78,7 @@ func NewEndpoint(baseURL, model string, getenv func(string) string) (*Endpoint, 
 	case remote.IsLoopback(u.Hostname()):
 		e.Route = localRoute
 	default:
-		e.Route = "host-" + remote.Hash(u.Hostname())[:8]
+		e.Route = "host-" + digest.Of(u.Hostname())[:8]
 	}
 	return e, remote.CheckKey(u, e.key)
 }
@@ -87,7 +88,7 @@ func (e *Endpoint) service() string {
 	if isKnownRoute(e.Route) {
 		return e.Route
 	}
-	return remote.Hash(e.String())
+	return digest.Of(e.String())
 }
 
 // isKnownRoute reports whether a route's name says which service answered.

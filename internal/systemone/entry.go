@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jevbench/jevbench/internal/digest"
+	"github.com/jevbench/jevbench/internal/jevjson"
 	"github.com/jevbench/jevbench/internal/privacy"
 	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/jev"
@@ -83,9 +85,9 @@ func publicVersion(version string) string {
 func (e *Entry) check() error {
 	unsound := func(a Answer) bool {
 		if a.Choice != nil {
-			return len(a.Choice.Probabilities) == 0 || slices.ContainsFunc(a.Choice.Probabilities, func(p float64) bool { return !isProbability(&p) })
+			return len(a.Choice.Probabilities) == 0 || slices.ContainsFunc(a.Choice.Probabilities, func(p float64) bool { return !jevjson.IsProbability(&p) })
 		}
-		return !isProbability(a.Noul)
+		return !jevjson.IsProbability(a.Noul)
 	}
 	switch {
 	case e.Resumed:
@@ -122,7 +124,7 @@ func (e *Entry) receipt() Receipt {
 		text = fmt.Append(text, a.Question, *cmp.Or(a.Noul, new(float64)), *cmp.Or(a.Choice, &jev.Choice{}))
 	}
 	return Receipt{
-		Hash: remote.ShortHash(string(text)), Version: e.Version, Route: e.Route, Usage: e.Usage, Sent: e.Sent,
+		Hash: digest.Short(string(text)), Version: e.Version, Route: e.Route, Usage: e.Usage, Sent: e.Sent,
 		origin: e.origin(), failure: e.Failure, latency: time.Duration(e.LatencyMs * float64(time.Millisecond)),
 	}
 }
@@ -134,12 +136,12 @@ func (r *Receipt) givesWayTo(later *Receipt) bool {
 
 // blankEntry returns the entry of a request that has no answers yet.
 func blankEntry(request *jev.Request, model string) *Entry {
-	e := &Entry{Model: remote.Hash(model), State: remote.Hash(request.State), Answers: make([]Answer, len(request.Questions))}
+	e := &Entry{Model: digest.Of(model), State: digest.Of(request.State), Answers: make([]Answer, len(request.Questions))}
 	var text []byte
 	for i := range request.Questions {
 		q := &request.Questions[i]
-		text = q.AppendJSON(text[:0])
-		e.Answers[i].Question = remote.Hash(string(text))
+		text = jevjson.AppendQuestion(text[:0], q)
+		e.Answers[i].Question = digest.Of(string(text))
 		if about, _, _ := strings.Cut(q.Key, "_"); slices.Index(subjects, about) > 0 {
 			e.Answers[i].About = about
 		}

@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/digest"
 	"github.com/jevbench/jevbench/internal/fatal"
+	"github.com/jevbench/jevbench/internal/jevjson"
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/price"
 	"github.com/jevbench/jevbench/internal/redact"
@@ -120,7 +122,7 @@ func (r *Recorder) Ask(ctx context.Context, request *jev.Request) (*jev.Reply, e
 	model := cmp.Or(r.endpoint.Model, request.Model)
 	wanted := blankEntry(request, model)
 	// The same request may come twice at once, and the second can wait for the first's answers.
-	lock, _ := r.inFlight.LoadOrStore(remote.Hash(fmt.Sprint(wanted.Model, wanted.State, wanted.Answers)), &sync.Mutex{})
+	lock, _ := r.inFlight.LoadOrStore(digest.Of(fmt.Sprint(wanted.Model, wanted.State, wanted.Answers)), &sync.Mutex{})
 	lock.(*sync.Mutex).Lock()
 	defer lock.(*sync.Mutex).Unlock()
 
@@ -212,7 +214,7 @@ func (e *Entry) fill(reply *jev.Reply, questions []jev.Question) {
 func mask(ctx context.Context, request *jev.Request, finder *redact.Finder) Sent {
 	texts := request.Uncut
 	if texts == nil {
-		texts = slices.Values([]string{redact.Fields(request.Body())})
+		texts = slices.Values([]string{redact.Fields(jevjson.Request(request))})
 	}
 	redactor, found := finder.ForRequest(ctx, texts), map[int]bool{}
 	maskJSON := func(text string) string {
@@ -220,8 +222,8 @@ func mask(ctx context.Context, request *jev.Request, finder *redact.Finder) Sent
 	}
 	request.State = maskJSON(request.State)
 	for i := range request.Questions {
-		request.Questions[i].Raw = maskJSON(string(request.Questions[i].AppendJSON(nil)))
+		request.Questions[i].Raw = maskJSON(string(jevjson.AppendQuestion(nil, &request.Questions[i])))
 	}
-	sent := request.State + jev.QuestionsJSON(request.Questions)
+	sent := request.State + jevjson.Questions(request.Questions)
 	return Sent{estimator.Heuristic(sent), len(sent), estimator.O200k(sent), len(found)}
 }

@@ -5,7 +5,7 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/jevbench/jevbench/internal/remote"
+	"github.com/jevbench/jevbench/internal/digest"
 )
 
 // The headers that `jevbench serve` adds to its responses.
@@ -38,7 +38,7 @@ func readServer(header http.Header) *Server {
 	s := &Server{Free: header.Get(freeHeader) != ""}
 	if instance := header.Get(instanceHeader); instance != "" {
 		// It goes into a recording, which holds no text of a server's choosing.
-		s.Instance = remote.ShortHash(instance)
+		s.Instance = digest.Short(instance)
 	}
 	return s
 }

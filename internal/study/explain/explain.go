@@ -8,13 +8,13 @@ import (
 
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/history"
 	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/redact"
-	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/internal/risk"
 	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/internal/trial"
@@ -128,7 +128,7 @@ func explainSession(ctx context.Context, s *scan.Scanner, session corpus.Session
 		switch result, err := t.Compact(ctx, &s.Arms[0]); {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
-		case remote.IsFatal(err):
+		case fatal.Is(err):
 			return nil, err
 		case err != nil:
 			c.Outcome = strategy.OutcomeOf(err)

@@ -10,9 +10,9 @@ import (
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/adviser"
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/recall"
-	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/internal/stats"
 	"github.com/jevbench/jevbench/internal/trial"
 	"github.com/jevbench/jevbench/internal/window"
@@ -73,7 +73,7 @@ func (c *compactor) askForAdviser(ctx context.Context, request *jev.Request) (*j
 
 // warnUnlessFatal warns of an error that the hook would survive, and returns any other.
 func (c *compactor) warnUnlessFatal(who string, err error) error {
-	if err == nil || remote.IsFatal(err) {
+	if err == nil || fatal.Is(err) {
 		return err
 	}
 	c.warnings = append(c.warnings, fmt.Errorf("%s: %w", who, err))
@@ -120,7 +120,7 @@ func (c *compactor) try(ctx context.Context, t *trial.Trial, arm *trial.Arm, rou
 		return nil, c.warnUnlessFatal(arm.Spec, err)
 	}
 	if result == nil {
-		return nil, remote.Fatalf("%s needs the host's own summary, which exists only where the host compacted", arm.Spec)
+		return nil, fatal.Errorf("%s needs the host's own summary, which exists only where the host compacted", arm.Spec)
 	}
 	round.Outcome = result.Outcome
 	if result.Engine != nil {

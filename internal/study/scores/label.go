@@ -24,7 +24,7 @@ func label(t *trial.Trial, scores map[question]float64, set *calibrate.Set) *cal
 		calls = append(calls, call)
 		c.Calls = append(c.Calls, calibrate.Call{
 			Score:   prune.Score{KeepCall: keepCall, KeepResult: keepResult},
-			Tool:    set.Tools.Named(call.Use.Tool),
+			Tool:    call.Use.Tool,
 			Failed:  call.Result.Status == transcript.Failed,
 			Recency: i - len(t.Past.Calls),
 		})

@@ -7,6 +7,7 @@ import (
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/internal/adviser"
+	"github.com/jevbench/jevbench/internal/jevjson"
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/origin"
 	"github.com/jevbench/jevbench/internal/prune"
@@ -127,7 +128,7 @@ func (f *finding) total(name string, requests []*jev.Request, redactor *redact.R
 	s := System{Name: name, Cases: min(len(requests), 1), Requests: len(requests), MostAtOnce: len(requests)}
 	sent := map[int]bool{}
 	for _, request := range requests {
-		body := request.Body()
+		body := jevjson.Request(request)
 		s.Bytes += len(body)
 		s.Tokens += request.Tokens
 		for value := range jstext.Strings(body) {
