@@ -76,7 +76,8 @@ func AllCases(t *transcript.Transcript, opts CaseOptions, meter *estimator.Meter
 	var cases []Case
 	for s := range t.Stretches {
 		stretch := &t.Stretches[s]
-		length, earlier := len(stretch.Messages), len(cases)
+		length := len(stretch.Messages)
+		earlier := len(cases)
 		if length == 0 {
 			continue
 		}
@@ -144,7 +145,8 @@ func cutPoints(stretch *transcript.Stretch, opts CaseOptions, meter *estimator.M
 	var points []int
 	resultTokens := map[string]int{}
 	spanTokens := map[transcript.Span]int{}
-	behind, pendingUntil, clearings := 0, 0, stretch.Clearings
+	var behind, pendingUntil int
+	clearings := stretch.Clearings
 	for i := 0; i < len(messages) && ahead >= opts.MinFutureCalls; i++ {
 		for ; len(clearings) > 0 && clearings[0].At <= i; clearings = clearings[1:] {
 			for _, id := range clearings[0].IDs {
@@ -167,7 +169,8 @@ func cutPoints(stretch *transcript.Stretch, opts CaseOptions, meter *estimator.M
 		}
 		for piece := range transcript.Pieces(messages[i : i+1]) {
 			tokens := meter.Text(piece.Text).Tokens
-			if behind += tokens; piece.Part == transcript.Output && len(clearings) > 0 {
+			behind += tokens
+			if piece.Part == transcript.Output && len(clearings) > 0 {
 				resultTokens[piece.ID] = tokens
 			}
 		}

@@ -30,7 +30,8 @@ func CorpusChanges(base, run *record.Run) (changes []CorpusChange) {
 	// missing has the transcripts of base whose content run lacks. They go by their hidden names, since only one run may keep names.
 	missing := map[string][]*record.Transcript{}
 	for _, t := range base.Transcripts {
-		if name := privacy.Name(t.Name); now[t.ID] == nil {
+		if now[t.ID] == nil {
+			name := privacy.Name(t.Name)
 			missing[name] = append(missing[name], t)
 		}
 	}

@@ -28,13 +28,15 @@ func Growths(t *transcript.Transcript, meter *estimator.Meter) map[string][]Coun
 				continue
 			}
 			added := stretch.Messages[from.At:to.At]
-			o200k, heuristic, bytes := meter.Size(added).Tokens, 0, 0
+			o200k := meter.Size(added).Tokens
 			// With a new prompt a host may drop old thinking, or add reminders.
 			if o200k < MinGrowthTokens || slices.ContainsFunc(added, func(m transcript.Message) bool { return m.IsPrompt() }) {
 				continue
 			}
+			var heuristic, bytes int
 			for piece := range transcript.Pieces(added) {
-				heuristic, bytes = heuristic+estimator.Heuristic(piece.Text), bytes+len(piece.Text)
+				heuristic += estimator.Heuristic(piece.Text)
+				bytes += len(piece.Text)
 			}
 			growths[to.Model] = append(growths[to.Model], Counted{NewSample(heuristic, bytes, to.Tokens-from.Tokens), o200k})
 		}

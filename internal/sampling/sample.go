@@ -1,3 +1,4 @@
+// Package sampling measures texts with each token estimator and with a real counter, so that their errors can be shown.
 package sampling
 
 import (

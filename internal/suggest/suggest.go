@@ -18,7 +18,8 @@ func Unknown[Name ~string](what string, name Name, known []Name) error {
 	nearest, least := "", len(name)/3+2
 	for i, k := range known {
 		names[i] = string(k)
-		given, candidate := strings.ToLower(string(name)), strings.ToLower(names[i])
+		given := strings.ToLower(string(name))
+		candidate := strings.ToLower(names[i])
 		distance := levenshtein.ComputeDistance(given, candidate)
 		if len(given) > 3 && strings.Contains(candidate, given) {
 			distance = min(distance, 2)

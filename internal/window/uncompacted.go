@@ -32,7 +32,8 @@ func Uncompacted(t *transcript.Transcript) (sessions [][]transcript.Message) {
 
 // withIDSuffix keeps ids apart that are unique only within a stretch.
 func withIDSuffix(m transcript.Message, suffix string) transcript.Message {
-	m.Uses, m.Results = append([]transcript.ToolUse(nil), m.Uses...), append([]transcript.ToolResult(nil), m.Results...)
+	m.Uses = slices.Clone(m.Uses)
+	m.Results = slices.Clone(m.Results)
 	for i := range m.Uses {
 		m.Uses[i].ID += suffix
 	}

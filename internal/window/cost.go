@@ -15,8 +15,8 @@ type Cost struct {
 	Cold float64 `json:"cold"`
 }
 
-// A ledger charges the requests of one conversation.
-type ledger struct {
+// A costMeter charges the requests of one conversation.
+type costMeter struct {
 	Cost
 	prices Prices
 	// cached is how many tokens at the start of the context were in the last prompt.
@@ -24,19 +24,21 @@ type ledger struct {
 	expired bool
 }
 
-func (l *ledger) request(tokens int) {
+func (m *costMeter) request(tokens int) {
 	cost := func(cached int) float64 {
-		return (float64(cached)*l.prices.Read + float64(tokens-cached)*l.prices.Write) / 1e6
+		return (float64(cached)*m.prices.Read + float64(tokens-cached)*m.prices.Write) / 1e6
 	}
-	if l.Warm += cost(l.cached); l.expired {
-		l.cached = 0
+	m.Warm += cost(m.cached)
+	if m.expired {
+		m.cached = 0
 	}
-	l.Cold += cost(l.cached)
-	l.cached, l.expired = tokens, false
+	m.Cold += cost(m.cached)
+	m.cached = tokens
+	m.expired = false
 }
 
-// breakEven returns the number of requests whose saving pays for writing to a warm cache
-// what a compaction changed, and the dollars spent on its summary, or nil if there is no saving.
+// breakEven returns how many requests it takes for a compaction to pay for itself, or nil if it saves nothing.
+// It has to pay for writing what it changed to the cache, and for its summary, which cost so many dollars.
 func (p Prices) breakEven(before, after, unchanged int, summary float64) *float64 {
 	saving := float64(before-after) * p.Read
 	if saving <= 0 {

@@ -1,4 +1,4 @@
-// Package rounds replays a whole conversation through a context window, and feeds
+// Package window replays a whole conversation through a context window, and feeds
 // each compaction's output into the next. The agent's future is held fixed.
 package window
 
@@ -65,7 +65,8 @@ type Round struct {
 	// Requests go to Jev, and cost JevPrice.
 	Requests int     `json:"requests"`
 	JevPrice float64 `json:"jev_price"`
-	// Unchanged is the start of the context that stays in the cache. BreakEven is the number of the agent's requests that pays for the rest, and for a summary.
+	// Unchanged is the start of the context that stays in the cache.
+	// BreakEven is how many of the agent's requests it takes to pay for caching the rest, and for any summary.
 	Unchanged int      `json:"unchanged_tokens"`
 	BreakEven *float64 `json:"break_even_requests"`
 }
@@ -117,29 +118,35 @@ type Replay struct {
 type replayer struct {
 	Replay
 	Options
-	meter       *estimator.Meter
-	context     []transcript.Message
-	tokens      int
-	paid, plain ledger
+	meter   *estimator.Meter
+	context []transcript.Message
+	tokens  int
+	// paid has the costs of this replay, and uncompacted those with no limit on the window.
+	paid, uncompacted costMeter
 }
 
 // Run replays a conversation.
 func Run(ctx context.Context, messages []transcript.Message, compactor Compactor, opts Options, meter *estimator.Meter) (*Replay, error) {
-	r := &replayer{Options: opts, meter: meter, tokens: opts.Prefix, paid: ledger{prices: opts.Prices}, plain: ledger{prices: opts.Prices}}
-	r.End, r.Turns = Finished, 1
+	r := &replayer{Replay: Replay{End: Finished, Turns: 1}, Options: opts, meter: meter, tokens: opts.Prefix}
+	r.paid.prices = opts.Prices
+	r.uncompacted.prices = opts.Prices
 	answeredAt := make([]int, len(messages))
 	for _, call := range transcript.Calls(messages, 0) {
 		answeredAt[call.UseAt] = max(answeredAt[call.UseAt], call.ResultAt)
 	}
 	// ends[n] is the size of the first n messages.
-	ends, pendingUntil, oldest := make([]int, 1, len(messages)+1), -1, 0
+	ends := []int{0}
+	// No compaction may come before message pendingUntil, which answers a call. oldest starts the Original of a moment.
+	var pendingUntil, oldest int
 	for n := 0; n < len(messages) && ctx.Err() == nil; n++ {
-		asks, turnEnded := transcript.StartsReply(messages, n), corpus.EndsTurn(messages, n)
-		if forced := asks && r.tokens >= r.Window; n > max(pendingUntil, 0) && (forced || turnEnded) {
+		asks := transcript.StartsReply(messages, n)
+		turnEnded := corpus.EndsTurn(messages, n)
+		isFull := r.tokens >= r.Window
+		if n > pendingUntil && (asks && isFull || turnEnded) {
 			for oldest+1 < n && ends[n]-ends[oldest] > lookBack*r.Window {
 				oldest++
 			}
-			at := &Moment{slices.Clip(r.context), r.tokens, r.tokens >= r.Window, messages[oldest:n:n], messages[n:]}
+			at := &Moment{slices.Clip(r.context), r.tokens, isFull, messages[oldest:n:n], messages[n:]}
 			if err := r.consider(ctx, compactor, at); err != nil {
 				return nil, err
 			}
@@ -148,17 +155,24 @@ func Run(ctx context.Context, messages []transcript.Message, compactor Compactor
 			break
 		}
 		if turnEnded {
-			r.Turns, r.paid.expired, r.plain.expired = r.Turns+1, true, true
+			r.Turns++
+			r.paid.expired = true
+			r.uncompacted.expired = true
 		}
 		if asks {
 			r.Requests++
 			r.paid.request(r.tokens)
-			r.plain.request(r.Prefix + ends[n])
+			r.uncompacted.request(r.Prefix + ends[n])
 		}
 		size := meter.Size(messages[n : n+1]).Tokens
-		r.context, r.tokens, ends, pendingUntil = append(r.context, messages[n]), r.tokens+size, append(ends, ends[n]+size), max(pendingUntil, answeredAt[n])
+		r.context = append(r.context, messages[n])
+		r.tokens += size
+		ends = append(ends, ends[n]+size)
+		pendingUntil = max(pendingUntil, answeredAt[n])
 	}
-	r.Cost, r.Uncompacted, r.Replayed = r.paid.Cost, r.plain.Cost, float64(len(ends)-1)/float64(max(len(messages), 1))
+	r.Cost = r.paid.Cost
+	r.Uncompacted = r.uncompacted.Cost
+	r.Replayed = float64(len(ends)-1) / float64(max(len(messages), 1))
 	return &r.Replay, ctx.Err()
 }
 
@@ -186,23 +200,30 @@ func (r *replayer) consider(ctx context.Context, compactor Compactor, at *Moment
 // record completes a round, and makes next the context if there is one.
 func (r *replayer) record(round *Round, next []transcript.Message) {
 	before := r.context
-	round.Line, round.Before, round.Floor = before[len(before)-1].Line, r.tokens, r.floor()
+	round.Line = before[len(before)-1].Line
+	round.Before = r.tokens
+	round.Floor = r.floor()
 	paidBefore := r.paid.Warm
 	if round.Summarised {
 		r.paid.request(r.tokens)
 	}
 	if next != nil {
-		r.context, r.tokens = slices.Clip(next), r.Prefix+r.meter.Size(next).Tokens
+		r.context = slices.Clip(next)
+		r.tokens = r.Prefix + r.meter.Size(next).Tokens
 	}
 	same := 0
 	for same < min(len(before), len(r.context)) && equal(&before[same], &r.context[same]) {
 		same++
 	}
-	round.After, round.Unchanged = r.tokens, r.Prefix+r.meter.Size(before[:same]).Tokens
-	f, whole := round.Floor, float64(max(round.Before, 1))
-	round.Freed, round.Ceiling = 1-float64(round.After)/whole, 1-float64(r.Prefix+f.User+f.Assistant+f.Host+f.Pinned)/whole
+	round.After = r.tokens
+	round.Unchanged = r.Prefix + r.meter.Size(before[:same]).Tokens
+	f := round.Floor
+	whole := float64(max(round.Before, 1))
+	round.Freed = 1 - float64(round.After)/whole
+	round.Ceiling = 1 - float64(r.Prefix+f.User+f.Assistant+f.Host+f.Pinned)/whole
 	round.BreakEven = r.Prices.breakEven(round.Before, round.After, round.Unchanged, r.paid.Warm-paidBefore)
-	r.paid.cached, r.Rounds = min(r.paid.cached, round.Unchanged), append(r.Rounds, *round)
+	r.paid.cached = min(r.paid.cached, round.Unchanged)
+	r.Rounds = append(r.Rounds, *round)
 }
 
 func (r *replayer) floor() (f Floor) {
@@ -223,6 +244,7 @@ func (r *replayer) floor() (f Floor) {
 }
 
 func equal(a, b *transcript.Message) bool {
-	return a.Text == b.Text && slices.EqualFunc(a.Uses, b.Uses, func(a, b transcript.ToolUse) bool { return a.ID == b.ID && a.Input == b.Input }) &&
+	return a.Text == b.Text &&
+		slices.EqualFunc(a.Uses, b.Uses, func(a, b transcript.ToolUse) bool { return a.ID == b.ID && a.Input == b.Input }) &&
 		slices.EqualFunc(a.Results, b.Results, func(a, b transcript.ToolResult) bool { return a.ID == b.ID && a.Text == b.Text })
 }
