@@ -86,27 +86,33 @@ func firstBytes(s string) uint64 {
 }
 
 // Scan returns every hit in text, in order.
-func (m *Matcher) Scan(text string) []Hit { return m.appendText(nil, split(text), 0) }
-
-// ScanPiece returns, in order, every hit in the [Readable] text of a piece, and the length of that text.
-func (m *Matcher) ScanPiece(index *Index, piece transcript.Piece) (hits []Hit, length int) {
-	if piece.Part != transcript.Input {
-		return m.appendText(nil, index.text(piece.Text), 0), len(piece.Text)
-	}
-	for _, value := range index.Values(piece.Text) {
-		text := readableValue(piece.Text, value)
-		hits = m.appendText(hits, index.text(text), length)
-		length += len(text) + len("\n")
-	}
-	return hits, length
-}
-
-// appendText adds the hits in a text that starts at an offset.
-func (m *Matcher) appendText(hits []Hit, text *Text, offset int) []Hit {
-	for i, line := range text.lines {
-		hits = m.appendLine(hits, line, offset+int(text.starts[i]))
+func (m *Matcher) Scan(text string) (hits []Hit) {
+	offset := 0
+	for line := range strings.Lines(text) {
+		hits = m.appendLine(hits, Normalise(line), offset)
+		offset += len(line)
 	}
 	return hits
+}
+
+// ScanPiece is Scan of the [Readable] text of a piece, with the lines taken from an index. It also returns the length of that text.
+func (m *Matcher) ScanPiece(index *Index, piece transcript.Piece) (hits []Hit, length int) {
+	add := func(whole string) {
+		text := index.text(whole)
+		for i, line := range text.lines {
+			hits = m.appendLine(hits, line, length+int(text.starts[i]))
+		}
+		length += len(whole)
+	}
+	if piece.Part != transcript.Input {
+		add(piece.Text)
+		return hits, length
+	}
+	for _, value := range index.Values(piece.Text) {
+		add(readableValue(piece.Text, value))
+		length += len("\n")
+	}
+	return hits, length
 }
 
 func (m *Matcher) appendLine(hits []Hit, line string, offset int) []Hit {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/jevbench/jevbench/internal/fact"
 	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/strategy"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -66,7 +67,7 @@ type item struct {
 
 // NewUsage reads a past.
 func NewUsage(past *strategy.Past) *Usage {
-	u := &Usage{past: past, texts: past.Texts, items: make([]item, len(past.Texts.Items)), files: map[string]*file{}}
+	u := &Usage{past: past, texts: past.Texts, files: map[string]*file{}}
 	candidates := past.Candidates()
 	u.calls = make([]call, len(candidates))
 	byID := make(map[string]*call, len(candidates))
@@ -74,8 +75,11 @@ func NewUsage(past *strategy.Past) *Usage {
 		u.calls[i].Candidate = &candidates[i]
 		byID[candidates[i].Use.ID] = &u.calls[i]
 	}
-	for piece := range transcript.Pieces(past.Messages) {
-		u.addPiece(piece, byID[piece.ID])
+	pieces := slices.Collect(transcript.Pieces(past.Messages))
+	fields := list.Map(pieces, u.fieldsOf)
+	u.items = make([]item, len(u.texts.Items))
+	for i, piece := range pieces {
+		u.addPiece(piece, fields[i], byID[piece.ID])
 	}
 	for name, f := range u.files {
 		f.name = u.texts.Item(path.Base(name))
@@ -101,9 +105,7 @@ func (u *Usage) fieldsOf(piece transcript.Piece) []field {
 }
 
 // addPiece takes in the next piece of the past. c is the candidate that it belongs to, or nil.
-func (u *Usage) addPiece(piece transcript.Piece, c *call) {
-	fields := u.fieldsOf(piece)
-	u.items = append(u.items, make([]item, len(u.texts.Items)-len(u.items))...)
+func (u *Usage) addPiece(piece transcript.Piece, fields []field, c *call) {
 	m := &u.past.Messages[piece.Message]
 	switch {
 	case piece.Part == transcript.Input:

@@ -27,7 +27,7 @@ type offer struct {
 // whole call and, if its input holds one, of the input alone.
 func offers(quiz *recall.Quiz, candidates []strategy.Candidate) (all []offer) {
 	atRisk := func(facts []int) []int {
-		return slices.DeleteFunc(facts, func(i int) bool { return !quiz.Facts[i].AtRisk })
+		return slices.DeleteFunc(slices.Clone(facts), func(i int) bool { return !quiz.Facts[i].AtRisk })
 	}
 	for i, c := range candidates {
 		inInput, inResult := quiz.InCall(c.Call)

@@ -114,3 +114,14 @@ func (b *Builder) scan(piece transcript.Piece) scan {
 	}
 	return s
 }
+
+// scanOutput is scan for a piece that a strategy may have made. Nobody else will want its lines, so they stay out of the index.
+func (b *Builder) scanOutput(piece transcript.Piece) scan {
+	s, done := b.scanned[keyOf(piece)]
+	if !done {
+		text := fact.Readable(piece)
+		s = scan{b.matcher.Scan(text), len(text)}
+		b.scanned[keyOf(piece)] = s
+	}
+	return s
+}

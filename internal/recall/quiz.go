@@ -1,7 +1,6 @@
 package recall
 
 import (
-	"iter"
 	"slices"
 	"strconv"
 
@@ -27,6 +26,7 @@ type Quiz struct {
 	factsOf [][]int
 	// contexts holds the surroundings in which the past has each of those patterns.
 	contexts map[hitContext]bool
+	held     map[transcript.Piece][]int
 }
 
 // A hitContext is what surrounds a name: its line or, if it is alone on its line, its call.
@@ -53,7 +53,7 @@ type occurrence struct {
 
 // Quiz makes the quiz of a case. floor is that of its past.
 func (b *Builder) Quiz(c *corpus.Case, floor []transcript.Message) *Quiz {
-	q := &Quiz{builder: b, contexts: map[hitContext]bool{}}
+	q := &Quiz{builder: b, contexts: map[hitContext]bool{}, held: map[transcript.Piece][]int{}}
 	if b.matcher.Len() == 0 || len(c.Future)+len(c.Planted)+len(b.questions) == 0 {
 		return q
 	}
@@ -194,6 +194,9 @@ func (q *Quiz) add(f Fact, pattern int32, inPast []occurrence) {
 
 // Grade marks each fact as kept or lost in a compacted conversation, or as recoverable from a drawer.
 func (q *Quiz) Grade(output []transcript.Message, drawer ...transcript.Call) Grades {
+	if len(q.Facts) == 0 {
+		return ""
+	}
 	grades := slices.Repeat([]byte{Lost}, len(q.Facts))
 	for _, call := range drawer {
 		for _, i := range slices.Concat(q.InCall(call)) {
@@ -201,9 +204,13 @@ func (q *Quiz) Grade(output []transcript.Message, drawer ...transcript.Call) Gra
 		}
 	}
 	for piece := range transcript.Pieces(output) {
-		// A summary may have a name anywhere.
-		byHost := piece.Part == transcript.Prose && output[piece.Message].Origin != transcript.Author
-		for i := range q.factsIn(piece, byHost) {
+		var held []int
+		if piece.Part == transcript.Prose && output[piece.Message].Origin != transcript.Author {
+			held = q.find(piece, true) // A summary may have a name anywhere.
+		} else {
+			held = q.Held(piece)
+		}
+		for _, i := range held {
 			grades[i] = Kept
 		}
 	}
@@ -217,25 +224,26 @@ func (q *Quiz) InCall(call transcript.Call) (inInput, inResult []int) {
 	return inInput, inResult
 }
 
-// Held returns, in order, the indexes of the facts in one piece of a pruner's output.
+// Held returns, in order, the indexes of the facts in one piece of a pruner's output. They must not be changed.
+// A name counts only where it stands as it did in a line of the past, so that a list of likely names earns nothing.
 func (q *Quiz) Held(piece transcript.Piece) []int {
-	return slices.Compact(slices.Sorted(q.factsIn(piece, false)))
+	piece.Message = 0 // It differs between outputs, and does not matter.
+	held, done := q.held[piece]
+	if !done && len(q.Facts) > 0 {
+		held = q.find(piece, false)
+		q.held[piece] = held
+	}
+	return held
 }
 
-// factsIn yields the index of a fact for each place where a piece has it. Unless anywhere is set, a name counts
-// only where it stands as it did in a line of the past, so that a list of likely names earns nothing.
-func (q *Quiz) factsIn(piece transcript.Piece, anywhere bool) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		if len(q.Facts) == 0 {
-			return
-		}
-		for _, hit := range q.builder.scan(piece).hits {
-			for _, i := range q.factsOf[hit.Pattern] {
-				counts := anywhere || q.Facts[i].Kind == string(fact.Line) || q.contexts[contextOf(hit, piece)]
-				if counts && !yield(i) {
-					return
-				}
+func (q *Quiz) find(piece transcript.Piece, anywhere bool) (held []int) {
+	for _, hit := range q.builder.scanOutput(piece).hits {
+		for _, i := range q.factsOf[hit.Pattern] {
+			if anywhere || q.Facts[i].Kind == string(fact.Line) || q.contexts[contextOf(hit, piece)] {
+				held = append(held, i)
 			}
 		}
 	}
+	slices.Sort(held)
+	return slices.Compact(held)
 }
