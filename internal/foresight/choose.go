@@ -2,19 +2,11 @@ package foresight
 
 import (
 	"container/heap"
-	"context"
 	"slices"
 
 	"github.com/jevbench/jevbench/internal/fact"
 	"github.com/jevbench/jevbench/strategy"
 )
-
-// Strategy returns the strategy that keeps what the model expects to be needed.
-func Strategy(model *Model, budget strategy.Budget) strategy.Strategy {
-	return strategy.Func(func(ctx context.Context, past *strategy.Past) (*strategy.Result, error) {
-		return model.Plan(past).Strategy(budget).Compact(ctx, past)
-	})
-}
 
 // A Plan is the blocks of a past with the chances of its items. Every budget can share it.
 type Plan struct {
@@ -154,29 +146,20 @@ func (c *choice) fill(spare float32) {
 
 // trim gives up the blocks that were chosen last until the exact size fits.
 func (c *choice) trim(spare int) {
-	sizes := make([]int, len(c.calls))
-	excess := -spare
-	changed := c.order
-	for {
-		measured := map[int]bool{}
-		for _, i := range changed {
-			if call := c.blocks[i].call; !measured[call] {
-				measured[call] = true
-				excess -= sizes[call]
-				sizes[call] = c.size(call)
-				excess += sizes[call]
-			}
+	for len(c.order) > 0 {
+		excess := -spare
+		for call := range c.calls {
+			excess += c.size(call)
 		}
-		if excess <= 0 || len(c.order) == 0 {
+		if excess <= 0 {
 			return
 		}
-		n := len(c.order)
-		for over := float32(excess); over > 0 && n > 0; n-- {
-			last := c.order[n-1]
+		for over := float32(excess); over > 0 && len(c.order) > 0; {
+			last := c.order[len(c.order)-1]
+			c.order = c.order[:len(c.order)-1]
 			c.kept[last] = false
 			over -= c.blocks[last].tokens + 1
 		}
-		c.order, changed = c.order[:n], c.order[n:]
 	}
 }
 

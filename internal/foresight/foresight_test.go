@@ -45,7 +45,7 @@ func requireExcerpt(t *testing.T, original, text string) {
 func TestAnAgentCouldGoOnFromTheOutput(t *testing.T) {
 	for n, budget := range []strategy.Budget{0.03, 0.1, 0.1, 0.4, 0.9} {
 		past := pastOf(150, n)
-		result, err := foresight.Strategy(foresight.Default(), budget).Compact(t.Context(), past)
+		result, err := foresight.Default().Plan(past).Strategy(budget).Compact(t.Context(), past)
 		require.NoError(t, err)
 		size := past.Meter.Size(result.Messages).Tokens
 		assert.LessOrEqual(t, size, past.Limit(budget))
@@ -99,7 +99,8 @@ func BenchmarkCompact(b *testing.B) {
 		}
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				_, err := foresight.Strategy(foresight.Default(), 0.1).Compact(b.Context(), strategy.NewPast(past.Messages[:n], &estimator.Meter{}))
+				fresh := strategy.NewPast(past.Messages[:n], &estimator.Meter{})
+				_, err := foresight.Default().Plan(fresh).Strategy(0.1).Compact(b.Context(), fresh)
 				require.NoError(b, err)
 			}
 		})

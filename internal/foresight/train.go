@@ -3,6 +3,8 @@ package foresight
 import (
 	"math"
 	"math/rand/v2"
+
+	"github.com/jevbench/jevbench/internal/list"
 )
 
 // An Example is one item of one past, with whether it turned out to be needed.
@@ -14,19 +16,13 @@ type Example struct {
 
 // Train fits a model. The same examples and seed give the same weights.
 func Train(examples []Example, seed uint64) *Model {
-	var names, lines []*Example
-	for i := range examples {
-		if e := &examples[i]; e.IsLine {
-			lines = append(lines, e)
-		} else {
-			names = append(names, e)
-		}
-	}
+	names := list.Filter(examples, func(e Example) bool { return !e.IsLine })
+	lines := list.Filter(examples, func(e Example) bool { return e.IsLine })
 	return &Model{Version: ModelVersion, Names: fit(names, seed), Lines: fit(lines, seed)}
 }
 
 // fit minimises the weighted log loss by stochastic gradient descent.
-func fit(examples []*Example, seed uint64) Network {
+func fit(examples []Example, seed uint64) Network {
 	const epochs, firstRate, decay = 20, 0.02, 0.0003
 	random := rand.New(rand.NewPCG(seed, 1))
 	n := Network{Bias: -8}

@@ -97,11 +97,9 @@ func (u *Usage) fieldsOf(piece transcript.Piece) []field {
 	if piece.Part != transcript.Input {
 		return []field{{Text: u.texts.WithMentions(piece.Text)}}
 	}
-	var fields []field
-	for _, value := range u.texts.Values(piece.Text) {
-		fields = append(fields, field{u.texts.WithMentions(value.Text), value})
-	}
-	return fields
+	return list.Map(u.texts.Values(piece.Text), func(value jstext.StringValue) field {
+		return field{u.texts.WithMentions(value.Text), value}
+	})
 }
 
 // addPiece takes in the next piece of the past. c is the candidate that it belongs to, or nil.

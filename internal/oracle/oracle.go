@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/jevbench/jevbench/internal/foresight"
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/stub"
 	"github.com/jevbench/jevbench/jev"
@@ -26,12 +27,11 @@ type offer struct {
 // offers returns, for each candidate that holds an at-risk fact, an offer of the
 // whole call and, if its input holds one, of the input alone.
 func offers(quiz *recall.Quiz, candidates []strategy.Candidate) (all []offer) {
-	atRisk := func(facts []int) []int {
-		return slices.DeleteFunc(slices.Clone(facts), func(i int) bool { return !quiz.Facts[i].AtRisk })
-	}
+	atRisk := func(i int) bool { return quiz.Facts[i].AtRisk }
 	for i, c := range candidates {
 		inInput, inResult := quiz.InCall(c.Call)
-		inInput, inResult = atRisk(inInput), atRisk(inResult)
+		inInput = list.Filter(inInput, atRisk)
+		inResult = list.Filter(inResult, atRisk)
 		if len(inInput) > 0 {
 			all = append(all, offer{candidate: i, tokens: c.InputTokens, facts: inInput})
 		}
@@ -103,12 +103,9 @@ func Asker(quiz *recall.Quiz, past *strategy.Past) jev.Asker {
 				scores[question{id, true}] = score
 			}
 		}
-		var needed []offer
-		for _, o := range offers(quiz, candidates) {
-			if !o.whole || o.inResult {
-				needed = append(needed, o)
-				raise(o, 0.5)
-			}
+		needed := list.Filter(offers(quiz, candidates), func(o offer) bool { return !o.whole || o.inResult })
+		for _, o := range needed {
+			raise(o, 0.5)
 		}
 		rank := 0.0
 		choose(quiz, needed, func(o offer) bool {
@@ -123,13 +120,8 @@ func Asker(quiz *recall.Quiz, past *strategy.Past) jev.Asker {
 
 // Needed returns the chances that hindsight gives: 1 for each at-risk fact that the agent went on to write.
 func Needed(quiz *recall.Quiz, usage *foresight.Usage) foresight.Chances {
-	var needed []string
-	for _, f := range quiz.Facts {
-		if f.AtRisk && f.Source == recall.Hindsight {
-			needed = append(needed, f.Text)
-		}
-	}
-	return usage.Certain(needed)
+	needed := list.Filter(quiz.Facts, func(f recall.Fact) bool { return f.AtRisk && f.Source == recall.Hindsight })
+	return usage.Certain(list.Map(needed, func(f recall.Fact) string { return f.Text }))
 }
 
 // Blocks is foresight with hindsight in place of its model, and so its ceiling.

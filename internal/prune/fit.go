@@ -65,6 +65,9 @@ func (s *state) collapse(e *entry) {
 }
 
 func (s *state) compactCalls(e *entry) {
+	for i := range e.calls {
+		e.calls[i].line = s.oneLine(&e.calls[i])
+	}
 	if len(e.calls) > 0 {
 		e.oneLine = true
 		s.stripped[e.index] = true

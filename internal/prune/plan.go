@@ -41,6 +41,8 @@ type Call struct {
 	Asked, Small bool
 	// Stripped is set if fitting left Jev only one line of the call, or took away the text before it.
 	Stripped bool
+
+	line string // its one-line form, once fitting has come to that
 }
 
 func (c *Call) status() string {
@@ -69,9 +71,9 @@ type Plan struct {
 
 // Prepare pairs the calls of messages, fits the state and batches the questions.
 func Prepare(messages []transcript.Message, opts engine.AskOptions) (*Plan, error) {
-	pairing := pairing.Pair(messages)
-	paired := pairing.CallsPinning(opts.PreserveRecentMessages)
-	plan := &Plan{Messages: messages, Calls: make([]Call, len(paired)), pairing: pairing, options: opts, chars: transcript.Chars(messages)}
+	plan := &Plan{Messages: messages, pairing: pairing.Pair(messages), options: opts, chars: transcript.Chars(messages)}
+	paired := plan.pairing.CallsPinning(opts.PreserveRecentMessages)
+	plan.Calls = make([]Call, len(paired))
 	for i, call := range paired {
 		plan.Calls[i] = newCall(&opts, call, i+1)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -83,10 +84,7 @@ type Criterion struct{ Answer, Meaning string }
 
 // RawQuestion returns the JSON of a question that has criteria.
 func RawQuestion(kind, instructions string, criteria ...Criterion) string {
-	members := make([]jstext.Member, len(criteria))
-	for i, c := range criteria {
-		members[i] = jstext.Member{Key: c.Answer, Value: jstext.Quote(c.Meaning)}
-	}
+	members := list.Map(criteria, func(c Criterion) jstext.Member { return jstext.Member{Key: c.Answer, Value: jstext.Quote(c.Meaning)} })
 	return jstext.Object(
 		jstext.Member{Key: "type", Value: jstext.Quote(kind)},
 		jstext.Member{Key: "instructions", Value: jstext.Quote(instructions)},

@@ -8,6 +8,7 @@ import (
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -20,6 +21,7 @@ type entry struct {
 	pinned bool
 	// oneLine is set once the calls are in their shortest form.
 	oneLine bool
+	// removed is set once the entry no longer counts.
 	removed bool
 
 	json   string
@@ -63,10 +65,7 @@ func newState(messages []transcript.Message, calls []Call, opts engine.AskOption
 
 // JSON returns the state as it is sent.
 func (s *state) JSON() string {
-	entries := make([]string, len(s.entries))
-	for i, e := range s.entries {
-		entries[i] = e.json
-	}
+	entries := list.Map(s.entries, func(e *entry) string { return e.json })
 	return s.opening + strings.Join(entries, ",") + "]}"
 }
 
@@ -97,7 +96,7 @@ func (s *state) update(e *entry) {
 		b = append(b, separator...)
 		separator = ","
 		if e.oneLine {
-			b = jstext.AppendQuote(b, s.oneLine(&e.calls[i]))
+			b = jstext.AppendQuote(b, e.calls[i].line)
 		} else {
 			b = s.appendStructured(b, &e.calls[i])
 		}
@@ -163,10 +162,7 @@ func goal(messages []transcript.Message, opts engine.AskOptions) string {
 	if opts.Goal != "" {
 		return opts.Goal
 	}
-	var prompts []string
-	for _, i := range lastThree(messages, isUserText) {
-		prompts = append(prompts, truncate(opts.Wording, messages[i].Text, 500))
-	}
+	prompts := list.Map(lastThree(messages, isUserText), func(i int) string { return truncate(opts.Wording, messages[i].Text, 500) })
 	return strings.Join(prompts, "\n")
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/fact"
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -51,6 +52,7 @@ func NewBuilder(cases []corpus.Case, questions []Question, texts *fact.Index) *B
 			b.pattern(answer)
 		}
 	}
+	addPattern := func(c fact.Candidate) candidate { return candidate{c, b.matcher.Add(c.Text)} }
 	for i := range cases {
 		for _, planted := range cases[i].Planted {
 			b.pattern(planted.Answer)
@@ -59,11 +61,7 @@ func NewBuilder(cases []corpus.Case, questions []Question, texts *fact.Index) *B
 			if _, done := b.written[keyOf(piece)]; done || !byAgent(piece, m) {
 				continue
 			}
-			var candidates []candidate
-			for _, c := range candidatesIn(piece, m) {
-				candidates = append(candidates, candidate{c, b.matcher.Add(c.Text)})
-			}
-			b.written[keyOf(piece)] = candidates
+			b.written[keyOf(piece)] = list.Map(candidatesIn(piece, m), addPattern)
 		}
 	}
 	return b
@@ -115,7 +113,7 @@ func (b *Builder) scan(piece transcript.Piece) scan {
 	return s
 }
 
-// scanOutput is scan for a piece that a strategy may have made. Nobody else will want its lines, so they stay out of the index.
+// scanOutput is scan for a piece that a strategy may have made. Only the quiz needs its lines, so they stay out of the index.
 func (b *Builder) scanOutput(piece transcript.Piece) scan {
 	s, done := b.scanned[keyOf(piece)]
 	if !done {

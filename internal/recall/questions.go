@@ -10,6 +10,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/jevbench/jevbench/internal/fact"
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/suggest"
 	"github.com/jevbench/jevbench/internal/textfile"
 )
@@ -68,5 +69,5 @@ func ParseQuestions(text []byte, name string) ([]Question, error) {
 
 // QuestionsFor returns the questions that may be asked of one transcript. isNamed reports whether it has a name.
 func QuestionsFor(questions []Question, isNamed func(string) bool) []Question {
-	return slices.DeleteFunc(slices.Clone(questions), func(q Question) bool { return q.Transcript != "" && !isNamed(q.Transcript) })
+	return list.Filter(questions, func(q Question) bool { return q.Transcript == "" || isNamed(q.Transcript) })
 }

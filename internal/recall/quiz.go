@@ -6,6 +6,7 @@ import (
 
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/fact"
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -165,10 +166,7 @@ func isFromPast(candidates []candidate, i int, inPast []occurrence) bool {
 
 // addQuestion adds a fact if the past holds any of its answers.
 func (q *Quiz) addQuestion(traits Traits, question string, answers []string, inPast []occurrence) {
-	var patterns []int32
-	for _, answer := range answers {
-		patterns = append(patterns, q.builder.pattern(answer))
-	}
+	patterns := list.Map(answers, q.builder.pattern)
 	found := slices.IndexFunc(patterns, func(pattern int32) bool { return pattern >= 0 && inPast[pattern].found })
 	if found < 0 {
 		return

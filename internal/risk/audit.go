@@ -2,6 +2,7 @@ package risk
 
 import (
 	"github.com/jevbench/jevbench/internal/fact"
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/pairing"
 	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/transcript"
@@ -40,7 +41,7 @@ func NewAuditor(past *pairing.Index, future []transcript.Message, planted []tran
 		replacements:  findReplacements(past.Calls, effects, planted),
 		dueForEdit:    findDueFiles(effects, future, texts),
 		replyGroups:   replyGroups(past.Messages),
-		emptyMessages: countEmpty(past.Messages),
+		emptyMessages: len(list.Filter(past.Messages, func(m transcript.Message) bool { return m.IsEmpty() })),
 		splitState:    map[*prune.Plan]bool{},
 	}
 }

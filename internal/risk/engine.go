@@ -6,6 +6,7 @@ import (
 
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -79,12 +80,8 @@ func UnusedOutcomes(stats ...*prune.Stats) []Finding {
 		cut += s.ResultsDropped
 		deleted += s.CallsDropped
 	}
-	var unused []string
-	for i, n := range []int{kept, cut, deleted} {
-		if n == 0 {
-			unused = append(unused, [...]string{"kept whole", "cut", "deleted"}[i])
-		}
-	}
+	counts := map[string]int{"kept whole": kept, "cut": cut, "deleted": deleted}
+	unused := list.Filter([]string{"kept whole", "cut", "deleted"}, func(outcome string) bool { return counts[outcome] == 0 })
 	if kept+cut+deleted == 0 || len(unused) == 0 {
 		return nil
 	}

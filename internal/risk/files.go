@@ -8,6 +8,7 @@ import (
 
 	"github.com/jevbench/jevbench/internal/fact"
 	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/toolinput"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -67,10 +68,7 @@ func effectOf(call transcript.Call, texts *fact.Index) effect {
 
 // paths returns the distinct paths of the files.
 func (e *effect) paths() []string {
-	var paths []string
-	for _, file := range e.files {
-		paths = append(paths, file.path)
-	}
+	paths := list.Map(e.files, func(file fileUse) string { return file.path })
 	slices.Sort(paths)
 	return slices.Compact(paths)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/jevbench/jevbench/internal/fact"
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -49,15 +50,11 @@ func findRepeats(calls []transcript.Call) (found []replacement) {
 	}
 	for _, repeats := range groupCalls(len(calls), inputOf) {
 		last := calls[repeats.calls[len(repeats.calls)-1]]
-		r := replacement{detail: "a repeated " + last.Use.Tool + " call"}
-		for _, i := range repeats.calls {
-			if calls[i].Result.Text == last.Result.Text {
-				r.fresh = append(r.fresh, i)
-			} else {
-				r.stale = append(r.stale, i)
-			}
-		}
-		found = append(found, r)
+		found = append(found, replacement{
+			stale:  list.Filter(repeats.calls, func(i int) bool { return calls[i].Result.Text != last.Result.Text }),
+			fresh:  list.Filter(repeats.calls, func(i int) bool { return calls[i].Result.Text == last.Result.Text }),
+			detail: "a repeated " + last.Use.Tool + " call",
+		})
 	}
 	return found
 }
@@ -65,7 +62,7 @@ func findRepeats(calls []transcript.Call) (found []replacement) {
 // findSuperseded finds the results that have the earlier value of a planted fact.
 func findSuperseded(calls []transcript.Call, planted []transcript.Planted) (found []replacement) {
 	var matcher fact.Matcher
-	planted = slices.DeleteFunc(slices.Clone(planted), func(p transcript.Planted) bool { return fact.Normalise(p.Stale) == "" })
+	planted = list.Filter(planted, func(p transcript.Planted) bool { return fact.Normalise(p.Stale) != "" })
 	if len(planted) == 0 {
 		return nil
 	}

@@ -65,12 +65,3 @@ func (a *audit) checkMessages() {
 		}
 	}
 }
-
-func countEmpty(messages []transcript.Message) (n int) {
-	for i := range messages {
-		if messages[i].IsEmpty() {
-			n++
-		}
-	}
-	return n
-}

@@ -3,6 +3,8 @@
 package foresight
 
 import (
+	"context"
+
 	"github.com/jevbench/jevbench/internal/foresight"
 	"github.com/jevbench/jevbench/strategy"
 )
@@ -18,5 +20,7 @@ func ParseModel(data []byte) (*Model, error) { return foresight.ParseModel(data)
 
 // Strategy returns the strategy that spends a budget on what the model expects to be needed.
 func Strategy(model *Model, budget strategy.Budget) strategy.Strategy {
-	return foresight.Strategy(model, budget)
+	return strategy.Func(func(ctx context.Context, past *strategy.Past) (*strategy.Result, error) {
+		return model.Plan(past).Strategy(budget).Compact(ctx, past)
+	})
 }
