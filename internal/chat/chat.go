@@ -12,7 +12,7 @@ type Prompt struct {
 	Text string
 	// Uncut yields the whole texts that it was made from, in which to look for secrets.
 	Uncut iter.Seq[string]
-	// Check says what is wrong with a reply that is of no use, which is then a failure and is not kept.
+	// Check returns an error if a reply is of no use. That reply counts as a failure, and is not kept.
 	Check func(reply string) error
 }
 
@@ -34,13 +34,13 @@ type Model interface {
 	Complete(ctx context.Context, prompt Prompt) (*Reply, error)
 }
 
-// A Service is a model as it is reached, with nothing masked or recorded.
+// A Service sends a text to a model exactly as it is. A [Recorder] adds masking, limits and a recording.
 type Service interface {
 	// Name identifies the model, and Address says where a prompt goes.
 	Name() string
 	Address() string
 	// Payload is exactly what Send would send.
 	Payload(text string) string
-	// Send returns a reply beside an error if that was paid for but is not whole.
+	// Send returns both a reply and an error if the reply was paid for, but is incomplete.
 	Send(ctx context.Context, text string) (*Reply, error)
 }

@@ -35,10 +35,11 @@ func (c *Command) Payload(text string) string { return text }
 // Send runs the program once.
 func (c *Command) Send(ctx context.Context, text string) (*Reply, error) {
 	// Once started it is paid for, so its reply is awaited even if the run is ending.
-	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), c.Timeout, fmt.Errorf("%s gave no reply in %s", c.Words[0], c.Timeout))
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.Timeout)
 	defer cancel()
-	p, output := child.New(c.Words, c.Hidden), &strings.Builder{}
-	p.Stdin, p.Stdout = strings.NewReader(text), output
+	var output strings.Builder
+	p := child.New(c.Words, c.Hidden)
+	p.Stdin, p.Stdout = strings.NewReader(text), &output
 	start := time.Now()
 	if err := p.StartInEmptyFolder(); err != nil {
 		return nil, fatal.Wrap(err)
@@ -47,7 +48,7 @@ func (c *Command) Send(ctx context.Context, text string) (*Reply, error) {
 	defer context.AfterFunc(ctx, p.Kill)()
 	switch err := p.Wait(); {
 	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
+		return nil, fmt.Errorf("%s gave no reply in %s", c.Words[0], c.Timeout)
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		// It was given masked text, so what it quotes is masked too.
 		return nil, fmt.Errorf("%s failed (%w): %s", c.Words[0], err, remote.Scrub(p.Stderr.Take(), ""))

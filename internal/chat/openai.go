@@ -42,7 +42,8 @@ func NewEndpoint(model, baseURL string, timeout time.Duration, perSecond float64
 	u.Path = cmp.Or(strings.TrimSuffix(u.Path, "/chat/completions"), "/v1")
 	key := strings.TrimSpace(getenv(KeyVariable))
 	config := openai.DefaultConfig(key)
-	config.BaseURL, config.HTTPClient = u.String(), usageReader{remote.NewClient(timeout, perSecond)}
+	config.BaseURL = u.String()
+	config.HTTPClient = usageReader{remote.NewClient(timeout, perSecond)}
 	return &Endpoint{u, model, key, openai.NewClientWithConfig(config)}, remote.CheckKey(u, key)
 }
 
@@ -55,7 +56,8 @@ func (e *Endpoint) Address() string { return e.URL.String() + "/chat/completions
 func (e *Endpoint) serviceID() string { return digest.Of(e.Address()) }
 
 func (e *Endpoint) request(text string) openai.ChatCompletionRequest {
-	return openai.ChatCompletionRequest{Model: e.model, Messages: []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleUser, Content: text}}}
+	messages := []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleUser, Content: text}}
+	return openai.ChatCompletionRequest{Model: e.model, Messages: messages}
 }
 
 // Payload is the request's body.
@@ -121,7 +123,9 @@ func checkFinished(choice *openai.ChatCompletionChoice) error {
 func (e *Endpoint) explain(ctx context.Context, err error) error {
 	status, message := 0, ""
 	if api, ok := errors.AsType[*openai.APIError](err); ok {
-		if status, message = api.HTTPStatusCode, remote.Scrub(api.Message, e.key); api.Code == "insufficient_quota" {
+		status = api.HTTPStatusCode
+		message = remote.Scrub(api.Message, e.key)
+		if api.Code == "insufficient_quota" {
 			status = http.StatusPaymentRequired
 		}
 	} else if request, ok := errors.AsType[*openai.RequestError](err); ok {

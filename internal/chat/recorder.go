@@ -4,108 +4,138 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"sync"
-	"sync/atomic"
+	"iter"
 
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/digest"
+	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/price"
-	"github.com/jevbench/jevbench/internal/remote"
+	"github.com/jevbench/jevbench/internal/recorder"
 )
 
 // The length of a reply is unknown until it comes. These are in tokens.
 const (
-	// UsualReply is assumed in a dry run, and of an attempt that timed out.
-	UsualReply = 2000
+	// usualReply is assumed in a dry run, and of an attempt that timed out.
+	usualReply = 2000
 	// longestReply must be affordable before a prompt is sent.
 	longestReply = 8000
 )
 
-// A Recorder masks secrets, asks a service within the limits, and records before it returns.
+// A Recorder is a live model. It pays only for a prompt that the same service has not replied to before.
 type Recorder struct {
-	Recording *Recording
-	Service   Service
-	Outlet    *remote.Outlet
-	// Rate is charged unless the service reports a cost.
-	Rate price.Rate
-
-	reused atomic.Bool
+	recorder.Recorder[entry, Reply]
+	replies *Recording
+	service Service
+	rate    price.Rate
 }
 
-// HasReused reports whether any reply that it gave was recorded by an earlier run.
-func (r *Recorder) HasReused() bool { return r.reused.Load() }
-
-// serviceID is the same in two runs only if they ask at the same URL. Nothing can show that a command
-// is still what it was, since any file or variable may change what it does, so it has a new id in each run.
-func (r *Recorder) serviceID() string {
-	if endpoint, ok := r.Service.(*Endpoint); ok {
-		return endpoint.serviceID()
-	}
-	return r.Recording.runID
+// NewRecorder returns the model behind a service. rate is charged unless the service reports a cost.
+func NewRecorder(recording *Recording, service Service, rate price.Rate, options *recorder.Options) *Recorder {
+	r := &Recorder{replies: recording, service: service, rate: rate}
+	r.Recording = recording.Recording
+	r.Options = options
+	return r
 }
 
-// Complete pays only for a prompt that the recording has no reply to from the same service.
+// Complete returns the model's reply to a prompt.
 func (r *Recorder) Complete(ctx context.Context, prompt Prompt) (*Reply, error) {
-	e := &entry{Service: r.serviceID(), Model: digest.Of(r.Service.Name()), Prompt: digest.Of(prompt.Text)}
-	lock, _ := r.Recording.inFlight.LoadOrStore(e.Service+e.Model+e.Prompt, &sync.Mutex{})
-	lock.(*sync.Mutex).Lock()
-	defer lock.(*sync.Mutex).Unlock()
-	if known := r.Recording.reusable(e, r.Outlet.ReuseAny); known != nil {
-		if reply, err := known.answer(prompt); err == nil {
-			if known.earlier {
-				r.reused.Store(true)
-			}
-			return reply, r.Recording.reuse(known)
-		}
+	// Any file or variable may change what a command does, so it counts as a new service in each run.
+	e := &entry{Service: r.replies.runID, Model: digest.Of(r.service.Name()), Prompt: digest.Of(prompt.Text)}
+	if endpoint, ok := r.service.(*Endpoint); ok {
+		e.Service = endpoint.serviceID()
 	}
-
-	found := map[int]bool{}
-	text := r.Outlet.Secrets.ForRequest(ctx, prompt.Uncut).Mask(prompt.Text, found)
-	e.Secrets = len(found)
-	if r.Outlet.DryRun != nil {
-		tokens := estimator.O200k(text)
-		r.Outlet.DryRun.Add(remote.Planned{
-			To: r.Service.Address(), Payload: r.Service.Payload(text), Secrets: e.Secrets,
-			Tokens: tokens, OutputTokens: UsualReply, Cost: r.Rate.Cost(tokens, UsualReply),
-		})
-		return &Reply{Text: "1: UNKNOWN"}, nil
-	}
-	return r.sendAndRecord(ctx, prompt, text, e)
+	return r.Do(ctx, &call{Recorder: r, prompt: prompt, entry: e})
 }
 
-// sendAndRecord sends text, which is the prompt with its secrets masked, and completes e.
-func (r *Recorder) sendAndRecord(ctx context.Context, prompt Prompt, text string, e *entry) (*Reply, error) {
-	tokens := estimator.O200k(text)
-	var sendErr error
-	// Other tokenizers count up to half as many again.
-	err := r.Outlet.Gate.Do(ctx, r.Rate.Cost(tokens*3/2, longestReply), func() (float64, error) {
-		timeOuts := 0
-		var reply *Reply
-		reply, sendErr = r.Service.Send(remote.CountingTimeOuts(ctx, &timeOuts), text)
-		if sendErr == nil {
-			e.Reply, sendErr = accept(prompt, tokens, reply)
-		}
-		return float64(timeOuts)*r.Rate.Cost(tokens, UsualReply) + r.cost(reply, tokens), sendErr
-	})
-	if err != nil || sendErr != nil && ctx.Err() != nil {
-		return nil, cmp.Or(err, sendErr)
-	}
-	if err := r.Recording.record(e, r.Outlet.ReuseAny); err != nil {
-		return nil, err
-	}
-	if sendErr != nil {
-		return nil, fmt.Errorf("the model failed: %w", sendErr)
-	}
-	return e.Reply, nil
+// A call is a prompt to a model, as a [recorder.Call].
+type call struct {
+	*Recorder
+	prompt Prompt
+	entry  *entry
+	// text is the prompt once masked, and tokens its size by o200k.
+	text   string
+	tokens int
+	// reply is what the service sent back, which is paid for even if err says that it is of no use.
+	reply *Reply
+	err   error
 }
 
-// cost returns the dollars paid for a reply, which may be nil, to a prompt of so many tokens.
-func (r *Recorder) cost(reply *Reply, tokens int) float64 {
+func (c *call) Key() string { return c.entry.Service + c.entry.Model + c.entry.Prompt }
+
+func (c *call) LookUp(use func(*entry)) (*Reply, error) {
+	e := c.replies.reusable(c.entry, c.Options.ReuseAny)
+	if e == nil {
+		return nil, nil
+	}
+	reply, err := e.answer(c.prompt)
+	if err != nil {
+		return nil, nil //nolint:nilerr // A recorded reply that is of no use is asked for again.
+	}
+	use(e)
+	if c.Options.DryRun != nil || c.replies.replayed(e.Model, e.Prompt) == e {
+		return reply, nil
+	}
+	// Another service has answered since. The entry is appended again, so that a replay gives what this run gave.
+	c.replies.add(e)
+	return reply, c.replies.Append(e)
+}
+
+func (c *call) Texts() iter.Seq[string] { return c.prompt.Uncut }
+
+func (c *call) Mask(mask func(string) string) {
+	c.text = mask(c.prompt.Text)
+	c.tokens = estimator.O200k(c.text)
+}
+
+func (c *call) Plan() (recorder.Planned, *Reply) {
+	planned := recorder.Planned{
+		To: c.service.Address(), Payload: c.service.Payload(c.text),
+		Tokens: c.tokens, OutputTokens: usualReply, Cost: c.rate.Cost(c.tokens, usualReply),
+	}
+	return planned, &Reply{Text: "1: UNKNOWN"}
+}
+
+// MaxCost allows for tokenizers that count up to half as many tokens again as o200k.
+func (c *call) MaxCost(context.Context) float64 { return c.rate.Cost(c.tokens*3/2, longestReply) }
+
+func (c *call) Send(ctx context.Context) error {
+	c.reply, c.err = c.service.Send(ctx, c.text)
+	if c.err == nil {
+		c.entry.Reply, c.err = accept(c.prompt, c.tokens, c.reply)
+	}
+	return c.err
+}
+
+func (c *call) Cost(_ context.Context, timeOuts int) float64 {
+	cost := float64(timeOuts) * c.rate.Cost(c.tokens, usualReply)
 	switch {
-	case reply == nil:
-		return 0
-	case reply.Cost != nil:
-		return *reply.Cost
+	case c.reply == nil:
+		return cost
+	case c.reply.Cost != nil:
+		return cost + *c.reply.Cost
 	}
-	return r.Rate.Cost(cmp.Or(reply.InputTokens, tokens), cmp.Or(reply.OutputTokens, estimator.O200k(reply.Text)))
+	return cost + c.rate.Cost(cmp.Or(c.reply.InputTokens, c.tokens), cmp.Or(c.reply.OutputTokens, estimator.O200k(c.reply.Text)))
+}
+
+func (c *call) Add(secrets int) (*entry, error) {
+	e := c.entry
+	e.Secrets = secrets
+	if c.Options.ReuseAny && !c.replies.isOfNewestVersion(e) {
+		// --reuse takes every service for the same one, so they must all have one version.
+		// The reply is kept under the service that it was taken for, where it hides no other from a replay.
+		for from, version := range c.replies.versions {
+			if from.model == e.Model && version == c.replies.newest[e.Model] {
+				e.Service = from.service
+			}
+		}
+	}
+	version := c.replies.add(e)
+	switch {
+	case c.err != nil:
+		return e, fmt.Errorf("the model failed: %w", c.err)
+	case version != e.Reply.Version:
+		return e, fatal.Errorf("%s has replies from %s, but %s has now answered, and versions are never pooled; "+
+			"name a new file with --record", c.replies.Path, version, e.Reply.Version)
+	}
+	return e, nil
 }

@@ -4,20 +4,20 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
-	"io/fs"
 	"slices"
-	"sync"
 
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/digest"
-	"github.com/jevbench/jevbench/internal/fatal"
-	"github.com/jevbench/jevbench/internal/remote"
+	"github.com/jevbench/jevbench/internal/recorder"
 )
 
 // Replies quote transcripts, so only their owner may read the file.
-var format = remote.JournalFormat[entry]{Name: "jevbench_private_recording", Version: 1, Mode: 0o600}
+var format = recorder.Format[entry]{Name: "jevbench_private_recording", Mode: 0o600, Load: func(e *entry) error {
+	e.earlier = true
+	return nil
+}}
 
-// An entry is one reply, or one failure, filed under hashes of its service, its model and its prompt before masking.
+// An entry is one reply, or one failure. Service, Model and Prompt are hashes. The prompt's is taken before masking.
 type entry struct {
 	// Service is empty in an entry of the first release.
 	Service string `json:"service,omitzero"`
@@ -30,6 +30,11 @@ type entry struct {
 	earlier bool
 }
 
+// Use describes an entry that has a reply, for a run's provenance.
+func (e entry) Use() recorder.Use {
+	return recorder.Use{Version: e.Reply.Version, Hash: digest.Of(e.Prompt + e.Reply.Text), Secrets: e.Secrets, Reused: e.earlier}
+}
+
 // answer returns the entry's reply to its prompt.
 func (e *entry) answer(prompt Prompt) (*Reply, error) {
 	switch {
@@ -37,7 +42,7 @@ func (e *entry) answer(prompt Prompt) (*Reply, error) {
 		return nil, errors.New("the model failed, as recorded")
 	case e.Service != "":
 		return e.Reply, nil
-	// The first release recorded replies as they came, so they are judged now. Masking changed a prompt's size.
+	// The first release recorded replies unchecked, so they are checked now. The size of a masked prompt is unknown.
 	case e.Secrets > 0:
 		return accept(prompt, 0, e.Reply)
 	}
@@ -47,51 +52,38 @@ func (e *entry) answer(prompt Prompt) (*Reply, error) {
 // A source is one model at one service.
 type source struct{ service, model string }
 
-// A Recording holds what models said. It is safe for concurrent use.
+// A Recording indexes what models said.
 type Recording struct {
-	Path    string
-	journal *remote.Journal[entry]
+	*recorder.Recording[entry]
 	// runID is drawn afresh each time that the recording is opened.
 	runID string
 
-	mu       sync.Mutex
 	byPrompt map[string][]*entry
 	// versions has the version that answered first for each source, and newest the one that answered last for each model.
 	versions map[source]string
 	newest   map[string]string
-	used     map[*entry]bool
-	inFlight sync.Map // the hashes of an entry → *sync.Mutex
 }
 
-// Open reads the recording at path. If it is writable, it need not exist.
-func Open(path string, writable, dryRun bool) (r *Recording, err error) {
-	r = &Recording{
-		Path: path, runID: digest.Of(rand.Text()),
-		byPrompt: map[string][]*entry{}, versions: map[source]string{}, newest: map[string]string{}, used: map[*entry]bool{},
+// Read reads a recording for replay.
+func Read(path string) (*Recording, error) { return newRecording(format.Read(path)) }
+
+// Open opens a recording for a live run. The file need not exist.
+func Open(path string, options *recorder.Options) (*Recording, error) {
+	return newRecording(format.Open(path, options))
+}
+
+func newRecording(file *recorder.Recording[entry], err error) (*Recording, error) {
+	if err != nil {
+		return nil, err
 	}
-	load := func(e *entry) error {
-		e.earlier = true
+	r := &Recording{file, digest.Of(rand.Text()), map[string][]*entry{}, map[source]string{}, map[string]string{}}
+	for _, e := range file.Earlier {
 		r.add(e)
-		return nil
 	}
-	if writable && !dryRun {
-		r.journal, err = format.Open(path, load)
-	} else if err = format.Read(path, load); writable && errors.Is(err, fs.ErrNotExist) {
-		err = nil
-	}
-	return r, err
+	return r, nil
 }
 
-// Close releases the file.
-func (r *Recording) Close() error {
-	if r.journal == nil {
-		return nil
-	}
-	return r.journal.Close()
-}
-
-// add files an entry unless another version answered first for its source, and returns the version that counts.
-// The caller holds the lock.
+// add indexes an entry, unless another version answered first for its source. It returns the version that counts.
 func (r *Recording) add(e *entry) (version string) {
 	if e.Reply != nil {
 		from := source{e.Service, e.Model}
@@ -106,70 +98,23 @@ func (r *Recording) add(e *entry) (version string) {
 	return version
 }
 
-// record appends what a service has just said. Its error is fatal. If fromAny
-// is set, the run takes every service for the same one, so they must all have one version.
-func (r *Recording) record(e *entry, fromAny bool) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if fromAny && !r.isOfNewestVersion(e) {
-		// The reply is kept under the service that it was taken for, where it hides no other from a replay.
-		for from, version := range r.versions {
-			if from.model == e.Model && version == r.newest[e.Model] {
-				e.Service = from.service
-			}
-		}
-	}
-	if err := r.journal.Append(e); err != nil {
-		return err
-	}
-	version := r.add(e)
-	if e.Reply == nil {
-		return nil
-	}
-	if version != e.Reply.Version {
-		return fatal.Errorf("%s has replies from %s, but %s has now answered, and versions are never pooled; name a new file with --record",
-			r.Path, version, e.Reply.Version)
-	}
-	r.used[e] = true
-	return nil
-}
-
 // reusable returns the entry that can stand for wanted, or nil. It is from the same service unless fromAny is set.
 func (r *Recording) reusable(wanted *entry, fromAny bool) *entry {
-	r.mu.Lock()
-	defer r.mu.Unlock()
 	entries := r.byPrompt[wanted.Prompt]
 	for _, e := range entries {
 		if e.Service == wanted.Service && e.Model == wanted.Model && e.Reply != nil {
 			return e
 		}
 	}
-	if !fromAny {
-		return nil
-	}
 	for _, e := range slices.Backward(entries) {
-		if e.Model == wanted.Model && e.Reply != nil && r.isOfNewestVersion(e) {
+		if fromAny && e.Model == wanted.Model && e.Reply != nil && r.isOfNewestVersion(e) {
 			return e
 		}
 	}
 	return nil
 }
 
-// reuse notes that a live run gave a recorded reply. If another service has
-// answered since, the entry is appended again, so that a replay gives what this run gave.
-func (r *Recording) reuse(e *entry) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.used[e] = true
-	if r.journal == nil || r.replayed(e.Model, e.Prompt) == e {
-		return nil
-	}
-	r.add(e)
-	return r.journal.Append(e)
-}
-
-// replayed returns the entry that a replay gives, or nil: the first reply of the service that
-// was asked last, or else its failure. The caller holds the lock.
+// replayed returns the entry that a replay gives, or nil: the first reply of the service that was asked last, or else its failure.
 func (r *Recording) replayed(model, prompt string) *entry {
 	var found *entry
 	for _, e := range r.byPrompt[prompt] {
@@ -186,22 +131,4 @@ func (r *Recording) replayed(model, prompt string) *entry {
 // isOfNewestVersion keeps the replies of two versions of a model from being pooled. A failure has no version, and passes.
 func (r *Recording) isOfNewestVersion(e *entry) bool {
 	return e.Reply == nil || e.Reply.Version == r.newest[e.Model]
-}
-
-// A Use describes a reply that was given, without quoting it.
-type Use struct {
-	Version, Hash string
-	Secrets       int
-	// Reused is set if a live run took the reply from an earlier run.
-	Reused bool
-}
-
-// Used returns one for each reply that has been given.
-func (r *Recording) Used() (uses []Use) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for e := range r.used {
-		uses = append(uses, Use{e.Reply.Version, digest.Of(e.Prompt + e.Reply.Text), e.Secrets, e.earlier && r.journal != nil})
-	}
-	return uses
 }

@@ -26,16 +26,12 @@ func (p Replayer) Complete(_ context.Context, prompt Prompt) (*Reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Recording.mu.Lock()
-	defer p.Recording.mu.Unlock()
-	p.Recording.used[e] = true
+	p.Recording.MarkUsed(e)
 	return reply, nil
 }
 
 func (p Replayer) find(prompt string) (*entry, error) {
 	r := p.Recording
-	r.mu.Lock()
-	defer r.mu.Unlock()
 	model, err := p.model(prompt)
 	if err != nil {
 		return nil, err
@@ -58,7 +54,7 @@ func (p Replayer) find(prompt string) (*entry, error) {
 	return found, nil
 }
 
-// model returns the hash of the model that is named, or else of the only one that was given a prompt.
+// model returns the hash of the model that is named, or else of the only one that was given the prompt.
 func (p Replayer) model(prompt string) (string, error) {
 	if p.Name != "" {
 		return digest.Of(p.Name), nil

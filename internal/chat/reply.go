@@ -10,10 +10,10 @@ import (
 // accept returns a copy of a reply without the model's reasoning, or says why the reply is of no use.
 // sentTokens is the size of the prompt as it was sent, by o200k, or 0 if that is unknown.
 func accept(prompt Prompt, sentTokens int, reply *Reply) (*Reply, error) {
-	// A third is left for tokenizers that need fewer tokens than o200k.
+	// Another tokenizer may need up to a third fewer tokens than o200k.
 	if reply.InputTokens > 0 && 3*reply.InputTokens < 2*sentTokens {
-		return nil, fmt.Errorf("the server counted %d tokens in a prompt of about %d, so it cut the prompt short; give the model a larger context",
-			reply.InputTokens, sentTokens)
+		return nil, fmt.Errorf("the server counted %d tokens in a prompt of about %d, so it cut the prompt short; "+
+			"give the model a larger context", reply.InputTokens, sentTokens)
 	}
 	answer := *reply
 	for _, tag := range reasoningTags {

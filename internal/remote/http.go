@@ -38,13 +38,14 @@ func NewClient(timeout time.Duration, perSecond float64) *http.Client {
 
 	retrier := retryablehttp.NewClient()
 	retrier.HTTPClient = &http.Client{Transport: attempts, CheckRedirect: noRedirect}
-	retrier.Logger, retrier.RetryMax, retrier.ErrorHandler = nil, retries, retryablehttp.PassthroughErrorHandler
+	retrier.Logger = nil
+	retrier.RetryMax = retries
+	retrier.ErrorHandler = retryablehttp.PassthroughErrorHandler
 	retrier.CheckRetry = func(ctx context.Context, response *http.Response, err error) (bool, error) {
 		return ctx.Err() == nil && (err != nil || IsRetried(response.StatusCode)), nil
 	}
-	retrier.Backoff = func(_, _ time.Duration, attempt int, response *http.Response) time.Duration {
-		return Wait(attempt, response)
-	}
+	retrier.RetryWaitMin, retrier.RetryWaitMax = firstWait, longestWait
+	retrier.Backoff = backoff
 	retrier.RequestLogHook = func(_ retryablehttp.Logger, request *http.Request, attempt int) {
 		if attempt > 0 {
 			request.Header.Set("X-TypeSafe-Retry-Count", strconv.Itoa(attempt))
@@ -58,14 +59,14 @@ func IsRetried(status int) bool {
 	return status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status/100 == 5
 }
 
-// Wait returns how long to wait after a failed attempt, counted from 0. response may be nil.
-func Wait(attempt int, response *http.Response) time.Duration {
+// backoff returns how long to wait after a failed attempt, counted from 0. response may be nil.
+func backoff(first, longest time.Duration, attempt int, response *http.Response) time.Duration {
 	if response != nil {
 		if hint, given := retryHint(response.Header); given && hint <= longestHint {
 			return hint
 		}
 	}
-	wait := min(firstWait<<min(attempt, 8), longestWait)
+	wait := min(first<<min(attempt, 8), longest)
 	return wait - rand.N(wait/4)
 }
 
@@ -126,7 +127,7 @@ func (a *attempter) RoundTrip(request *http.Request) (*http.Response, error) {
 
 type timeOutsKey struct{}
 
-// CountingTimeOuts returns a context whose request counts the attempts that got no reply in time, and may be billed all the same.
+// CountingTimeOuts returns a context under which a client counts the attempts that got no reply in time.
 func CountingTimeOuts(ctx context.Context, count *int) context.Context {
 	return context.WithValue(ctx, timeOutsKey{}, count)
 }

@@ -19,19 +19,23 @@ import (
 type Asker struct {
 	// Asker is nil for the oracle, which is made for each trial.
 	jev.Asker
-	Name      string
-	Evidence  jev.Evidence
-	recording *systemone.Recording
+	Name     string
+	Evidence jev.Evidence
+
+	isRecorded bool
 	// supersedes is set if it is live, and its recording has answers of another service.
 	supersedes bool
 }
 
 // IsRecorded reports whether the answers are those of a service, live or replayed.
-func (a *Asker) IsRecorded() bool { return a.recording != nil }
+func (a *Asker) IsRecorded() bool { return a.isRecorded }
 
 // AskerNames lists the askers that can be named.
 func AskerNames() []string {
-	return []string{spec.DefaultAsker, "stub:keep", "stub:truncate", "stub:drop", "stub:random", spec.OracleAsker, spec.ReplayPrefix + "FILE", spec.LiveAsker}
+	return []string{
+		spec.DefaultAsker, "stub:keep", "stub:truncate", "stub:drop", "stub:random",
+		spec.OracleAsker, spec.ReplayPrefix + "FILE", spec.LiveAsker,
+	}
 }
 
 // asker opens the asker with this name, once.
@@ -41,27 +45,23 @@ func (s *Services) asker(name string) (*Asker, error) {
 	}
 	a := &Asker{Name: public.AskerLabel(name), Evidence: jev.Stubbed}
 	var err error
-	switch path, replays := strings.CutPrefix(name, spec.ReplayPrefix); {
-	case name == "stub:keep":
+	switch name {
+	case "stub:keep":
 		a.Asker = stub.Keep()
-	case name == "stub:truncate":
+	case "stub:truncate":
 		a.Asker = stub.Truncate()
-	case name == "stub:drop":
+	case "stub:drop":
 		a.Asker = stub.Drop()
-	case name == "stub:random":
+	case "stub:random":
 		a.Asker = stub.Random(s.seed)
-	case name == spec.DefaultAsker:
+	case spec.DefaultAsker:
 		a.Asker, a.Evidence = stub.Sim(s.seed), jev.Simulated
-	case name == spec.OracleAsker:
+	case spec.OracleAsker:
 		a.Evidence = jev.Foreseen
-	case name == spec.LiveAsker:
+	case spec.LiveAsker:
 		err = s.openLive(a)
-	case replays && path != "":
-		if a.recording, err = systemone.ReadRecording(s.files.Locate(path)); err == nil {
-			a.Asker, a.Evidence = a.recording.Replay(s.model), jev.Replayed
-		}
 	default:
-		err = suggest.Unknown("asker", name, AskerNames())
+		err = s.openReplay(a, name)
 	}
 	if err != nil {
 		return nil, err
@@ -75,13 +75,27 @@ func (s *Services) openLive(a *Asker) error {
 	if err != nil {
 		return err
 	}
-	recorder, err := systemone.NewRecorder(s.access.Record, endpoint, s.outlet)
+	live, err := systemone.NewRecorder(s.access.Record, endpoint, s.options)
 	if err != nil {
 		return err
 	}
-	a.Asker, a.Evidence, a.recording = recorder, jev.Live, recorder.Recording
-	a.supersedes = recorder.Supersedes
-	s.closers = append(s.closers, recorder)
+	*a = Asker{Asker: live, Name: a.Name, Evidence: jev.Live, isRecorded: true, supersedes: live.Supersedes}
+	s.recordings[live.Recording] = a.Name
+	s.live = append(s.live, liveService{live.HasReused, &a.Evidence})
+	return nil
+}
+
+func (s *Services) openReplay(a *Asker, name string) error {
+	path, isReplay := strings.CutPrefix(name, spec.ReplayPrefix)
+	if !isReplay || path == "" {
+		return suggest.Unknown("asker", name, AskerNames())
+	}
+	recording, err := systemone.ReadRecording(s.files.Locate(path))
+	if err != nil {
+		return err
+	}
+	*a = Asker{Asker: recording.Replay(s.model), Name: a.Name, Evidence: jev.Replayed, isRecorded: true}
+	s.recordings[recording] = a.Name
 	return nil
 }
 
@@ -116,5 +130,5 @@ func (s *Services) Server(askerName string) (*stub.Server, error) {
 		return nil, errors.New("the oracle needs a transcript's future, which a server does not have")
 	}
 	self := systemone.Server{Instance: rand.Text(), Free: a.Name != spec.LiveAsker}
-	return &stub.Server{Asker: a.Asker, Name: a.Name, Proxy: a.recording != nil, Self: self, Seed: s.seed}, nil
+	return &stub.Server{Asker: a.Asker, Name: a.Name, Proxy: a.isRecorded, Self: self, Seed: s.seed}, nil
 }

@@ -3,7 +3,6 @@ package service
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -13,22 +12,14 @@ import (
 	"github.com/jevbench/jevbench/internal/price"
 	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/internal/spec"
-	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
 )
 
-// A liveModel is a model that is asked, with the evidence that the labels of its arms point to.
-type liveModel struct {
-	recorder *chat.Recorder
-	evidence *jev.Evidence
-}
-
 // modelOptions are those of the summary strategy and of --reader.
 type modelOptions struct {
-	name, url, replay string
-	words             []string
-	timeout           time.Duration
-	rate              *price.Rate
+	name, url, replay, command string
+	timeout                    time.Duration
+	rate                       *price.Rate
 }
 
 // setPrice reads INPUT or INPUT/OUTPUT. Output costs five times as much as input unless it is given.
@@ -47,38 +38,54 @@ func (o *modelOptions) setPrice(value string) error {
 }
 
 // OpenModel opens the model that a spec's options name, and says where its replies come from.
-// That changes from live to reused once a run has reused a reply.
+// [Services.LabelReuse] changes that from live to reused once a reply has been reused.
 func (s *Services) OpenModel(sp spec.Spec) (chat.Model, *jev.Evidence, error) {
-	o, line := modelOptions{timeout: 5 * time.Minute}, ""
+	o := &modelOptions{timeout: 5 * time.Minute}
 	err := spec.Setters{
-		"model": spec.SetText(&o.name), "url": spec.SetText(&o.url), "replay": spec.SetText(&o.replay), "cmd": spec.SetText(&line),
+		"model": spec.SetText(&o.name), "url": spec.SetText(&o.url), "replay": spec.SetText(&o.replay), "cmd": spec.SetText(&o.command),
 		"timeout": spec.SetDuration(&o.timeout), "price": o.setPrice,
 	}.Apply(sp)
 	switch {
 	case err != nil:
-	case o.name != "" && line != "" || o.name+line+o.replay == "":
-		err = errors.New("give one of model=NAME and cmd=COMMAND, or replay=FILE")
+		return nil, nil, err
+	case o.name != "" && o.command != "" || o.name+o.command+o.replay == "":
+		return nil, nil, errors.New("give one of model=NAME and cmd=COMMAND, or replay=FILE")
 	case o.replay != "":
-		replayer, err := s.replayer(&o, line)
+		replayer, err := s.replayer(o)
 		return replayer, new(jev.Replayed), err
-	case line != "":
-		o.words, err = child.Parse(line)
 	}
+	service, rate, err := s.chatService(o)
 	if err != nil {
 		return nil, nil, err
 	}
-	recorder, err := s.recorder(&o)
-	if err != nil {
-		return nil, nil, err
+	if s.replies == nil {
+		if s.replies, err = chat.Open(s.access.privateRecord(), s.options); err != nil {
+			return nil, nil, err
+		}
+		s.recordings[s.replies] = ""
 	}
-	model := liveModel{recorder, new(jev.Live)}
-	s.models = append(s.models, model)
-	return recorder, model.evidence, nil
+	model := chat.NewRecorder(s.replies, service, *cmp.Or(o.rate, &rate), s.options)
+	live := liveService{model.HasReused, new(jev.Live)}
+	s.live = append(s.live, live)
+	return model, live.evidence, nil
 }
 
-func (s *Services) replayer(o *modelOptions, line string) (chat.Model, error) {
+// chatService returns the command or the endpoint that the options name, and its listed price.
+func (s *Services) chatService(o *modelOptions) (chat.Service, price.Rate, error) {
+	if o.command != "" {
+		words, err := child.Parse(o.command)
+		return &chat.Command{Words: words, Timeout: o.timeout, Hidden: s.JevKeys()}, price.Rate{}, err
+	}
+	endpoint, err := chat.NewEndpoint(o.name, o.url, o.timeout, s.access.Rate, s.access.Getenv)
+	if err == nil && remote.IsLoopback(endpoint.URL.Hostname()) {
+		return endpoint, s.options.Prices.Local(o.name), nil
+	}
+	return endpoint, s.options.Prices.Hosted(o.name), err
+}
+
+func (s *Services) replayer(o *modelOptions) (chat.Model, error) {
 	// The program need not be installed to replay it.
-	words, err := child.Split(line)
+	words, err := child.Split(o.command)
 	if err != nil {
 		return nil, err
 	}
@@ -90,42 +97,13 @@ func (s *Services) replayer(o *modelOptions, line string) (chat.Model, error) {
 			return nil, err
 		}
 	}
-	replayer.Recording, err = s.chat(s.files.Locate(o.replay), false)
-	return replayer, err
-}
-
-func (s *Services) recorder(o *modelOptions) (*chat.Recorder, error) {
-	recorder := &chat.Recorder{Outlet: s.outlet}
-	if o.words != nil {
-		recorder.Service = &chat.Command{Words: o.words, Timeout: o.timeout, Hidden: systemone.Keys(s.access.Getenv)}
-	} else {
-		endpoint, err := chat.NewEndpoint(o.name, o.url, o.timeout, s.access.Rate, s.access.Getenv)
-		if err != nil {
+	path := s.files.Locate(o.replay)
+	if s.replays[path] == nil {
+		if s.replays[path], err = chat.Read(path); err != nil {
 			return nil, err
 		}
-		recorder.Service = endpoint
-		recorder.Rate = s.outlet.Prices.Hosted(o.name)
-		if remote.IsLoopback(endpoint.URL.Hostname()) {
-			recorder.Rate = s.outlet.Prices.Local(o.name)
-		}
+		s.recordings[s.replays[path]] = ""
 	}
-	if o.rate != nil {
-		recorder.Rate = *o.rate
-	}
-	var err error
-	recorder.Recording, err = s.chat(s.access.privateRecord(), true)
-	return recorder, err
-}
-
-// chat opens a recording of what models said, once for reading and once for writing.
-func (s *Services) chat(path string, writable bool) (*chat.Recording, error) {
-	key := fmt.Sprint(path, writable)
-	if s.chats[key] == nil {
-		recording, err := chat.Open(path, writable, s.access.DryRun)
-		if err != nil {
-			return nil, err
-		}
-		s.chats[key], s.closers = recording, append(s.closers, recording)
-	}
-	return s.chats[key], nil
+	replayer.Recording = s.replays[path]
+	return replayer, nil
 }

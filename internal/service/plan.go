@@ -25,11 +25,11 @@ type PlannedService struct {
 
 // Plan returns what a dry run has collected, or nil if this is none.
 func (s *Services) Plan() *Plan {
-	if s.outlet.DryRun == nil {
+	if s.options.DryRun == nil {
 		return nil
 	}
-	plan := &Plan{MaxCost: s.access.MaxCost, Prices: s.outlet.Prices.Source}
-	for _, p := range s.outlet.DryRun.Planned() {
+	plan := &Plan{MaxCost: s.access.MaxCost, Prices: s.options.Prices.Source}
+	for _, p := range s.options.DryRun.Planned() {
 		if n := len(plan.Services); n == 0 || plan.Services[n-1].To != p.To {
 			plan.Services = append(plan.Services, PlannedService{To: p.To})
 		}

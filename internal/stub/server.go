@@ -17,6 +17,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/jevbench/jevbench/internal/jevjson"
+	"github.com/jevbench/jevbench/internal/recorder"
 	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
@@ -157,7 +158,7 @@ func (s *Server) fail(err error) *response {
 	if failed, ok := errors.AsType[*jev.Error](err); ok {
 		return refusals[failed.Failure]
 	}
-	if errors.Is(err, remote.ErrCost) {
+	if errors.Is(err, recorder.ErrCost) {
 		return refusals[jev.Billing]
 	}
 	return misuse(err.Error())

@@ -1,3 +1,4 @@
+// Package systemone asks Jev through the System One API, and records and replays its answers.
 package systemone
 
 import (
@@ -29,7 +30,7 @@ type Client struct {
 	http     *http.Client
 	// server is what the server said of itself in its last response, or nil before the first.
 	server atomic.Pointer[Server]
-	asking sync.Once
+	probe  sync.Once
 }
 
 // NewClient returns a client that gives each attempt timeout, and makes at most perSecond of them a second.
@@ -40,10 +41,11 @@ func NewClient(endpoint *Endpoint, timeout time.Duration, perSecond float64) (*C
 	return &Client{endpoint: endpoint, http: remote.NewClient(timeout, perSecond)}, nil
 }
 
-// Ask returns an answer to every question, or an error that has an [*Error] or the context's in its chain.
+// Ask returns an answer to every question. Its error is a [*jev.Error], a fatal one or the context's.
 func (c *Client) Ask(ctx context.Context, request *jev.Request) (*jev.Reply, error) {
 	var latency time.Duration
-	post, err := http.NewRequestWithContext(remote.Timed(ctx, &latency), http.MethodPost, c.endpoint.String(), strings.NewReader(jevjson.Request(request)))
+	payload := strings.NewReader(jevjson.Request(request))
+	post, err := http.NewRequestWithContext(remote.Timed(ctx, &latency), http.MethodPost, c.endpoint.String(), payload)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +71,8 @@ func (c *Client) Ask(ctx context.Context, request *jev.Request) (*jev.Reply, err
 	if err != nil {
 		return nil, &jev.Error{Failure: jev.BadReply, Detail: remote.Scrub(err.Error(), key)}
 	}
-	reply.Model, reply.Latency = cmp.Or(remote.ScrubModel(reply.Model, key), unnamedModel), latency
+	reply.Model = cmp.Or(remote.ScrubModel(reply.Model, key), unnamedModel)
+	reply.Latency = latency
 	reply.Reused = response.Header.Get(ReusedHeader) != ""
 	return reply, nil
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -42,19 +43,25 @@ func Compare(first, second *Recording, threshold float64) (*Drift, error) {
 	var models [2]string
 	for i, r := range []*Recording{first, second} {
 		if len(r.versions) != 1 {
-			return nil, fmt.Errorf("%s has answers for %d models; it must have one", r.path, len(r.versions))
+			return nil, fmt.Errorf("%s has answers for %d models; it must have one", r.Path, len(r.versions))
 		}
 		for model, version := range r.versions {
-			models[i], drift.Versions[i] = model, version
+			models[i] = model
+			drift.Versions[i] = version
 		}
 	}
-	pairs, shared := make([][2][]float64, len(subjects)), 0
+	// Both are by the kind of question.
+	before, after := map[string][]float64{}, map[string][]float64{}
+	shared := 0
 	for _, of := range slices.SortedFunc(maps.Keys(first.answers), func(a, b stateKey) int { return cmp.Compare(a.state, b.state) }) {
-		before, after := first.answers[of], second.answers[stateKey{models[1], of.state}]
-		for _, key := range slices.Sorted(maps.Keys(before)) {
-			if other, both := after[key]; both && first.isScore(before[key]) && second.isScore(other) {
-				pair := &pairs[other.about]
-				pair[0], pair[1], shared = append(pair[0], before[key].noul), append(pair[1], other.noul), shared+1
+		firsts := first.answers[of]
+		seconds := second.answers[stateKey{models[1], of.state}]
+		for _, key := range slices.Sorted(maps.Keys(firsts)) {
+			if a, b := firsts[key], seconds[key]; a.isScore() && b.isScore() {
+				kind := cmp.Or(b.About, "other")
+				before[kind] = append(before[kind], *a.Noul)
+				after[kind] = append(after[kind], *b.Noul)
+				shared++
 			}
 		}
 	}
@@ -62,23 +69,21 @@ func Compare(first, second *Recording, threshold float64) (*Drift, error) {
 		return nil, errors.New("the recordings share no question; they must be of the same corpus, cases, options and wording")
 	}
 	drift.Unshared = [2]int{first.countScores() - shared, second.countScores() - shared}
-	for _, subject := range slices.Sorted(slices.Values(subjects)) {
-		if pair := pairs[slices.Index(subjects, subject)]; pair[0] != nil {
-			drift.Rows = append(drift.Rows, driftRow(subject, pair[0], pair[1], threshold))
-		}
+	for _, kind := range slices.Sorted(maps.Keys(before)) {
+		drift.Rows = append(drift.Rows, driftRow(kind, before[kind], after[kind], threshold))
 	}
 	return drift, nil
 }
 
 // isScore reports whether a yes/no question was answered.
-func (r *Recording) isScore(a heldAnswer) bool {
-	return a.choice < 0 && r.receipts[a.receipt].failure == ""
+func (a recordedAnswer) isScore() bool {
+	return a.entry != nil && a.entry.Failure == "" && a.Choice == nil
 }
 
 func (r *Recording) countScores() (n int) {
 	for _, answers := range r.answers {
 		for _, a := range answers {
-			if r.isScore(a) {
+			if a.isScore() {
 				n++
 			}
 		}
@@ -88,16 +93,19 @@ func (r *Recording) countScores() (n int) {
 
 func driftRow(kind string, before, after []float64, threshold float64) DriftRow {
 	row := DriftRow{Question: kind, Answers: len(before), Means: [2]float64{stat.Mean(before, nil), stat.Mean(after, nil)}}
-	shifts, flipped := make([]float64, len(before)), 0
-	for i := range shifts {
-		if shifts[i] = after[i] - before[i]; math.Abs(shifts[i]) > math.Abs(row.Largest) {
-			row.Largest = shifts[i]
+	shifts := floats.SubTo(make([]float64, len(before)), after, before)
+	flipped := 0
+	for i, shift := range shifts {
+		if math.Abs(shift) > math.Abs(row.Largest) {
+			row.Largest = shift
 		}
 		if (before[i] >= threshold) != (after[i] >= threshold) {
 			flipped++
 		}
 	}
-	row.Shift, row.Noise, row.Flipped = stat.Mean(shifts, nil), stat.PopStdDev(shifts, nil)/math.Sqrt2, float64(flipped)/float64(len(shifts))
+	row.Shift = stat.Mean(shifts, nil)
+	row.Noise = stat.PopStdDev(shifts, nil) / math.Sqrt2
+	row.Flipped = float64(flipped) / float64(len(shifts))
 	if slices.Min(before) < slices.Max(before) && slices.Min(after) < slices.Max(after) {
 		row.Correlation = new(stat.Correlation(before, after, nil))
 	}

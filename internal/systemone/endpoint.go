@@ -19,10 +19,10 @@ const (
 
 const officialURL = "https://api.typesafe.ai"
 
-// localRoute is that of any server on this machine.
+// localRoute is the route of any server on this machine.
 const localRoute = "local"
 
-// A route is a known way to Jev.
+// A route is a known service through which Jev can be asked.
 type route struct{ name, root, keyVariable, model string }
 
 var routes = map[string]route{
@@ -46,15 +46,15 @@ type Endpoint struct {
 	URL *url.URL
 	// Model, if set, replaces the model that a request names.
 	Model string
-	// Route names the kind of service, and gives away no private host.
+	// Route is a known route's name, "local", or "host-" and a hash. It never names a private host.
 	Route string
 
 	key        string
 	missingKey string // the variable, if the route needs a key and it is unset
 }
 
-// NewEndpoint settles where to ask. baseURL is a root or the whole URL. It and
-// model may be empty, and then come from the environment or are the official ones.
+// NewEndpoint works out where to ask. baseURL is a root or the whole URL.
+// If it or model is empty, it comes from the environment, or else is the official one.
 func NewEndpoint(baseURL, model string, getenv func(string) string) (*Endpoint, error) {
 	env := func(name string) string { return strings.TrimSpace(getenv(name)) }
 	u, err := remote.ParseURL(cmp.Or(baseURL, env(URLVariable), officialURL))
@@ -62,7 +62,8 @@ func NewEndpoint(baseURL, model string, getenv func(string) string) (*Endpoint, 
 		return nil, fmt.Errorf("--base-url or %s: %w", URLVariable, err)
 	}
 	r, known := routes[strings.ToLower(u.Hostname())]
-	switch u.Path = cmp.Or(u.Path, r.root); {
+	u.Path = cmp.Or(u.Path, r.root)
+	switch {
 	case strings.HasSuffix(u.Path, "/systemone"), strings.HasSuffix(u.Path, "/decisions"):
 	case strings.HasSuffix(u.Path, "/v1"):
 		u.Path += "/systemone"
@@ -72,7 +73,8 @@ func NewEndpoint(baseURL, model string, getenv func(string) string) (*Endpoint, 
 	e := &Endpoint{URL: u, Model: cmp.Or(model, env(ModelVariable), r.model), Route: r.name, key: env(KeyVariable)}
 	switch {
 	case known:
-		if e.key = cmp.Or(env(r.keyVariable), e.key); e.key == "" {
+		e.key = cmp.Or(env(r.keyVariable), e.key)
+		if e.key == "" {
 			e.missingKey = r.keyVariable
 		}
 	case remote.IsLoopback(u.Hostname()):

@@ -1,60 +1,54 @@
 package systemone
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/jevbench/jevbench/internal/digest"
 	"github.com/jevbench/jevbench/internal/jevjson"
+	"github.com/jevbench/jevbench/internal/optional"
 	"github.com/jevbench/jevbench/internal/privacy"
-	"github.com/jevbench/jevbench/internal/remote"
+	"github.com/jevbench/jevbench/internal/recorder"
 	"github.com/jevbench/jevbench/jev"
 )
 
-var recordingFormat = remote.JournalFormat[Entry]{Name: "jevbench_recording", Version: 1, Mode: 0o666}
+var format = recorder.Format[entry]{Name: "jevbench_recording", Mode: 0o666, Load: (*entry).load}
 
-// An Entry is one request of a recording. It holds hashes and numbers, and no text of the request.
-type Entry struct {
+// An entry is one request of a recording. It holds hashes and numbers, and no text of the request.
+type entry struct {
 	// Model and State are hashes. The state's is taken before masking.
-	Model string `json:"model,omitzero"`
-	State string `json:"state,omitzero"`
-	Route string `json:"route"`
-	Origin
+	Model  string `json:"model,omitzero"`
+	State  string `json:"state,omitzero"`
+	Route  string `json:"route"`
+	Origin origin `json:",embed"`
 	// Version is the model that answered, with a hash for a name that may be private. It is empty if the request failed.
 	Version string      `json:"version,omitzero"`
 	Failure jev.Failure `json:"failure,omitzero"`
-	Answers []Answer    `json:"answers,omitzero"`
+	Answers []answer    `json:"answers,omitzero"`
 
 	Usage     jev.Usage `json:"usage,omitzero"`
 	LatencyMs float64   `json:"latency_ms,omitzero"`
-	Sent      Sent      `json:"sent,omitzero"`
+	Sent      sent      `json:"sent,omitzero"`
 
 	// Resumed marks an entry that is no request. It says that a run went back to this origin after another had answered.
 	Resumed bool `json:"resumed,omitzero"`
+
+	// earlier is set if it was in the file before this run. reused is also set if the server took it from a recording of its own.
+	earlier, reused bool
 }
 
-// An Origin says which service answered.
-type Origin struct {
-	// Service is the name of a known route, or else a hash of the URL. The first release did not record it.
+// An origin says which service answered. It is zero if that is unknown.
+type origin struct {
+	// Service is the name of a known route, or else a hash of the URL.
 	Service string `json:"service,omitzero"`
 	// Instance tells apart the processes of `jevbench serve` that have listened at one URL.
 	Instance string `json:"instance,omitzero"`
 }
 
-// origin has no Service if the entry does not say who answered.
-func (e *Entry) origin() Origin {
-	if e.Service == "" && isKnownRoute(e.Route) {
-		return Origin{Service: e.Route}
-	}
-	return e.Origin
-}
-
-// Sent describes a request as it went out.
-type Sent struct {
+// sent describes a request as it went out.
+type sent struct {
 	// Heuristic, Bytes and O200k are the size of its state and questions.
 	Heuristic int `json:"heuristic"`
 	Bytes     int `json:"bytes"`
@@ -63,14 +57,57 @@ type Sent struct {
 	Secrets int `json:"secrets"`
 }
 
-// An Answer is one question of an entry. In a request that failed, it has no value.
-type Answer struct {
+// An answer is one question of an entry. In a request that failed, it has no value.
+type answer struct {
 	// Question is a hash, taken before masking and without the question's key.
 	Question string `json:"question"`
 	// About is "call" or "result" for the plugin's two questions.
 	About  string      `json:"about,omitzero"`
 	Noul   *float64    `json:"noul,omitzero"`
 	Choice *jev.Choice `json:"choice,omitzero"`
+}
+
+// blankEntry returns the entry of a request that has no answers yet.
+func blankEntry(request *jev.Request, model string) *entry {
+	e := &entry{Model: digest.Of(model), State: digest.Of(request.State), Answers: make([]answer, len(request.Questions))}
+	var text []byte
+	for i := range request.Questions {
+		q := &request.Questions[i]
+		text = jevjson.AppendQuestion(text[:0], q)
+		e.Answers[i].Question = digest.Of(string(text))
+		if about, _, _ := strings.Cut(q.Key, "_"); about == "call" || about == "result" {
+			e.Answers[i].About = about
+		}
+	}
+	return e
+}
+
+// load checks an entry that has been read, and brings one of the first release up to date.
+func (e *entry) load() error {
+	switch {
+	case e.Resumed:
+	case e.Model == "" || e.State == "" || len(e.Answers) == 0:
+		return errors.New(`an entry needs "model", "state" and "answers"`)
+	case e.Failure != "" && !e.Failure.IsKnown():
+		return errors.New("the failure is of no known kind")
+	case e.Failure == "" && (e.Version == "" || slices.ContainsFunc(e.Answers, answer.isInvalid)):
+		return errors.New(`an entry needs a "version", and for each question an answer from 0 to 1`)
+	}
+	if e.Origin.Service == "" && isKnownRoute(e.Route) {
+		e.Origin = origin{Service: e.Route}
+	}
+	e.Version = publicVersion(e.Version)
+	e.earlier = true
+	e.reused = true
+	return nil
+}
+
+func (a answer) isInvalid() bool {
+	if a.Choice == nil {
+		return !jevjson.IsProbability(a.Noul)
+	}
+	isOutOfRange := func(p float64) bool { return !jevjson.IsProbability(&p) }
+	return len(a.Choice.Probabilities) == 0 || slices.ContainsFunc(a.Choice.Probabilities, isOutOfRange)
 }
 
 // publicVersion hides a name of the user's own, which a server may give back as its version.
@@ -82,69 +119,14 @@ func publicVersion(version string) string {
 	return public
 }
 
-func (e *Entry) check() error {
-	unsound := func(a Answer) bool {
-		if a.Choice != nil {
-			return len(a.Choice.Probabilities) == 0 || slices.ContainsFunc(a.Choice.Probabilities, func(p float64) bool { return !jevjson.IsProbability(&p) })
-		}
-		return !jevjson.IsProbability(a.Noul)
-	}
-	switch {
-	case e.Resumed:
-	case e.Model == "" || e.State == "" || len(e.Answers) == 0:
-		return errors.New(`an entry needs "model", "state" and "answers"`)
-	case e.Failure != "" && !e.Failure.IsKnown():
-		return errors.New("the failure is of no known kind")
-	case e.Failure == "" && (e.Version == "" || slices.ContainsFunc(e.Answers, unsound)):
-		return errors.New(`an entry needs a "version", and for each question an answer from 0 to 1`)
-	}
-	return nil
-}
-
-// A Receipt is an [Entry] without its answers.
-type Receipt struct {
-	// Hash covers the state, the questions and the answers.
-	Hash           string
-	Version, Route string
-	Usage          jev.Usage
-	Sent           Sent
-	// Reused is set if the answers were not asked for in this run.
-	Reused bool
-
-	origin  Origin
-	failure jev.Failure
-	latency time.Duration
-	// loaded is set if it was in the file before this run.
-	loaded, used bool
-}
-
-func (e *Entry) receipt() Receipt {
+// Use describes the entry for a run's provenance.
+func (e entry) Use() recorder.Use {
 	text := []byte(e.State)
 	for _, a := range e.Answers {
-		text = fmt.Append(text, a.Question, *cmp.Or(a.Noul, new(float64)), *cmp.Or(a.Choice, &jev.Choice{}))
+		text = fmt.Append(text, a.Question, optional.Value(a.Noul), optional.Value(a.Choice))
 	}
-	return Receipt{
-		Hash: digest.Short(string(text)), Version: e.Version, Route: e.Route, Usage: e.Usage, Sent: e.Sent,
-		origin: e.origin(), failure: e.Failure, latency: time.Duration(e.LatencyMs * float64(time.Millisecond)),
+	return recorder.Use{
+		Version: e.Version, Hash: digest.Short(string(text)), Secrets: e.Sent.Secrets, Reused: e.reused, Route: e.Route,
+		Usage: [4]int{e.Sent.Heuristic, e.Sent.Bytes, e.Sent.O200k, optional.Value(e.Usage.InputTokens)},
 	}
-}
-
-// givesWayTo reports whether a request failed, and a later one tried it again.
-func (r *Receipt) givesWayTo(later *Receipt) bool {
-	return r.failure != "" && (r.origin == later.origin || !later.loaded)
-}
-
-// blankEntry returns the entry of a request that has no answers yet.
-func blankEntry(request *jev.Request, model string) *Entry {
-	e := &Entry{Model: digest.Of(model), State: digest.Of(request.State), Answers: make([]Answer, len(request.Questions))}
-	var text []byte
-	for i := range request.Questions {
-		q := &request.Questions[i]
-		text = jevjson.AppendQuestion(text[:0], q)
-		e.Answers[i].Question = digest.Of(string(text))
-		if about, _, _ := strings.Cut(q.Key, "_"); slices.Index(subjects, about) > 0 {
-			e.Answers[i].About = about
-		}
-	}
-	return e
 }

@@ -16,8 +16,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/jevbench/jevbench/internal/fatal"
+	"github.com/jevbench/jevbench/internal/price"
+	"github.com/jevbench/jevbench/internal/recorder"
 	"github.com/jevbench/jevbench/internal/redact"
-	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/internal/stub"
 	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
@@ -58,25 +59,25 @@ func request(state string, keys ...string) *jev.Request {
 
 func record(t *testing.T, path string, s *service) *systemone.Recorder {
 	t.Helper()
-	outlet := &remote.Outlet{Gate: remote.NewGate(4, 1), Secrets: &redact.Finder{}, Timeout: time.Minute, Rate: 1000}
+	options := &recorder.Options{Limiter: recorder.NewLimiter(4, 1), Secrets: &redact.Finder{}, Prices: price.BuiltIn(), Timeout: time.Minute, Rate: 1000}
 	if s.endpoint == nil {
 		s.endpoint = serve(t, &stub.Server{Asker: s, Proxy: true})
 	}
-	recorder, err := systemone.NewRecorder(path, s.endpoint, outlet)
+	live, err := systemone.NewRecorder(path, s.endpoint, options)
 	require.NoError(t, err)
-	return recorder
+	return live
 }
 
 // recorded returns the path of a new recording of some requests.
 func recorded(t *testing.T, s *service, requests ...*jev.Request) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "answers.jsonl")
-	recorder := record(t, path, s)
+	live := record(t, path, s)
 	for _, r := range requests {
-		_, err := recorder.Ask(t.Context(), r)
+		_, err := live.Ask(t.Context(), r)
 		require.Equal(t, s.err != nil, err != nil, "%v", err)
 	}
-	require.NoError(t, recorder.Close())
+	require.NoError(t, live.Recording.Close())
 	return path
 }
 
@@ -136,9 +137,9 @@ func TestAFailureReplaysUntilItIsAnswered(t *testing.T) {
 	assert.Equal(t, jev.Blocked, failure(err))
 
 	s.err = nil
-	recorder := record(t, path, s)
-	_, err = recorder.Ask(t.Context(), request("s", "a"))
-	require.NoError(t, errors.Join(err, recorder.Close()))
+	live := record(t, path, s)
+	_, err = live.Ask(t.Context(), request("s", "a"))
+	require.NoError(t, errors.Join(err, live.Recording.Close()))
 	_, err = replay(t, path, "", request("s", "a"))
 	assert.NoError(t, err)
 }
@@ -147,10 +148,10 @@ func TestVersionsAreNeverPooled(t *testing.T) {
 	s := &service{version: "jev-1.13.0"}
 	path := recorded(t, s, request("s", "a"))
 	s.version = "jev-1.14.0"
-	recorder := record(t, path, s)
-	_, err := recorder.Ask(t.Context(), request("t", "a"))
+	live := record(t, path, s)
+	_, err := live.Ask(t.Context(), request("t", "a"))
 	assert.True(t, fatal.Is(err))
-	require.NoError(t, recorder.Close())
+	require.NoError(t, live.Recording.Close())
 	assert.Contains(t, content(t, path), "jev-1.14.0", "the paid answer is kept")
 
 	_, err = replay(t, path, "", request("t", "a"))
@@ -165,14 +166,14 @@ func TestARecordingCutAnywhereResumes(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "cut.jsonl")
 		s.asked = nil
 		require.NoError(t, os.WriteFile(path, []byte(whole[:length]), 0o600))
-		recorder := record(t, path, s)
+		live := record(t, path, s)
 		for _, r := range requests {
-			_, err := recorder.Ask(t.Context(), r)
+			_, err := live.Ask(t.Context(), r)
 			require.NoError(t, err)
 			_, err = replay(t, path, "", r)
 			require.NoError(t, err, length)
 		}
-		require.NoError(t, recorder.Close())
+		require.NoError(t, live.Recording.Close())
 		assert.Len(t, s.asked, 2-max(0, strings.Count(whole[:length+1], "\n")-1), length)
 	}
 }
@@ -183,9 +184,9 @@ func TestAReplayGivesWhatTheLastServiceGave(t *testing.T) {
 	blocking := &service{err: &jev.Error{Failure: jev.Blocked}}
 	path := filepath.Join(t.TempDir(), "r.jsonl")
 	for i, s := range []*service{first, second, first, blocking, second} {
-		recorder := record(t, path, s)
-		live, liveErr := recorder.Ask(t.Context(), request("s", "a"))
-		require.NoError(t, recorder.Close())
+		live := record(t, path, s)
+		asked, liveErr := live.Ask(t.Context(), request("s", "a"))
+		require.NoError(t, live.Recording.Close())
 		assert.Len(t, s.asked, 1, i)
 		replayed, err := replay(t, path, "", request("s", "a"))
 		if s == blocking {
@@ -193,9 +194,9 @@ func TestAReplayGivesWhatTheLastServiceGave(t *testing.T) {
 			continue
 		}
 		require.NoError(t, errors.Join(liveErr, err))
-		assert.InDelta(t, 0.01+s.shift, live.Answers["a"], 1e-9, i)
-		assert.Equal(t, live.Answers, replayed.Answers, i)
-		assert.Equal(t, i > 1, live.Reused, i)
+		assert.InDelta(t, 0.01+s.shift, asked.Answers["a"], 1e-9, i)
+		assert.Equal(t, asked.Answers, replayed.Answers, i)
+		assert.Equal(t, i > 1, asked.Reused, i)
 	}
 }
 
@@ -208,15 +209,15 @@ func TestAReleasedRecordingOfAKnownRouteIsReused(t *testing.T) {
 	require.NoError(t, err)
 
 	// A dry run has no client, so nothing can reach the official address.
-	outlet := &remote.Outlet{Secrets: &redact.Finder{}, DryRun: &remote.DryRun{}}
-	recorder, err := systemone.NewRecorder(path, official, outlet)
+	options := &recorder.Options{Secrets: &redact.Finder{}, Prices: price.BuiltIn(), DryRun: &recorder.DryRun{}}
+	live, err := systemone.NewRecorder(path, official, options)
 	require.NoError(t, err)
-	_, err = recorder.Ask(t.Context(), request("s", "a"))
+	_, err = live.Ask(t.Context(), request("s", "a"))
 	require.NoError(t, err)
-	assert.Empty(t, outlet.DryRun.Planned())
-	_, err = recorder.Ask(t.Context(), request("t", "a"))
+	assert.Empty(t, options.DryRun.Planned())
+	_, err = live.Ask(t.Context(), request("t", "a"))
 	require.NoError(t, err)
-	assert.Positive(t, outlet.DryRun.Planned()[0].Cost)
+	assert.Positive(t, options.DryRun.Planned()[0].Cost)
 }
 
 func TestOnlyARecordingIsAddedTo(t *testing.T) {
@@ -229,31 +230,31 @@ func TestOnlyARecordingIsAddedTo(t *testing.T) {
 		strings.Replace(good, `local`, `vercel`, 1): "recorded from another service",
 	} {
 		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-		_, err := systemone.NewRecorder(path, serve(t, nil), &remote.Outlet{Rate: 1})
+		_, err := systemone.NewRecorder(path, serve(t, nil), &recorder.Options{Rate: 1})
 		require.ErrorContains(t, err, want)
 		assert.Equal(t, text, content(t, path))
 	}
 
 	path = filepath.Join(t.TempDir(), "busy.jsonl")
 	first := record(t, path, &service{})
-	_, err := systemone.NewRecorder(path, serve(t, nil), &remote.Outlet{Rate: 1})
+	_, err := systemone.NewRecorder(path, serve(t, nil), &recorder.Options{Rate: 1})
 	require.ErrorContains(t, err, "another run")
-	assert.NoError(t, first.Close())
+	assert.NoError(t, first.Recording.Close())
 }
 
 func TestTheSameRequestAtOnceIsPaidOnce(t *testing.T) {
 	s := &service{version: "jev-1.14.0"}
-	recorder := record(t, filepath.Join(t.TempDir(), "r.jsonl"), s)
+	live := record(t, filepath.Join(t.TempDir(), "r.jsonl"), s)
 	var group sync.WaitGroup
 	for range 8 {
 		group.Go(func() {
-			_, err := recorder.Ask(t.Context(), request("s", "a"))
+			_, err := live.Ask(t.Context(), request("s", "a"))
 			assert.NoError(t, err)
 		})
 	}
 	group.Wait()
 	assert.Len(t, s.asked, 1)
-	assert.NoError(t, recorder.Close())
+	assert.NoError(t, live.Recording.Close())
 }
 
 func TestDrift(t *testing.T) {

@@ -37,7 +37,7 @@ func (s Server) Describe(header http.Header) {
 func readServer(header http.Header) *Server {
 	s := &Server{Free: header.Get(freeHeader) != ""}
 	if instance := header.Get(instanceHeader); instance != "" {
-		// It goes into a recording, which holds no text of a server's choosing.
+		// It is hashed because it goes into a recording, which must hold no text that a server chose.
 		s.Instance = digest.Short(instance)
 	}
 	return s
@@ -46,9 +46,9 @@ func readServer(header http.Header) *Server {
 // lastServer returns what the server said of itself in its last response.
 func (c *Client) lastServer() Server { return *cmp.Or(c.server.Load(), &Server{}) }
 
-// describeServer is lastServer. If there has been no response yet, it first sends a HEAD request, which has no body and no key.
+// describeServer returns what the server says of itself. If it has not responded yet, it gets a HEAD request, with no body and no key.
 func (c *Client) describeServer(ctx context.Context) Server {
-	c.asking.Do(func() {
+	c.probe.Do(func() {
 		head, err := http.NewRequestWithContext(ctx, http.MethodHead, c.endpoint.String(), nil)
 		if err != nil || c.server.Load() != nil {
 			return

@@ -1,4 +1,4 @@
-package remote_test
+package recorder
 
 import (
 	"os"
@@ -7,35 +7,37 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/jevbench/jevbench/internal/remote"
 )
 
-func TestAJournalIsLockedUnderAnyNameAndLeavesNoOtherFile(t *testing.T) {
-	format := remote.JournalFormat[int]{Name: "numbers", Version: 1, Mode: 0o600}
-	ignore := func(*int) error { return nil }
+type number int
+
+func (number) Use() Use { return Use{} }
+
+func TestARecordingIsLockedUnderAnyNameAndLeavesNoOtherFile(t *testing.T) {
+	format := Format[number]{Name: "numbers", Mode: 0o600}
 	folder := t.TempDir()
 	temporary := []string{t.TempDir(), t.TempDir()}
 	useTemporary := func(i int) {
 		t.Setenv("TMPDIR", temporary[i])
 		t.Setenv("TMP", temporary[i])
 	}
-	path := filepath.Join(folder, "journal.jsonl")
+	path := filepath.Join(folder, "numbers.jsonl")
 	link := filepath.Join(folder, "link.jsonl")
 
 	useTemporary(0)
-	first, err := format.Open(path, ignore)
+	first, err := format.Open(path, &Options{})
 	require.NoError(t, err)
 	require.NoError(t, os.Link(path, link))
 	useTemporary(1)
 	for _, name := range []string{path, link} {
-		_, err = format.Open(name, ignore)
+		_, err = format.Open(name, &Options{})
 		require.ErrorContains(t, err, "being written by another run")
 	}
-	require.NoError(t, format.Read(path, ignore), "the lock keeps no reader out")
+	_, err = format.Read(path)
+	require.NoError(t, err, "the lock keeps no reader out")
 	require.NoError(t, first.Close())
 
-	second, err := format.Open(path, ignore)
+	second, err := format.Open(path, &Options{})
 	require.NoError(t, err)
 	require.NoError(t, second.Close())
 	for place, want := range map[string]int{folder: 2, temporary[0]: 0, temporary[1]: 0} {
