@@ -91,3 +91,26 @@ func describe(c *scan.Case) {
 		}
 	}
 }
+
+// planSession takes the place of measureSession in a dry run. It lets the arms make their requests, and scores nothing.
+func (r *Runner) planSession(ctx context.Context, session *scan.Session) {
+	scan.EachCase(ctx, session, session.Cut(), func(ctx context.Context, c *scan.Case) (nothing struct{}) {
+		c.Kept.Records = map[string]*record.Record{}
+		if len(r.Questions) > 0 {
+			describe(c) // The facts tell which of the user's questions would never be asked.
+		}
+		for i, arm := range r.Arms {
+			// Any other arm sends nothing, and has a strategy for every case.
+			if arm.Evidence != nil || arm.Role == record.Summarising {
+				result, err := c.Compact(ctx, &r.Arms[i])
+				if err != nil {
+					c.Fail(arm.Spec, err)
+				} else if result == nil {
+					continue
+				}
+			}
+			c.Kept.Records[arm.Key()] = &record.Record{Outcome: strategy.NotTriggered}
+		}
+		return nothing
+	})
+}

@@ -34,8 +34,13 @@ func NewRunner(config Config, access Access) (*Runner, error) {
 }
 
 // Run measures every source. One that cannot be read is counted and passed
-// over; it is an error if that leaves no case.
+// over; it is an error if that leaves no case. The records of a dry run hold no figures.
 func (r *Runner) Run(ctx context.Context, sources []corpus.Source) (*Run, error) {
+	// A dry run needs no figures. A reader, though, is asked about the output of every arm.
+	visit := r.measureSession
+	if r.Services.Plan() != nil && r.Reader == nil {
+		visit = r.planSession
+	}
 	config := r.Config
 	if len(config.Paths) == 0 && !corpus.IsBuiltIn(sources) {
 		config.Paths = []string{public.PrivatePath} // The caller found them by itself.
@@ -44,7 +49,7 @@ func (r *Runner) Run(ctx context.Context, sources []corpus.Source) (*Run, error)
 	if err != nil {
 		return nil, err
 	}
-	found, err := r.Sessions(ctx, sources, r.measureSession)
+	found, err := r.Sessions(ctx, sources, visit)
 	if err != nil {
 		return nil, err
 	}
@@ -60,25 +65,4 @@ func (r *Runner) Run(ctx context.Context, sources []corpus.Source) (*Run, error)
 		return nil, err
 	}
 	return run, nil
-}
-
-// Plan takes the place of Run in a dry run. It only lets the arms that use a service make their requests.
-func (r *Runner) Plan(ctx context.Context, sources []corpus.Source) error {
-	// A reader is asked about the output of every arm.
-	if r.Reader != nil {
-		_, err := r.Run(ctx, sources)
-		return err
-	}
-	_, err := scan.Cases(ctx, r.Scanner, sources, (*scan.Session).Cut, func(ctx context.Context, c *scan.Case) (nothing struct{}) {
-		for i, arm := range r.Arms {
-			if arm.Evidence == nil {
-				continue
-			}
-			if _, err := c.Compact(ctx, &r.Arms[i]); err != nil {
-				c.Fail(arm.Spec, err)
-			}
-		}
-		return nothing
-	})
-	return err
 }

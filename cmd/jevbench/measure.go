@@ -6,8 +6,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/layout"
@@ -17,6 +15,7 @@ import (
 	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/record"
+	"github.com/spf13/cobra"
 )
 
 // corpusFlags are those of every command that goes through a corpus.
@@ -129,11 +128,7 @@ func (st study[Result]) run(cmd *cobra.Command, f *corpusFlags, paths []string) 
 // measure makes a run of the corpus at paths, and gives it to use.
 func (f *corpusFlags) measure(cmd *cobra.Command, paths []string, open opener, use func(*record.Run) error) error {
 	work := func(ctx context.Context, s *scan.Scanner, sources []corpus.Source) (*record.Run, error) {
-		runner := &bench.Runner{Scanner: s}
-		if f.access.DryRun {
-			return nil, runner.Plan(ctx, sources)
-		}
-		return runner.Run(ctx, sources)
+		return (&bench.Runner{Scanner: s}).Run(ctx, sources)
 	}
 	show := func(_ io.Writer, _ table.Format, run *record.Run) error { return use(run) }
 	return study[*record.Run]{open, work, show}.run(cmd, f, paths)
