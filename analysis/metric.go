@@ -136,8 +136,8 @@ var Metrics = append([]Metric{
 		Field: func(f *Figures) **float64 { return &f.RecallUser },
 		Gate:  &figure.Rule{Group: "recalls", MayRise: true, Optional: true},
 	},
-	{Name: "reader_right", Of: meanOf(figure.ReadAs(recall.Right)), Gate: &figure.Rule{Group: "reader", MayRise: true}},
-	{Name: "reader_wrong", Of: meanOf(figure.ReadAs(recall.Wrong)), Gate: &figure.Rule{Group: "reader", MayFall: true}},
+	{Name: "reader_right", Of: meanOf(figure.ReadAs(recall.Right, figure.Facts{})), Gate: &figure.Rule{Group: "reader", MayRise: true}},
+	{Name: "reader_wrong", Of: meanOf(figure.ReadAs(recall.Wrong, figure.Facts{})), Gate: &figure.Rule{Group: "reader", MayFall: true}},
 }, list.Map(risk.Flags, flagMetric)...)
 
 func flagMetric(flag *risk.Flag) Metric {

@@ -22,10 +22,8 @@ type ReaderFigures struct {
 func readerFigures(col figure.Column) (all []ReaderFigures) {
 	col = col.Where(func(e figure.Entry) bool { return e.Readings != "" })
 	for _, source := range recall.Sources {
-		readAs := func(letter byte) figure.Measure {
-			return answers(source, func(reading, _ byte) bool { return reading == letter })
-		}
-		rights := col.Ratios(readAs(recall.Right))
+		chosen := figure.From(source)
+		rights := col.Ratios(figure.ReadAs(recall.Right, chosen))
 		if len(rights) == 0 {
 			continue
 		}
@@ -34,31 +32,15 @@ func readerFigures(col figure.Column) (all []ReaderFigures) {
 			Source:        source,
 			Right:         *stats.Mean(rights),
 			RightInterval: figure.ShareInterval(rights),
-			Wrong:         *col.Mean(readAs(recall.Wrong)),
-			Abstained:     *col.Mean(readAs(recall.Abstained)),
-			Agreement:     *col.Mean(answers(source, agrees)),
+			Wrong:         *col.Mean(figure.ReadAs(recall.Wrong, chosen)),
+			Abstained:     *col.Mean(figure.ReadAs(recall.Abstained, chosen)),
+			Agreement:     *col.Mean(figure.Answers(chosen, agrees)),
 		}
 		for _, e := range col.Entries() {
-			_, asked := readAs(recall.Right)(e)
+			_, asked := figure.ReadAs(recall.Right, chosen)(e)
 			figures.Asked += asked
 		}
 		all = append(all, figures)
 	}
 	return all
-}
-
-// answers measures the share of a reader's answers about one source that pass a test.
-func answers(source recall.Source, test func(reading, grade byte) bool) figure.Measure {
-	return func(e figure.Entry) (passed, asked int) {
-		for i, reading := range []byte(e.Readings) {
-			if reading == recall.NotAsked || e.Facts[i].Source != source {
-				continue
-			}
-			asked++
-			if test(reading, e.Grades[i]) {
-				passed++
-			}
-		}
-		return passed, asked
-	}
 }

@@ -109,7 +109,8 @@ func (r *Runner) planSession(ctx context.Context, session *scan.Session) {
 					continue
 				}
 			}
-			c.Kept.Records[arm.Key()] = &record.Record{Outcome: strategy.NotTriggered}
+			// The run needs only to know that there would be a record, so this one has no output to score.
+			c.Kept.Records[arm.Key()] = &record.Record{Outcome: strategy.Infeasible}
 		}
 		return nothing
 	})

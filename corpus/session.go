@@ -3,10 +3,10 @@ package corpus
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/transcript"
@@ -63,5 +63,5 @@ func (s Session) Warnings(cases []Case) (warnings []error) {
 
 // Scorable returns the cases that no doubt touches.
 func Scorable(cases []Case) []Case {
-	return slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return c.Doubt != nil })
+	return list.Filter(cases, func(c Case) bool { return c.Doubt == nil })
 }

@@ -3,6 +3,7 @@ package corpus
 import (
 	"fmt"
 
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/logformat"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/textfile"
@@ -26,18 +27,11 @@ func (f *File) Unknown() (types []UnknownType) {
 
 // UnknownWarnings returns one warning for each distinct type, at the first place that has it.
 func UnknownWarnings(types []UnknownType) (warnings []error) {
-	var distinct []UnknownType
-	positions := map[[2]string]int{}
-	for _, u := range types {
-		key := [2]string{u.Format, u.Type}
-		if at, seen := positions[key]; seen {
-			distinct[at].Records += u.Records
-			continue
+	for _, same := range list.Groups(types, func(u UnknownType) [2]string { return [2]string{u.Format, u.Type} }) {
+		u := same[0]
+		for _, other := range same[1:] {
+			u.Records += other.Records
 		}
-		positions[key] = len(distinct)
-		distinct = append(distinct, u)
-	}
-	for _, u := range distinct {
 		err := fmt.Errorf("passed over %s of the unknown type %q, which may have changed what the model saw; a newer jevbench may know it",
 			prose.Plural(u.Records, "record"), u.Type)
 		warnings = append(warnings, &textfile.LineError{File: u.Path, Line: u.Line, Err: err})

@@ -56,33 +56,21 @@ func DistinctRequests(requests []Request) (distinct []Request) {
 	slices.SortFunc(requests, func(a, b Request) int {
 		return cmp.Or(cmp.Compare(a.Asker, b.Asker), cmp.Compare(a.Version, b.Version), cmp.Compare(a.Hash, b.Hash))
 	})
-	for _, request := range requests {
-		last := len(distinct) - 1
-		if last >= 0 && distinct[last].repeats(request) {
-			distinct[last].Reused = distinct[last].Reused || request.Reused
-		} else {
-			distinct = append(distinct, request)
-		}
+	withoutReuse := func(r Request) Request {
+		r.Reused = false
+		return r
+	}
+	for _, repeats := range list.Runs(requests, withoutReuse) {
+		repeats[0].Reused = slices.ContainsFunc(repeats, func(r Request) bool { return r.Reused })
+		distinct = append(distinct, repeats[0])
 	}
 	return distinct
 }
 
-func (r Request) repeats(other Request) bool {
-	other.Reused = r.Reused
-	return r == other
-}
-
 // SetProvenance totals the requests that a run used, by asker and model. It fails if one asker answered as two models.
 func (m *Manifest) SetProvenance(used []Request) error {
-	var totals []Provenance
-	for _, request := range DistinctRequests(used) {
-		last := len(totals) - 1
-		if last < 0 || totals[last].Asker != request.Asker || totals[last].Version != request.Version {
-			totals = append(totals, Provenance{Asker: request.Asker, Version: request.Version, IsJev: jev.IsJev(request.Version), Route: request.Route})
-			last++
-		}
-		totals[last].add(request)
-	}
+	byModel := list.Runs(DistinctRequests(used), func(r Request) [2]string { return [2]string{r.Asker, r.Version} })
+	totals := list.Map(byModel, totalOf)
 	m.Provenance = nil
 	m.Models = nil
 	for i, p := range totals {
@@ -98,16 +86,22 @@ func (m *Manifest) SetProvenance(used []Request) error {
 	return nil
 }
 
-func (p *Provenance) add(request Request) {
-	p.Hash = digest.Short(p.Hash + request.Hash)
-	p.Requests++
-	p.Secrets += request.Secrets
-	if request.Reused {
-		p.Reused++
+// totalOf totals the requests that one asker or model answered.
+func totalOf(requests []Request) Provenance {
+	first := requests[0]
+	p := Provenance{Asker: first.Asker, Version: first.Version, IsJev: jev.IsJev(first.Version), Route: first.Route}
+	p.Requests = len(requests)
+	for _, request := range requests {
+		p.Hash = digest.Short(p.Hash + request.Hash)
+		p.Secrets += request.Secrets
+		if request.Reused {
+			p.Reused++
+		}
+		if request.Usage[3] > 0 {
+			p.Usage = append(p.Usage, request.Usage)
+		}
 	}
-	if request.Usage[3] > 0 {
-		p.Usage = append(p.Usage, request.Usage)
-	}
+	return p
 }
 
 // BriefProvenance is the manifest's Provenance without the usage of each request.

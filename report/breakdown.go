@@ -49,23 +49,16 @@ func (p page) inBreakdowns(row analysis.Row) bool {
 }
 
 func (p page) groupsAsColumns(b analysis.Breakdown) table.Section {
-	s := table.Section{Header: []string{"strategy", "answers"}, Labels: 2}
 	facts := []string{"facts", ""}
+	var columns []column
 	for _, g := range b.Groups {
-		s.Header = append(s.Header, table.Escape(g.Name))
 		facts = append(facts, prose.Count(g.Facts))
+		columns = append(columns, column{table.Escape(g.Name), func(row analysis.Row) string {
+			return cellText(g.Cells[slices.IndexFunc(g.Cells, func(c analysis.Cell) bool { return c.Arm == row.Key() })])
+		}})
 	}
-	s.AddRow(facts...)
-	for i, row := range p.Rows {
-		if !p.inBreakdowns(row) {
-			continue
-		}
-		line := []string{p.names.Name(row.Label), p.names.Answers(row.Label)}
-		for _, g := range b.Groups {
-			line = append(line, cellText(g.Cells[i]))
-		}
-		s.AddRow(line...)
-	}
+	s := p.armTable("", list.Filter(p.Rows, p.inBreakdowns), columns...)
+	s.Rows = slices.Insert(s.Rows, 0, facts)
 	if p.AtSummaries != nil {
 		s.Notes = []string{"Summary rows cover only the real compactions."}
 	}

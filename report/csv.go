@@ -36,23 +36,11 @@ func rowLine(s *analysis.Summary, scope string, row *analysis.Row) (line table.L
 			line.Number(name, metricNamed(name).In(row))
 		}
 	}
-	asked := optional.Value(row.Engine)
 
-	line.Text("strategy", row.Strategy)
-	line.Text("spec", row.Spec)
-	line.Text("asker", optional.Value(row.Asker))
-	line.Text("evidence", string(optional.Value(row.Evidence)))
-	line.Number("budget", row.Budget)
-	line.Count("cases", row.Cases)
-	line.Count("transcripts", row.Transcripts)
-	line.Count("errors", row.Errors)
+	line.Fields(*row, "strategy", "spec", "asker", "evidence", "budget", "cases", "transcripts", "errors")
 	line.Count("fallbacks", row.Outcomes[strategy.Fallback])
 	metrics("reduction_messages", "reduction_chars", "reduction_tokens", "tokens_kept")
-	line.Number("state_tokens", asked.StateTokens)
-	line.Number("requests", asked.Requests)
-	line.Number("calls_kept", asked.Kept)
-	line.Number("calls_truncated", asked.Truncated)
-	line.Number("calls_dropped", asked.Dropped)
+	line.Fields(optional.Value(row.Engine), "state_tokens", "requests", "calls_kept", "calls_truncated", "calls_dropped")
 	metrics("recall", "recall_worst", "recall_carried", "recall_at_risk", "recall_planted", "recall_user", "removable_kept")
 	line.Text("size_of", row.SizeOf)
 	line.Count("not_triggered", row.Outcomes[strategy.NotTriggered])
@@ -67,9 +55,7 @@ func rowLine(s *analysis.Summary, scope string, row *analysis.Row) (line table.L
 	difference, basis := comparisonLines(row.Versus)
 	line = append(line, difference...)
 	line.Text("scope", scope)
-	line.Count("synthetic_transcripts", s.Corpus.Synthetic)
-	line.Count("malformed_lines", s.Corpus.MalformedLines)
-	line.Count("unreadable_files", s.Corpus.UnreadableFiles)
+	line.Fields(s.Corpus, "synthetic_transcripts", "malformed_lines", "unreadable_files")
 	var flags table.Line
 	for _, flag := range s.Flags {
 		flags.Count(flag.Name, row.Risks[flag.Name])
@@ -99,8 +85,8 @@ var recallColumns = map[recall.Source]string{recall.Hindsight: "recall", recall.
 func comparisonLines(comparison *analysis.Comparison) (difference, basis table.Line) {
 	c := optional.Value(comparison)
 	difference.Text("versus", c.Arms[1])
-	difference.Bool("equal_size", c.EqualSize)
-	difference.Bool("significant", c.Difference.Significant)
+	difference.Fields(c, "equal_size")
+	difference.Fields(c.Difference, "significant")
 	difference.Number("difference", &c.Difference.Mean)
 	difference.Pair("difference_low", "difference_high", c.Difference.Interval)
 
@@ -119,14 +105,10 @@ func breakdownRecords(s *analysis.Summary) [][]string {
 		for _, g := range b.Groups {
 			for _, cell := range g.Cells {
 				var line table.Line
-				line.Text("by", string(b.By))
-				line.Text("source", string(b.Source))
+				line.Fields(b, "by", "source")
 				line.Text("group", g.Name)
 				line.Count("facts", g.Facts)
-				line.Text("arm", cell.Arm)
-				line.Number("recall", cell.Recall)
-				line.Number("recall_at_risk", cell.RecallAtRisk)
-				line.Number("reduction_tokens", cell.ReductionTokens)
+				line.Fields(cell, "arm", "recall", "recall_at_risk", "reduction_tokens")
 				lines = append(lines, line)
 			}
 		}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -19,7 +18,9 @@ import (
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/fact"
 	"github.com/jevbench/jevbench/internal/fetch"
+	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/history"
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/spec"
@@ -41,7 +42,7 @@ var aroundHolder = regexp.MustCompile(`^.*\d{4} | Inc\.?$`)
 // groupsOf groups the public corpus by copyright holder, which puts a fork with its original, and any other transcript by its project.
 func groupsOf(sources []corpus.Source) (map[string]*group, error) {
 	catalogue, err := fetch.Catalogue()
-	owners, groups := map[string]string{}, map[string]*group{}
+	owners := map[string]string{}
 	for _, source := range catalogue {
 		// Where the licence names no holder, the repository's owner stands in.
 		holder := cmp.Or(aroundHolder.ReplaceAllString(source.Copyright, ""), path.Dir(source.Repo))
@@ -49,6 +50,7 @@ func groupsOf(sources []corpus.Source) (map[string]*group, error) {
 			owners[path.Base(file.Name)] = holder
 		}
 	}
+	groups := map[string]*group{}
 	for _, source := range sources {
 		if file, err := source.Read(); err == nil && file.Usable() == nil {
 			name := cmp.Or(owners[source.Name()], file.Project, source.Path)
@@ -70,15 +72,11 @@ func (t trainer) measure(ctx context.Context, groups []*group) (_ []*record.Tran
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
-	measured := make([][]*record.Transcript, len(groups))
-	errs := make([]error, len(groups))
-	parallel.Each(len(groups), func(i int) {
-		measured[i], errs[i] = t.measureHeldOut(ctx, groups[i], filepath.Join(folder, fmt.Sprint(i)))
-	})
-	return slices.Concat(measured...), cmp.Or(errs...)
+	measured, err := parallel.Map(groups, func(g *group) ([]*record.Transcript, error) { return t.measureHeldOut(ctx, g, folder) })
+	return slices.Concat(measured...), err
 }
 
-// measureHeldOut measures one group with a model that has not seen it. It writes the weights into a new folder.
+// measureHeldOut measures one group with a model that has not seen it. It writes the weights below folder.
 func (t trainer) measureHeldOut(ctx context.Context, g *group, folder string) ([]*record.Transcript, error) {
 	if !slices.ContainsFunc(g.ids, func(id string) bool { return t.examples[id] != nil }) {
 		return nil, nil
@@ -87,9 +85,13 @@ func (t trainer) measureHeldOut(ctx context.Context, g *group, folder string) ([
 	if len(model.TrainedOn) == 0 {
 		return nil, errors.New("holding out takes two or more projects that have at-risk facts")
 	}
+	folder, err := os.MkdirTemp(folder, "")
+	if err != nil {
+		return nil, err
+	}
 	// An arm's name has only the last part of this path, so it is the same for every group.
 	weights := filepath.Join(folder, "held-out")
-	if err := cmp.Or(os.Mkdir(folder, 0o700), save(model, weights)); err != nil {
+	if err := save(model, weights); err != nil {
 		return nil, err
 	}
 	config := bench.DefaultConfig()
@@ -105,38 +107,10 @@ func (t trainer) measureHeldOut(ctx context.Context, g *group, folder string) ([
 	return run.Transcripts, nil
 }
 
-// A subset chooses at-risk facts.
-type subset func(*record.Transcript, *recall.Traits) bool
-
-// recalls returns an arm's for each session, on the cases for which the others have an output too.
-func recalls(transcripts []*record.Transcript, chosen subset, arm string, others ...string) (shares []float64) {
-	run := record.Run{Transcripts: transcripts}
-	for _, session := range run.Sessions() {
-		var grades []byte
-		for _, t := range session {
-			grades = append(grades, gradesOf(t, chosen, arm, others)...)
-		}
-		if len(grades) > 0 {
-			shares = append(shares, float64(bytes.Count(grades, []byte{recall.Kept}))/float64(len(grades)))
-		}
-	}
-	return shares
-}
-
-// gradesOf returns an arm's grade for each chosen fact that is at risk.
-func gradesOf(t *record.Transcript, chosen subset, arm string, others []string) (grades []byte) {
-	for _, c := range t.Cases {
-		if slices.ContainsFunc(append(others, arm), func(arm string) bool { return !c.Records[arm].Outcome.HasOutput() }) {
-			continue
-		}
-		all := c.Records[arm].Grades
-		for i, f := range c.Facts {
-			if f.AtRisk && f.Source == recall.Hindsight && chosen(t, &f) {
-				grades = append(grades, all[i])
-			}
-		}
-	}
-	return grades
+// recalls returns an arm's recall in each session, on the cases for which another arm has an output too.
+func recalls(v figure.View, chosen figure.Facts, arm, other string) []float64 {
+	label := record.Label{Spec: arm}
+	return v.ScoredBy(label, record.Label{Spec: other}).Column(label).Ratios(figure.Recall(chosen))
 }
 
 func (t trainer) printHeldOut(ctx context.Context, w io.Writer, sources []corpus.Source) error {
@@ -144,40 +118,41 @@ func (t trainer) printHeldOut(ctx context.Context, w io.Writer, sources []corpus
 	if err != nil {
 		return err
 	}
-	var groups []*group
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		groups = append(groups, byName[name])
-	}
+	groups := list.Map(slices.Sorted(maps.Keys(byName)), func(name string) *group { return byName[name] })
 	transcripts, err := t.measure(ctx, groups)
 	if err != nil {
 		return err
 	}
-	all := func(*record.Transcript, *recall.Traits) bool { return true }
+	run := &record.Run{Transcripts: transcripts}
+	all := figure.All(run)
+	byID := run.ByID()
+	isClaudeCode := func(c *figure.Case) bool { return byID[c.Transcript].Format == "claude-code" }
+	atRisk := figure.Needed.AtRisk()
 	fmt.Fprintln(w, "| At-risk facts | Budget | foresight | Best free rule | Difference [95% CI] | Sessions | Block oracle |\n|---|---|---|---|---|---|---|")
 	for _, budget := range []string{"5%", "10%", "20%", "40%"} {
-		printRow(w, transcripts, "all", all, budget, budget)
+		printRow(w, "all", all, atRisk, budget, budget)
 	}
-	printRow(w, transcripts, "names", func(_ *record.Transcript, f *recall.Traits) bool { return f.Kind != string(fact.Line) }, "10%", "10%")
-	printRow(w, transcripts, "lines", func(_ *record.Transcript, f *recall.Traits) bool { return f.Kind == string(fact.Line) }, "10%", "10%")
-	printRow(w, transcripts, "Claude Code", func(t *record.Transcript, _ *recall.Traits) bool { return t.Format == "claude-code" }, "10%", "10%")
-	printRow(w, transcripts, "other formats", func(t *record.Transcript, _ *recall.Traits) bool { return t.Format != "claude-code" }, "10%", "10%")
-	printRow(w, transcripts, "all, the rule at 20%", all, "10%", "20%")
+	printRow(w, "names", all, atRisk.Where(func(f *recall.Traits) bool { return f.Kind != string(fact.Line) }), "10%", "10%")
+	printRow(w, "lines", all, atRisk.Where(func(f *recall.Traits) bool { return f.Kind == string(fact.Line) }), "10%", "10%")
+	printRow(w, "Claude Code", all.Where(isClaudeCode), atRisk, "10%", "10%")
+	printRow(w, "other formats", all.Where(func(c *figure.Case) bool { return !isClaudeCode(c) }), atRisk, "10%", "10%")
+	printRow(w, "all, the rule at 20%", all, atRisk, "10%", "20%")
 	return nil
 }
 
-func printRow(w io.Writer, transcripts []*record.Transcript, name string, chosen subset, budget, rulesBudget string) {
+func printRow(w io.Writer, name string, v figure.View, chosen figure.Facts, budget, rulesBudget string) {
 	ours := spec.Foresight + ":weights=held-out,budget=" + budget
 	best := ""
 	mean := func(arm string) float64 {
-		return 100 * *cmp.Or(stats.Mean(recalls(transcripts, chosen, arm, ours)), new(0.0))
+		return 100 * *cmp.Or(stats.Mean(recalls(v, chosen, arm, ours)), new(0.0))
 	}
 	for _, rule := range freeRules {
 		if arm := rule + ":budget=" + rulesBudget; best == "" || mean(arm) > mean(best) {
 			best = arm
 		}
 	}
-	differences := recalls(transcripts, chosen, ours, best)
-	for i, theirs := range recalls(transcripts, chosen, best, ours) {
+	differences := recalls(v, chosen, ours, best)
+	for i, theirs := range recalls(v, chosen, best, ours) {
 		differences[i] = 100 * (differences[i] - theirs)
 	}
 	if d := stats.Paired(differences); d != nil && d.Interval != nil {

@@ -3,10 +3,9 @@ package main
 import (
 	"errors"
 
-	"github.com/spf13/cobra"
-
 	"github.com/jevbench/jevbench/internal/price"
 	"github.com/jevbench/jevbench/internal/service"
+	"github.com/spf13/cobra"
 )
 
 // addAccessFlags adds the flags of every command that can ask a live service.
@@ -18,9 +17,9 @@ func addAccessFlags(cmd *cobra.Command, access *service.Access, model *string) {
 	flags.StringVar(&access.Record, "record", access.Record, "the `file` that keeps live answers, and from which a run resumes")
 	flags.BoolVar(&access.Reuse, "reuse", false, "also reuse recorded answers of a command, or of another server")
 	addPricesFlag(cmd, access)
-	flags.Var(amountFlag{&access.MaxCost, 0}, "max-cost", "stop before this many `dollars` are spent")
-	flags.Var(countFlag{&access.Concurrency, 1}, "concurrency", "most requests in flight")
-	flags.Var(amountFlag{&access.Rate, 0.001}, "rate", "most `requests` a second")
+	flags.Var(amountFlag(&access.MaxCost, 0), "max-cost", "stop before this many `dollars` are spent")
+	flags.Var(countFlag(&access.Concurrency, 1), "concurrency", "most requests in flight")
+	flags.Var(amountFlag(&access.Rate, 0.001), "rate", "most `requests` a second")
 	flags.DurationVar(&access.Timeout, "timeout", access.Timeout, "`time` allowed for one attempt to ask Jev")
 }
 

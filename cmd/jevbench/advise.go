@@ -3,12 +3,11 @@ package main
 import (
 	"context"
 
-	"github.com/spf13/cobra"
-
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/adviser"
 	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/internal/study/advise"
+	"github.com/spf13/cobra"
 )
 
 func newAdviseCmd() *cobra.Command {
@@ -23,7 +22,7 @@ func newAdviseCmd() *cobra.Command {
 	f.addArmFlags(cmd, "")
 	config := advise.Config{Window: 200_000}
 	addAdviserFlags(cmd, &config)
-	cmd.Flags().Var(countFlag{&config.Window, 1}, "window", "tokens at which the host would compact; 50000 for the built-in corpus")
+	cmd.Flags().Var(countFlag(&config.Window, 1), "window", "tokens at which the host would compact; 50000 for the built-in corpus")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if len(f.config.Strategies) == 0 {
@@ -33,7 +32,7 @@ func newAdviseCmd() *cobra.Command {
 		work := func(ctx context.Context, s *scan.Scanner, sources []corpus.Source) (*advise.Report, error) {
 			return advise.Run(ctx, s, sources, config)
 		}
-		return study[*advise.Report]{scan.OpenOne, work, advise.Show}.run(cmd, f, paths)
+		return runStudy(cmd, f, paths, scan.OpenOne, work, advise.Show)
 	}
 	return cmd
 }
@@ -43,6 +42,6 @@ func addAdviserFlags(cmd *cobra.Command, config *advise.Config) {
 	flags := cmd.Flags()
 	flags.StringVar(&config.Profile, "profile", "", "the adviser's judge profile, a JSON `file`")
 	flags.StringVar(&config.Wording, "adviser-wording", "", "a JSON `file` of the adviser's strings")
-	flags.Var(countFlag{&config.MinContextTokens, 0}, "min-context-tokens", "the least context about which the adviser asks")
-	flags.Var(countFlag{&config.Budget, 0}, "context-budget", "tokens that the adviser takes for full, if fewer than the window")
+	flags.Var(countFlag(&config.MinContextTokens, 0), "min-context-tokens", "the least context about which the adviser asks")
+	flags.Var(countFlag(&config.Budget, 0), "context-budget", "tokens that the adviser takes for full, if fewer than the window")
 }

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 
-	"github.com/spf13/cobra"
-
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/calibrate"
 	"github.com/jevbench/jevbench/internal/scan"
+	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/study/scores"
+	"github.com/spf13/cobra"
 )
 
 func newCalibrateCmd() *cobra.Command {
@@ -26,7 +26,7 @@ func newCalibrateCmd() *cobra.Command {
 	f.addArmFlags(cmd, "")
 	file := cmd.Flags().String("scores", "", "a `file` of labelled scores, in place of a corpus")
 	maxMiss := calibrate.DefaultMaxMiss
-	cmd.Flags().Var(shareFlag{&maxMiss}, "max-miss", "the most that may be lost of what was needed")
+	cmd.Flags().Var(parsedFlag[float64]{&maxMiss, "share", spec.ParseShare, spec.Percent}, "max-miss", "the most that may be lost of what was needed")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if *file != "" {
@@ -46,7 +46,7 @@ func newCalibrateCmd() *cobra.Command {
 			}
 			return calibration, err
 		}
-		return study[*calibrate.Report]{scan.OpenOne, work, scores.Show}.run(cmd, f, paths)
+		return runStudy(cmd, f, paths, scan.OpenOne, work, scores.Show)
 	}
 	return cmd
 }

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/history"
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/suggest"
+	"github.com/spf13/cobra"
 )
 
 // A choice is the value of --transcript: a file's name, a session's name or a session's id. It may be empty.
@@ -39,16 +39,9 @@ func (c choice) sources(all []corpus.Source) ([]corpus.Source, error) {
 	if c.name == "" || len(all) == 1 {
 		return all, nil
 	}
-	var named []corpus.Source
-	var names []string
-	for _, source := range all {
-		names = append(names, source.Name())
-		if corpus.IsNamed(source.Name(), c.name) {
-			named = append(named, source)
-		}
-	}
+	named := list.Filter(all, func(source corpus.Source) bool { return corpus.IsNamed(source.Name(), c.name) })
 	if len(named) == 0 {
-		return nil, suggest.Unknown("transcript", c.name, names)
+		return nil, suggest.Unknown("transcript", c.name, list.Map(all, corpus.Source.Name))
 	}
 	return named, nil
 }
@@ -63,23 +56,15 @@ func (c choice) read(cmd *cobra.Command, source corpus.Source) (*corpus.File, []
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, warning := range slices.Concat(file.Warnings(), corpus.UnknownWarnings(file.Unknown())) {
-		warn(cmd, warning)
-	}
+	warn(cmd, slices.Concat(file.Warnings(), corpus.UnknownWarnings(file.Unknown()))...)
 	// An empty array is a conversation that compacts to nothing; an empty log is none.
 	if err := file.Usable(); err != nil && (len(file.Stretches) == 0 || file.BadLines > 0) {
 		return nil, nil, err
 	}
-	var sessions []corpus.Session
-	var names []string
-	for _, session := range source.SessionsOf(file) {
-		names = append(names, session.Name)
-		if c.name == "" || session.IsNamed(c.name) {
-			sessions = append(sessions, session)
-		}
-	}
+	all := source.SessionsOf(file)
+	sessions := list.Filter(all, func(s corpus.Session) bool { return c.name == "" || s.IsNamed(c.name) })
 	if len(sessions) == 0 {
-		return nil, nil, suggest.Unknown("transcript", c.name, names)
+		return nil, nil, suggest.Unknown("transcript", c.name, list.Map(all, func(s corpus.Session) string { return s.Name }))
 	}
 	hasOtherHash := func(s corpus.Session) bool {
 		return c.hash != "" && !strings.HasPrefix(history.Of(s.Transcript).ID, c.hash)

@@ -5,16 +5,14 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/spf13/cobra"
-
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/internal/layout"
 	"github.com/jevbench/jevbench/internal/logformat"
 	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/internal/service"
 	"github.com/jevbench/jevbench/internal/study/compact"
 	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/strategy"
+	"github.com/spf13/cobra"
 )
 
 func newCompactCmd() *cobra.Command {
@@ -37,20 +35,18 @@ func newCompactCmd() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return f.withScanner(cmd, args, scan.OpenOne, func(s *scan.Scanner) error {
+		work := func(s *scan.Scanner) (*compact.Compaction, error) {
 			compaction, err := compact.Run(cmd.Context(), s, session.Transcript)
 			if err != nil {
-				return fmt.Errorf("%s: %w", args[0], err)
+				return nil, fmt.Errorf("%s: %w", args[0], err)
 			}
-			if plan := s.Services.Plan(); plan != nil {
-				return layout.Plan(cmd.OutOrStdout(), *f.format, plan)
-			}
-			if compaction.Outcome == strategy.Fallback {
+			if compaction.Outcome == strategy.Fallback && !f.access.DryRun {
 				warn(cmd, errors.New("too little was removed: the plugin's hook would discard this output and let the host summarise"))
 			}
 			compaction.MalformedLines = file.BadLines
-			return compact.Show(cmd.OutOrStdout(), *f.format, compaction)
-		})
+			return compaction, nil
+		}
+		return runCommand(cmd, f, args, scan.OpenOne, work, compact.Show)
 	}
 	return cmd
 }
@@ -83,8 +79,6 @@ func readOne(cmd *cobra.Command, path string, chosen choice) (*corpus.File, corp
 	if len(sessions) > 1 {
 		warn(cmd, fmt.Errorf("%s has %d sessions; this is the last, and --transcript chooses another", path, len(sessions)))
 	}
-	for _, warning := range session.Warnings(nil) {
-		warn(cmd, warning)
-	}
+	warn(cmd, session.Warnings(nil)...)
 	return file, session, nil
 }

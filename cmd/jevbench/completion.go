@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/jevbench/jevbench/analysis"
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/fetch"
 	"github.com/jevbench/jevbench/internal/lineup"
 	"github.com/jevbench/jevbench/internal/service"
+	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/stub"
 	"github.com/jevbench/jevbench/internal/table"
+	"github.com/spf13/cobra"
 )
 
 // completeFlags tells the shell what values the flags of cmd and its subcommands take.
@@ -51,12 +51,12 @@ func listOf[Name ~string](names []Name) cobra.CompletionFunc {
 
 // completeAsker offers the recordings beside what has been typed, in place of replay:FILE.
 func completeAsker(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	const replay = "replay:"
+	const replay = spec.ReplayPrefix
 	folder, _ := filepath.Split(strings.TrimPrefix(typed, replay))
 	recordings, _ := filepath.Glob(folder + "*.jsonl") // A folder that is no valid pattern has none to offer.
 	recordings = slices.DeleteFunc(recordings, func(name string) bool { return strings.HasSuffix(name, ".private.jsonl") })
 	others := slices.DeleteFunc(service.AskerNames(), func(name string) bool {
-		return strings.HasPrefix(name, replay) || name == "oracle" && cmd.Name() == "serve"
+		return strings.HasPrefix(name, replay) || name == spec.OracleAsker && cmd.Name() == "serve"
 	})
 	return append(completions("", typed, others), completions(replay, typed, recordings)...), cobra.ShellCompDirectiveNoFileComp
 }

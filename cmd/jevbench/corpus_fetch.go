@@ -6,14 +6,13 @@ import (
 	"path/filepath"
 
 	"al.essio.dev/pkg/shellescape"
-	"github.com/spf13/cobra"
-
 	"github.com/jevbench/jevbench/internal/fetch"
 	"github.com/jevbench/jevbench/internal/layout"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/remote"
 	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/internal/textfile"
+	"github.com/spf13/cobra"
 )
 
 func newFetchCmd() *cobra.Command {
@@ -95,9 +94,7 @@ func fetchMissing(cmd *cobra.Command, fetcher *fetch.Fetcher, sources []fetch.So
 	}
 
 	const mostShown = 10
-	for _, failure := range failures[:min(len(failures), mostShown)] {
-		warn(cmd, failure)
-	}
+	warn(cmd, failures[:min(len(failures), mostShown)]...)
 	if len(failures) > mostShown {
 		warn(cmd, fmt.Errorf("and %s", prose.Plural(len(failures)-mostShown, "more failure")))
 	}

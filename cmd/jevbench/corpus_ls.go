@@ -4,11 +4,10 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/spf13/cobra"
-
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/study/listing"
 	"github.com/jevbench/jevbench/internal/table"
+	"github.com/spf13/cobra"
 )
 
 func newListCmd() *cobra.Command {
@@ -31,9 +30,7 @@ func newListCmd() *cobra.Command {
 			return err
 		}
 		for _, entry := range entries {
-			for _, warning := range entry.Warnings {
-				warn(cmd, warning)
-			}
+			warn(cmd, entry.Warnings...)
 		}
 		if err := listing.Show(cmd.OutOrStdout(), *format, entries); err != nil {
 			return err

@@ -8,13 +8,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/spf13/cobra"
-
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/corpus/synth"
 	"github.com/jevbench/jevbench/internal/atomicdir"
 	"github.com/jevbench/jevbench/internal/logformat"
 	"github.com/jevbench/jevbench/internal/table"
+	"github.com/spf13/cobra"
 )
 
 func newSynthCmd() *cobra.Command {
@@ -29,8 +28,8 @@ func newSynthCmd() *cobra.Command {
 	var jobs int
 	n := corpus.BuiltInSize
 	out := cmd.Flags().String("out", "", "the new `folder` to write")
-	cmd.Flags().Var(countFlag{&n, 1}, "count", "number of transcripts")
-	cmd.Flags().Var(countFlag{&opts.Calls, 1}, "calls", "tool calls in each (default: varied, as in real sessions)")
+	cmd.Flags().Var(countFlag(&n, 1), "count", "number of transcripts")
+	cmd.Flags().Var(countFlag(&opts.Calls, 1), "calls", "tool calls in each (default: varied, as in real sessions)")
 	addSeedFlag(cmd, &opts.Seed)
 	addJobsFlag(cmd, &jobs)
 

@@ -1,14 +1,11 @@
 package main
 
 import (
-	"cmp"
-
-	"github.com/spf13/cobra"
-
 	"github.com/jevbench/jevbench/internal/layout"
 	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/internal/table"
+	"github.com/spf13/cobra"
 )
 
 func newDriftCmd() *cobra.Command {
@@ -20,12 +17,10 @@ func newDriftCmd() *cobra.Command {
 	}
 	format := addFormatFlag(cmd, table.Text)
 	threshold := 0.5
-	cmd.Flags().Var(amountFlag{&threshold, 0}, "threshold", "count the answers that cross this `score`")
+	cmd.Flags().Var(amountFlag(&threshold, 0), "threshold", "count the answers that cross this `score`")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		var recordings [2]*systemone.Recording
-		var errs [2]error
-		parallel.Each(len(paths), func(i int) { recordings[i], errs[i] = systemone.ReadRecording(paths[i]) })
-		if err := cmp.Or(errs[:]...); err != nil {
+		recordings, err := parallel.Map(paths, systemone.ReadRecording)
+		if err != nil {
 			return err
 		}
 		drift, err := systemone.Compare(recordings[0], recordings[1], threshold)

@@ -1,26 +1,15 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"os"
-	"strings"
-	"unicode/utf8"
-
-	"github.com/spf13/cobra"
 
 	"github.com/jevbench/jevbench/bench"
 	"github.com/jevbench/jevbench/corpus"
-	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/accuracy"
-	"github.com/jevbench/jevbench/internal/layout"
-	"github.com/jevbench/jevbench/internal/parallel"
-	"github.com/jevbench/jevbench/internal/sampling"
 	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/internal/spec"
+	"github.com/spf13/cobra"
 )
 
 func newEstimatorCmd() *cobra.Command {
@@ -39,11 +28,10 @@ func newEstimatorCmd() *cobra.Command {
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if *plain {
-			counts, err := countFiles(paths, cmd.InOrStdin())
-			if err != nil {
-				return err
+			if len(paths) == 0 {
+				return errors.New("--text needs files to count, or - for standard input")
 			}
-			return layout.Counts(cmd.OutOrStdout(), *f.format, counts)
+			return accuracy.ShowCounts(cmd.OutOrStdout(), *f.format, paths, cmd.InOrStdin())
 		}
 		// The engine runs only for the states that it builds, and the usage that a recording has of them.
 		f.config.Strategies = []string{spec.FastJev}
@@ -51,7 +39,7 @@ func newEstimatorCmd() *cobra.Command {
 		if *recording != "" {
 			f.config.Askers = []string{spec.ReplayPrefix + *recording}
 		}
-		return study[*accuracy.Report]{scan.Open, measureAccuracy, accuracy.Show}.run(cmd, f, paths)
+		return runStudy(cmd, f, paths, scan.Open, measureAccuracy, accuracy.Show)
 	}
 	return cmd
 }
@@ -63,38 +51,4 @@ func measureAccuracy(ctx context.Context, s *scan.Scanner, sources []corpus.Sour
 		return nil, err
 	}
 	return new(accuracy.Of(run)), nil
-}
-
-func countFiles(paths []string, stdin io.Reader) ([]sampling.TextCount, error) {
-	if len(paths) == 0 {
-		return nil, errors.New("--text needs files to count, or - for standard input")
-	}
-	estimator.Preload()
-	counts := make([]sampling.TextCount, len(paths))
-	errs := make([]error, len(paths))
-	parallel.Each(len(paths), func(i int) { counts[i], errs[i] = countFile(paths[i], stdin) })
-	return counts, cmp.Or(errs...)
-}
-
-func countFile(path string, from io.Reader) (sampling.TextCount, error) {
-	var text strings.Builder
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return sampling.TextCount{}, err
-		}
-		defer file.Close()
-		// With room for all of it, a large file is held only once.
-		if info, err := file.Stat(); err == nil {
-			text.Grow(int(info.Size()))
-		}
-		from = file
-	}
-	if _, err := io.Copy(&text, from); err != nil {
-		return sampling.TextCount{}, err
-	}
-	if !utf8.ValidString(text.String()) {
-		return sampling.TextCount{}, fmt.Errorf("%s: not UTF-8 text; save it as UTF-8 first", path)
-	}
-	return sampling.CountText(path, text.String()), nil
 }

@@ -4,17 +4,14 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/spf13/cobra"
-
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/history"
-	"github.com/jevbench/jevbench/internal/layout"
 	"github.com/jevbench/jevbench/internal/optional"
 	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/internal/service"
 	"github.com/jevbench/jevbench/internal/study/explain"
-	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/record"
+	"github.com/spf13/cobra"
 )
 
 func newExplainCmd() *cobra.Command {
@@ -37,47 +34,38 @@ func newExplainCmd() *cobra.Command {
 	name := cmd.Flags().String("transcript", "", "the `name` of the file or session, if there are several")
 	corpusPaths := cmd.Flags().StringArray("corpus", nil, "the `path` of the transcripts, in place of a saved run's own")
 
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+	cmd.RunE = func(cmd *cobra.Command, paths []string) (err error) {
+		// saved is nil unless the cases are those of a saved run.
+		var saved *record.Run
+		work := func(s *scan.Scanner) (*explain.Explanation, error) {
+			sources, err := s.Sources(cmd.InOrStdin())
+			if err != nil {
+				return nil, err
+			}
+			sessions, ids, err := chooseSessions(cmd, sources, *name, saved)
+			if err != nil {
+				return nil, err
+			}
+			return explain.Run(cmd.Context(), s, sessions, ids)
+		}
 		if len(paths) == 0 || !record.IsSaved(paths[0]) {
-			return f.withScanner(cmd, append(paths, *corpusPaths...), scan.OpenOne, func(s *scan.Scanner) error {
-				return explainOne(cmd, s, *f.format, *name, nil)
-			})
+			return runCommand(cmd, f, append(paths, *corpusPaths...), scan.OpenOne, work, explain.Show)
 		}
 		for _, flag := range []string{"seed", "cases", "min-past-tokens", "min-future-calls", "max-cuts"} {
 			if cmd.Flags().Changed(flag) {
 				return fmt.Errorf("--%s is fixed by the saved run; to change it, name the transcript in place of the run", flag)
 			}
 		}
-		saved, err := record.Load(paths[0])
+		saved, err = record.Load(paths[0])
 		if err != nil {
 			return err
 		}
 		open := func(config record.Config, access service.Access) (*scan.Scanner, error) {
 			return scan.RepeatOne(saved, config, access)
 		}
-		return f.withScanner(cmd, *corpusPaths, open, func(s *scan.Scanner) error { return explainOne(cmd, s, *f.format, *name, saved) })
+		return runCommand(cmd, f, *corpusPaths, open, work, explain.Show)
 	}
 	return cmd
-}
-
-// explainOne explains the transcript with the given name. saved is nil unless its cases are those of a saved run.
-func explainOne(cmd *cobra.Command, s *scan.Scanner, format table.Format, name string, saved *record.Run) error {
-	sources, err := s.Sources(cmd.InOrStdin())
-	if err != nil {
-		return err
-	}
-	sessions, ids, err := chooseSessions(cmd, sources, name, saved)
-	if err != nil {
-		return err
-	}
-	explanation, err := explain.Run(cmd.Context(), s, sessions, ids)
-	if err != nil {
-		return err
-	}
-	if plan := s.Services.Plan(); plan != nil {
-		return layout.Plan(cmd.OutOrStdout(), format, plan)
-	}
-	return explain.Show(cmd.OutOrStdout(), format, explanation)
 }
 
 // savedCases returns the ids of the cases that a run has of some sessions.

@@ -8,64 +8,51 @@ import (
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
-
 	"github.com/jevbench/jevbench/internal/public"
 	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/suggest"
 	"github.com/jevbench/jevbench/internal/table"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
-// formatFlag is the value of --format.
-type formatFlag struct{ value *table.Format }
+// A parsedFlag is the value of a flag that has a syntax of its own. The help shows kind after the flag's name.
+type parsedFlag[T any] struct {
+	value *T
+	kind  string
+	parse func(string) (T, error)
+	write func(T) string
+}
 
-func (f formatFlag) String() string { return string(*f.value) }
-func (f formatFlag) Type() string   { return "name" }
+func (f parsedFlag[T]) String() string { return f.write(*f.value) }
+func (f parsedFlag[T]) Type() string   { return f.kind }
 
-func (f formatFlag) Set(name string) (err error) {
-	*f.value, err = table.ParseFormat(name)
+func (f parsedFlag[T]) Set(text string) (err error) {
+	*f.value, err = f.parse(text)
 	return err
+}
+
+// countFlag takes a whole number with a lower limit.
+func countFlag(value *int, least int) pflag.Value {
+	return parsedFlag[int]{value, "n", func(text string) (int, error) { return spec.ParseCount(text, least) }, strconv.Itoa}
+}
+
+// amountFlag takes a finite number with a lower limit.
+func amountFlag(value *float64, least float64) pflag.Value {
+	parse := func(text string) (float64, error) {
+		x, err := strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64)
+		if err != nil || math.IsNaN(x) || math.IsInf(x, 0) || x < least {
+			return 0, fmt.Errorf("want a number, %g or more", least)
+		}
+		return x, nil
+	}
+	return parsedFlag[float64]{value, "number", parse, func(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }}
 }
 
 func addFormatFlag(cmd *cobra.Command, format table.Format) *table.Format {
-	cmd.Flags().Var(formatFlag{&format}, "format", "table, markdown, csv, json or html")
+	value := parsedFlag[table.Format]{&format, "name", table.ParseFormat, func(f table.Format) string { return string(f) }}
+	cmd.Flags().Var(value, "format", "table, markdown, csv, json or html")
 	return &format
-}
-
-// countFlag is a whole number with a lower limit.
-type countFlag struct {
-	value *int
-	least int
-}
-
-func (f countFlag) String() string { return strconv.Itoa(*f.value) }
-func (f countFlag) Type() string   { return "n" }
-
-func (f countFlag) Set(text string) (err error) {
-	*f.value, err = spec.ParseCount(text, f.least)
-	return err
-}
-
-// shareFlag is a number from 0 to 1, or a percentage.
-type shareFlag struct{ value *float64 }
-
-func (f shareFlag) String() string { return spec.Percent(*f.value) }
-func (f shareFlag) Type() string   { return "share" }
-
-func (f shareFlag) Set(text string) (err error) {
-	*f.value, err = spec.ParseShare(text)
-	return err
-}
-
-// pointsFlag is a difference between shares, which is always a percentage.
-type pointsFlag struct{ shareFlag }
-
-func (f pointsFlag) Type() string { return "points" }
-
-func (f pointsFlag) Set(text string) (err error) {
-	*f.value, err = spec.ParsePoints(text)
-	return err
 }
 
 // parseNames checks that each of texts is among known, and drops repeats.
@@ -83,7 +70,7 @@ func parseNames[Name ~string](what string, texts []string, known []Name) (names 
 }
 
 func addJobsFlag(cmd *cobra.Command, jobs *int) {
-	cmd.Flags().Var(countFlag{jobs, 1}, "jobs", "transcripts to work on at once (default: one for each processor)")
+	cmd.Flags().Var(countFlag(jobs, 1), "jobs", "transcripts to work on at once (default: one for each processor)")
 }
 
 func addSeedFlag(cmd *cobra.Command, seed *uint64) {
@@ -126,23 +113,4 @@ func publicValue(flag, value string) string {
 		return public.Model(value)
 	}
 	return public.Text(value)
-}
-
-// amountFlag is a finite number with a lower limit.
-type amountFlag struct {
-	value *float64
-	least float64
-}
-
-func (f amountFlag) String() string { return strconv.FormatFloat(*f.value, 'f', -1, 64) }
-
-func (f amountFlag) Type() string { return "number" }
-
-func (f amountFlag) Set(text string) error {
-	x, err := strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64)
-	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) || x < f.least {
-		return fmt.Errorf("want a number, %g or more", f.least)
-	}
-	*f.value = x
-	return nil
 }

@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/spf13/cobra"
-
 	"github.com/jevbench/jevbench/internal/atomicdir"
 	"github.com/jevbench/jevbench/internal/gate"
 	"github.com/jevbench/jevbench/internal/public"
 	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/internal/service"
+	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/record"
+	"github.com/spf13/cobra"
 )
 
 var errGateFailed = errors.New("the gate failed")
@@ -54,7 +54,8 @@ func newGateCmd() *cobra.Command {
 	flags.StringSliceVar(&g.rules.Tolerances, "tolerance", nil, "how far a figure may move, as `METRIC=VALUE`; time=20% also checks time")
 	flags.StringSliceVar(&g.rules.Min, "min", nil, "the least that a strategy under test must have, as `METRIC=VALUE`")
 	flags.StringSliceVar(&g.rules.Max, "max", nil, "the most that a strategy under test may have, as `METRIC=VALUE`")
-	flags.Var(pointsFlag{shareFlag{&g.rules.TranscriptTolerance}}, "transcript-tolerance", "how far a share may move in any one transcript")
+	flags.Var(parsedFlag[float64]{&g.rules.TranscriptTolerance, "points", spec.ParsePoints, spec.Percent},
+		"transcript-tolerance", "how far a share may move in any one transcript")
 	flags.BoolVar(&g.rules.Exact, "exact", false, "demand identical records")
 	flags.BoolVar(&g.update, "update", false, "accept the change: make the new run the baseline")
 

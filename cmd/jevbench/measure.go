@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -42,9 +43,9 @@ func (f *corpusFlags) addCaseFlags(cmd *cobra.Command) {
 	cases := &f.config.Cases
 	flags.StringSliceVar(&f.kinds, "cases", nil,
 		"`kinds` of case: boundary, blind, end (default: the first two, and end for a stretch with neither)")
-	flags.Var(countFlag{&cases.MinPastTokens, 0}, "min-past-tokens", "tokens that a blind cut needs behind it")
-	flags.Var(countFlag{&cases.MinFutureCalls, 0}, "min-future-calls", "calls that a blind cut needs ahead of it")
-	flags.Var(countFlag{&cases.MaxCuts, 1}, "max-cuts", "most blind cuts in one stretch")
+	flags.Var(countFlag(&cases.MinPastTokens, 0), "min-past-tokens", "tokens that a blind cut needs behind it")
+	flags.Var(countFlag(&cases.MinFutureCalls, 0), "min-future-calls", "calls that a blind cut needs ahead of it")
+	flags.Var(countFlag(&cases.MaxCuts, 1), "max-cuts", "most blind cuts in one stretch")
 }
 
 // addArmFlags adds the flags that name strategies and askers, and those that say how services are reached.
@@ -75,54 +76,52 @@ func (f *corpusFlags) addRunFlags(cmd *cobra.Command) {
 // An opener is a function such as [scan.Open].
 type opener func(record.Config, service.Access) (*scan.Scanner, error)
 
-// withScanner opens the configuration for the corpus at paths, gives the scanner to use, and closes it.
-func (f *corpusFlags) withScanner(cmd *cobra.Command, paths []string, open opener, use func(*scan.Scanner) error) (err error) {
+// runCommand opens the configuration for the corpus at paths, gives the scanner to work, and shows the result.
+func runCommand[Result any](
+	cmd *cobra.Command, f *corpusFlags, paths []string,
+	open opener, work func(*scan.Scanner) (Result, error), show func(io.Writer, table.Format, Result) error,
+) (err error) {
 	f.config.Paths = paths
 	f.config.Cases.Kinds, err = parseNames("kind of case", f.kinds, corpus.CaseKinds)
-	if err != nil {
-		return err
-	}
-	if err := checkAccess(&f.access); err != nil {
+	if err := cmp.Or(err, checkAccess(&f.access)); err != nil {
 		return err
 	}
 	s, err := open(f.config, f.access)
 	if err != nil {
 		return err
 	}
+	defer func() {
+		showReceipt(cmd, s.Services)
+		err = errors.Join(err, s.Close())
+	}()
 	s.Jobs = f.jobs
 	s.Shard = f.shard
 	s.Public = *f.format == table.HTML
 	s.Warn = warnings(cmd)
-	err = use(s)
-	showReceipt(cmd, s.Services)
-	return errors.Join(err, s.Close())
+	result, err := work(s)
+	if err != nil {
+		return err
+	}
+	// The result of a dry run would mean nothing.
+	if plan := s.Services.Plan(); plan != nil {
+		return layout.Plan(cmd.OutOrStdout(), *f.format, plan)
+	}
+	return show(cmd.OutOrStdout(), *f.format, result)
 }
 
-// A study is the work of one command on a corpus.
-type study[Result any] struct {
-	open opener
-	work func(context.Context, *scan.Scanner, []corpus.Source) (Result, error)
-	show func(io.Writer, table.Format, Result) error
-}
-
-// run does the work on the corpus at paths, and shows the result.
-func (st study[Result]) run(cmd *cobra.Command, f *corpusFlags, paths []string) error {
-	return f.withScanner(cmd, paths, st.open, func(s *scan.Scanner) error {
+// runStudy is [runCommand] for work that goes through the whole corpus, with a bar to show its progress.
+func runStudy[Result any](
+	cmd *cobra.Command, f *corpusFlags, paths []string,
+	open opener, work func(context.Context, *scan.Scanner, []corpus.Source) (Result, error), show func(io.Writer, table.Format, Result) error,
+) error {
+	return runCommand(cmd, f, paths, open, func(s *scan.Scanner) (none Result, _ error) {
 		sources, err := s.Sources(cmd.InOrStdin())
 		if err != nil {
-			return err
+			return none, err
 		}
 		s.Progress = progress(cmd, len(sources))
-		result, err := st.work(cmd.Context(), s, sources)
-		if err != nil {
-			return err
-		}
-		// The result of a dry run would mean nothing.
-		if plan := s.Services.Plan(); plan != nil {
-			return layout.Plan(cmd.OutOrStdout(), *f.format, plan)
-		}
-		return st.show(cmd.OutOrStdout(), *f.format, result)
-	})
+		return work(cmd.Context(), s, sources)
+	}, show)
 }
 
 // measure makes a run of the corpus at paths, and gives it to use.
@@ -130,6 +129,5 @@ func (f *corpusFlags) measure(cmd *cobra.Command, paths []string, open opener, u
 	work := func(ctx context.Context, s *scan.Scanner, sources []corpus.Source) (*record.Run, error) {
 		return (&bench.Runner{Scanner: s}).Run(ctx, sources)
 	}
-	show := func(_ io.Writer, _ table.Format, run *record.Run) error { return use(run) }
-	return study[*record.Run]{open, work, show}.run(cmd, f, paths)
+	return runStudy(cmd, f, paths, open, work, func(_ io.Writer, _ table.Format, run *record.Run) error { return use(run) })
 }

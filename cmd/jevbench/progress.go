@@ -7,14 +7,13 @@ import (
 	"os"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
-	"github.com/spf13/cobra"
-	"golang.org/x/term"
-
 	"github.com/jevbench/jevbench/internal/fetch"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/internal/textfile"
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
 )
 
 // warnings returns the function that prints warnings, and leaves out those that have come often.
@@ -96,7 +95,9 @@ func megabytes(bytes int) string {
 	return fmt.Sprintf("%.1f", float64(bytes)/1e6)
 }
 
-// warn prints a problem, which may quote a name from a file, as one line of plain text.
-func warn(cmd *cobra.Command, err error) {
-	fmt.Fprintln(cmd.ErrOrStderr(), "jevbench:", table.Escape(err.Error()))
+// warn prints problems, which may quote a name from a file, each as one line of plain text.
+func warn(cmd *cobra.Command, problems ...error) {
+	for _, err := range problems {
+		fmt.Fprintln(cmd.ErrOrStderr(), "jevbench:", table.Escape(err.Error()))
+	}
 }

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/spf13/cobra"
-
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/price"
 	"github.com/jevbench/jevbench/internal/public"
@@ -16,6 +14,7 @@ import (
 	"github.com/jevbench/jevbench/internal/study/rounds"
 	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/internal/window"
+	"github.com/spf13/cobra"
 )
 
 func newRoundsCmd() *cobra.Command {
@@ -31,20 +30,20 @@ func newRoundsCmd() *cobra.Command {
 	f := newCorpusFlags(cmd)
 	f.addArmFlags(cmd, ", repeatable")
 	addAdviserFlags(cmd, &config.Adviser)
-	cmd.Flags().Var(countFlag{&config.Window, 1}, "window", "tokens that the context holds; 50000 for the built-in corpus")
-	cmd.Flags().Var(countFlag{&config.Prefix, 0}, "prefix", "tokens of system prompt and tools in every request")
+	cmd.Flags().Var(countFlag(&config.Window, 1), "window", "tokens that the context holds; 50000 for the built-in corpus")
+	cmd.Flags().Var(countFlag(&config.Prefix, 0), "prefix", "tokens of system prompt and tools in every request")
 	cmd.Flags().Var(triggerFlag{&config}, "trigger", "compact at the end of a turn from this `percentage` full, or when \"adviser\" hints")
 	cmd.Flags().StringVar(&config.Fallback, "fallback", "", "a `model` to write the host's summary: NAME, or model=, cmd= or replay= with options")
 	host := cmd.Flags().String("host-model", "", "the `model` whose cache prices apply (default: the host of the price table)")
-	cmd.Flags().Var(amountFlag{&config.Prices.Read, 0}, "price-read",
+	cmd.Flags().Var(amountFlag(&config.Prices.Read, 0), "price-read",
 		"`dollars` for a million tokens read from the prompt cache (default: the host model's)")
-	cmd.Flags().Var(amountFlag{&config.Prices.Write, 0}, "price-write", "`dollars` for a million tokens written to it (default: the host model's)")
+	cmd.Flags().Var(amountFlag(&config.Prices.Write, 0), "price-write", "`dollars` for a million tokens written to it (default: the host model's)")
 	// This comes after the flags are declared, so that their help shows no default.
 	config.Prices = window.Prices{Read: unsetPrice, Write: unsetPrice}
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if len(f.config.Strategies) == 0 {
-			f.config.Strategies = []string{"fast-jev"}
+			f.config.Strategies = []string{spec.FastJev}
 		}
 		if err := completePrices(&config.Prices, cmp.Or(f.access.Prices, price.BuiltIn()), *host, *f.format); err != nil {
 			return err
@@ -57,7 +56,7 @@ func newRoundsCmd() *cobra.Command {
 			}
 			return replayed, err
 		}
-		return study[*rounds.Report]{scan.Open, work, rounds.Show}.run(cmd, f, paths)
+		return runStudy(cmd, f, paths, scan.Open, work, rounds.Show)
 	}
 	return cmd
 }

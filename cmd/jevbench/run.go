@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/record"
+	"github.com/spf13/cobra"
 )
 
 func newRunCmd() *cobra.Command {
@@ -31,7 +30,8 @@ func newRunCmd() *cobra.Command {
 	f.addArmFlags(cmd, ", repeatable")
 	f.addRunFlags(cmd)
 	view := addViewFlags(cmd, f.format)
-	cmd.Flags().Var(shardFlag{&f.shard}, "shard", "measure only part `I/N` of the corpus, for report to join")
+	shard := parsedFlag[record.Shard]{&f.shard, "I/N", parseShard, func(record.Shard) string { return "" }}
+	cmd.Flags().Var(shard, "shard", "measure only part `I/N` of the corpus, for report to join")
 
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if err := view.check(); err != nil {
@@ -51,16 +51,10 @@ func newRunCmd() *cobra.Command {
 	return cmd
 }
 
-// shardFlag is the value of --shard.
-type shardFlag struct{ *record.Shard }
-
-func (f shardFlag) String() string { return "" }
-func (f shardFlag) Type() string   { return "I/N" }
-
-func (f shardFlag) Set(text string) error {
+func parseShard(text string) (shard record.Shard, _ error) {
 	index, count, _ := strings.Cut(text, "/")
-	if cmp.Or(countFlag{&f.Index, 1}.Set(index), countFlag{&f.Count, 1}.Set(count)) != nil || f.Index > f.Count {
-		return errors.New("want a part and the number of parts, from 1/4 to 4/4 for example")
+	if cmp.Or(countFlag(&shard.Index, 1).Set(index), countFlag(&shard.Count, 1).Set(count)) != nil || shard.Index > shard.Count {
+		return shard, errors.New("want a part and the number of parts, from 1/4 to 4/4 for example")
 	}
-	return nil
+	return shard, nil
 }

@@ -1,10 +1,9 @@
 package main
 
 import (
-	"github.com/spf13/cobra"
-
 	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/internal/study/sends"
+	"github.com/spf13/cobra"
 )
 
 func newSendsCmd() *cobra.Command {
@@ -17,7 +16,7 @@ func newSendsCmd() *cobra.Command {
 	f.addCaseFlags(cmd)
 	addPricesFlag(cmd, &f.access)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		return study[*sends.Report]{scan.OpenOne, sends.Run, sends.Show}.run(cmd, f, paths)
+		return runStudy(cmd, f, paths, scan.OpenOne, sends.Run, sends.Show)
 	}
 	return cmd
 }

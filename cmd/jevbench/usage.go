@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/suggest"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"github.com/jevbench/jevbench/internal/suggest"
 )
 
 func flagNames(flags *pflag.FlagSet, prefix string) (names []string) {
@@ -32,11 +32,7 @@ func knownSubcommand(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
-	var names []string
-	for _, sub := range cmd.Commands() {
-		names = append(names, sub.Name())
-	}
-	return suggest.Unknown("command", args[0], names)
+	return suggest.Unknown("command", args[0], list.Map(cmd.Commands(), (*cobra.Command).Name))
 }
 
 func showHelp(cmd *cobra.Command, _ []string) error { return cmd.Help() }

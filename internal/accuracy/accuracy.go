@@ -7,13 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/sampling"
 	"github.com/jevbench/jevbench/internal/stats"
 	"github.com/jevbench/jevbench/record"
+	"gonum.org/v1/gonum/floats"
 )
 
 // A Report has the errors of the estimators against each kind of real count.
@@ -111,7 +110,7 @@ func modelRow(name string, counts []sampling.Counted) Row {
 
 func rowOf(content sampling.Content, samples []sampling.Sample) Row {
 	heuristic := list.Map(samples, func(s sampling.Sample) float64 { return relativeError(int(s.Heuristic), s) })
-	byBytes := list.Map(samples, func(s sampling.Sample) float64 { return relativeError(sampling.BytesOver4(int(s.Bytes)), s) })
+	byBytes := list.Map(samples, func(s sampling.Sample) float64 { return relativeError(bytesOver4(int(s.Bytes)), s) })
 	return Row{Content: content, Texts: len(samples), Heuristic: summarise(heuristic), BytesOver4: summarise(byBytes)}
 }
 
@@ -147,3 +146,6 @@ func publishedRatios(published *sampling.JevCounts, content sampling.Content) *[
 	}
 	return &[2]float64{slices.Min(ratios), slices.Max(ratios)}
 }
+
+// bytesOver4 is the common rule of thumb: a token for every four bytes, rounded up.
+func bytesOver4(bytes int) int { return (bytes + 3) / 4 }

@@ -110,32 +110,22 @@ func ownCounts(reference, subject, unit string, rows []Row) table.Section {
 
 func accuracyRecords(a *Report) [][]string {
 	var lines []table.Line
-	add := func(reference string, row *Row) {
-		for _, estimate := range estimatorsOf(row) {
-			e := estimate.errors
-			var line table.Line
-			line.Text("content", string(row.Content))
-			line.Text("estimator", estimate.name)
-			line.Text("reference", reference)
-			line.Count("texts", row.Texts)
-			line.Number("mean", &e.Mean)
-			line.Number("p5", &e.P5)
-			line.Number("p50", &e.P50)
-			line.Number("p95", &e.P95)
-			line.Number("worst_undercount", &e.WorstUndercount)
-			line.Number("share_undercounted", &e.Undercounted)
-			lines = append(lines, line)
+	add := func(reference string, rows ...Row) {
+		for _, row := range rows {
+			for _, estimate := range estimatorsOf(&row) {
+				var line table.Line
+				line.Text("content", string(row.Content))
+				line.Text("estimator", estimate.name)
+				line.Text("reference", reference)
+				line.Count("texts", row.Texts)
+				line.Fields(*estimate.errors, "mean", "p5", "p50", "p95", "worst_undercount", "share_undercounted")
+				lines = append(lines, line)
+			}
 		}
 	}
-	for i := range a.O200k {
-		add("o200k", &a.O200k[i])
-	}
-	for i := range a.Usage {
-		add("usage", &a.Usage[i])
-	}
-	for i := range a.Logs {
-		add("logs", &a.Logs[i])
-	}
-	add("jev", &a.Jev)
+	add("o200k", a.O200k...)
+	add("usage", a.Usage...)
+	add("logs", a.Logs...)
+	add("jev", a.Jev)
 	return table.Records(lines)
 }

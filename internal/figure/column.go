@@ -97,12 +97,10 @@ func (col Column) Faults(flag *risk.Flag) *float64 {
 	}
 	counts := risk.Counts{}
 	var decided []*prune.Stats
-	for _, entries := range col.Sessions {
-		for _, e := range entries {
-			counts.Add(flag, e.Risks[flag.Name])
-			if e.Engine != nil && flag == risk.UnusedOutcome {
-				decided = append(decided, e.Engine)
-			}
+	for _, e := range col.Entries() {
+		counts.Add(flag, e.Risks[flag.Name])
+		if e.Engine != nil && flag == risk.UnusedOutcome {
+			decided = append(decided, e.Engine)
 		}
 	}
 	for _, finding := range UnusedOutcomes(col.Label, decided...) {

@@ -29,7 +29,7 @@ func classOf(fact recall.Traits) class {
 	return c
 }
 
-// Facts chooses the facts that a figure covers.
+// Facts chooses the facts that a figure covers. The zero value chooses all.
 type Facts struct {
 	// class has the bits that a fact must have, and test, if set, is a further condition.
 	class class

@@ -1,8 +1,6 @@
 package figure
 
 import (
-	"strings"
-
 	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/stats"
 )
@@ -43,11 +41,24 @@ func Graded(grade byte, chosen Facts) Measure {
 	}
 }
 
-// ReadAs measures the share of all a reader's answers that has one letter, such as [recall.Right].
-func ReadAs(letter byte) Measure {
-	return func(e Entry) (int, int) {
-		readings := string(e.Readings)
-		return strings.Count(readings, string(letter)), len(readings) - strings.Count(readings, string(recall.NotAsked))
+// ReadAs measures the share of a reader's answers about the chosen facts that has one letter, such as [recall.Right].
+func ReadAs(letter byte, chosen Facts) Measure {
+	return Answers(chosen, func(reading, _ byte) bool { return reading == letter })
+}
+
+// Answers measures the share of a reader's answers about the chosen facts that pass a test.
+func Answers(chosen Facts, test func(reading, grade byte) bool) Measure {
+	return func(e Entry) (passed, asked int) {
+		for i, reading := range []byte(e.Readings) {
+			if reading == recall.NotAsked || !chosen.Has(&e.Facts[i]) {
+				continue
+			}
+			asked++
+			if test(reading, e.Grades[i]) {
+				passed++
+			}
+		}
+		return passed, asked
 	}
 }
 

@@ -74,12 +74,8 @@ func (v View) Asking(chosen Facts) View { return v.Where(chosen.anyIn) }
 func (v View) Divide(nameOf func(*Case) string) map[string]View {
 	views := map[string]View{}
 	for _, cases := range v.Sessions {
-		parts := map[string][]*Case{}
-		for _, c := range cases {
-			name := nameOf(c)
-			parts[name] = append(parts[name], c)
-		}
-		for name, part := range parts {
+		for _, part := range list.Groups(cases, nameOf) {
+			name := nameOf(part[0])
 			views[name] = View{v.Run, append(views[name].Sessions, part)}
 		}
 	}
@@ -109,14 +105,10 @@ func (v View) MainSource() recall.Source {
 // Column returns an arm's records of the cases. The entry of a case that the arm was not tried on has no record.
 func (v View) Column(arm record.Label) Column {
 	key := arm.Key()
-	col := Column{Label: arm, Flags: risk.FlagsOf(v.Run.Manifest.Method), Sessions: make([][]Entry, len(v.Sessions))}
-	for i, cases := range v.Sessions {
-		col.Sessions[i] = make([]Entry, len(cases))
-		for j, c := range cases {
-			col.Sessions[i][j] = Entry{c, c.Records[key]}
-		}
+	entries := func(cases []*Case) []Entry {
+		return list.Map(cases, func(c *Case) Entry { return Entry{c, c.Records[key]} })
 	}
-	return col
+	return Column{Label: arm, Flags: risk.FlagsOf(v.Run.Manifest.Method), Sessions: list.Map(v.Sessions, entries)}
 }
 
 // filterGroups returns the items that pass a test, without any group that this leaves empty.

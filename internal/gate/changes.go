@@ -100,8 +100,8 @@ func intakeChanges(base, run *record.Run) (notes []string) {
 	return notes
 }
 
-// KeepCorpus lets a run that replaces base find the corpus where base did. If the run's
-// own paths are private, it takes those of base. So it does for a place where nothing is.
+// KeepCorpus lets a run that replaces base find the corpus where base did. The run takes the paths
+// of base if its own are private, and the place that base has for a path if nothing is at its own.
 func KeepCorpus(base, run *record.Run) {
 	paths := base.Manifest.Config.Paths
 	takesPaths := slices.Contains(run.Manifest.Config.Paths, public.PrivatePath) && len(paths) > 0

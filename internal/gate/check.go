@@ -135,8 +135,8 @@ func (g *Gate) checkTime(p pair) ([]Breach, error) {
 	}
 	excess := func(base, now float64) float64 { return math.Log(now / base / (1 + tolerance.value)) }
 	var excesses []float64
-	for i := range p.base.Sessions {
-		times, _ := p.with(p.base.Sessions[i:i+1], p.now.Sessions[i:i+1]).figures(timeMetric)
+	for _, session := range p.base.Sessions {
+		times, _ := p.on(session).figures(timeMetric)
 		excesses = append(excesses, excess(times[0], times[1]))
 	}
 	if d := stats.Paired(excesses); !d.Significant || d.Mean <= 0 {

@@ -21,8 +21,7 @@ func incomparable(format string, args ...any) error {
 }
 
 // checkSameCases returns an error unless two runs have the same cases, with the same facts.
-func checkSameCases(base *record.Run, all figure.View) error {
-	run := all.Run
+func checkSameCases(base, run *record.Run) error {
 	before, now := &base.Manifest, &run.Manifest
 	if before.Method != now.Method {
 		return incomparable("%w: it read logs and found facts by version %d of its method for the baseline, and by version %d for the new run",
@@ -34,7 +33,10 @@ func checkSameCases(base *record.Run, all figure.View) error {
 	if before.QuizHash != now.QuizHash {
 		return incomparable("the quiz file has changed")
 	}
-	cases := casesByID(all)
+	cases := map[string]*record.Case{}
+	for _, c := range run.Cases() {
+		cases[c.ID] = c
+	}
 	for _, t := range base.Transcripts {
 		for _, old := range t.Cases {
 			if c := cases[old.ID]; c == nil || c.Past != old.Past || c.Floor != old.Floor || !slices.Equal(c.Facts, old.Facts) {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"al.essio.dev/pkg/shellescape"
-
 	"github.com/jevbench/jevbench/analysis"
 	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/lineup"
@@ -85,6 +84,8 @@ type Arm struct {
 	record.Label
 	Figures map[string][2]float64 `json:"figures"`
 	Passed  bool                  `json:"passed"`
+
+	breaches []Breach
 }
 
 // A Breach is a figure that broke a rule.
@@ -106,11 +107,10 @@ type Breach struct {
 func (g *Gate) Check(base, run *record.Run) (*Result, error) {
 	base = base.WithPublicLabels()
 	run = run.WithPublicLabels()
-	now := figure.All(run)
-	if err := checkSameCases(base, now); err != nil {
+	if err := checkSameCases(base, run); err != nil {
 		return nil, err
 	}
-	pairs, added, err := pairArms(figure.All(base), now)
+	pairs, added, err := pairArms(figure.All(base), run)
 	if err != nil {
 		return nil, err
 	}
@@ -127,24 +127,23 @@ func (g *Gate) Check(base, run *record.Run) (*Result, error) {
 	}
 	// An arm that the baseline lacks is paired with itself, so that the limits still hold for it.
 	for _, arm := range added {
-		if p := newPair(now, now, arm, arm); !p.isEmpty() {
+		if p := newPair(figure.All(run), arm, run, arm); !p.isEmpty() {
 			pairs = append(pairs, p)
 		}
 	}
 
 	hasPruner := slices.ContainsFunc(pairs, func(p pair) bool { return p.now.Label.Role == record.Pruner })
 	answeredAlike := sameAnswers(base, run)
-	result.Arms = make([]Arm, len(pairs))
-	breaches := make([][]Breach, len(pairs))
-	errs := make([]error, len(pairs))
-	parallel.Each(len(pairs), func(i int) {
-		underTest := pairs[i].now.Label.Role == record.Pruner || !hasPruner
-		result.Arms[i], breaches[i], errs[i] = g.checkPair(pairs[i], underTest, answeredAlike)
+	result.Arms, err = parallel.Map(pairs, func(p pair) (Arm, error) {
+		underTest := p.now.Label.Role == record.Pruner || !hasPruner
+		return g.checkPair(p, underTest, answeredAlike)
 	})
-	if err := cmp.Or(errs...); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	result.Breaches = slices.Concat(breaches...)
+	for _, arm := range result.Arms {
+		result.Breaches = append(result.Breaches, arm.breaches...)
+	}
 	result.Passed = len(result.Breaches) == 0
 	return result, nil
 }
@@ -170,27 +169,23 @@ func (g *Gate) Accept(base, run *record.Run) (*Result, error) {
 }
 
 // checkPair applies the rules to one arm, and the limits too if it is under test.
-func (g *Gate) checkPair(p pair, underTest, answeredAlike bool) (Arm, []Breach, error) {
-	arm := Arm{Label: p.now.Label}
-	var breaches []Breach
-	arm.Figures, breaches = g.checkTolerances(p)
+func (g *Gate) checkPair(p pair, underTest, answeredAlike bool) (Arm, error) {
+	figures, breaches := g.checkTolerances(p)
 	if g.rules.Exact {
 		breaches = checkExact(p, answeredAlike)
 	}
 	slower, timeErr := g.checkTime(p)
-	breaches = append(breaches, slower...)
+	var beyond []Breach
 	var limitErr error
 	if underTest {
-		var beyond []Breach
 		beyond, limitErr = g.checkLimits(p)
-		breaches = append(breaches, beyond...)
 	}
+	breaches = slices.Concat(breaches, slower, beyond)
 	for i := range breaches {
-		breaches[i].Arm = arm.Key()
-		breaches[i].Explain = g.explainCommand(arm.Label, breaches[i].Transcript)
+		breaches[i].Arm = p.now.Label.Key()
+		breaches[i].Explain = g.explainCommand(p.now.Label, breaches[i].Transcript)
 	}
-	arm.Passed = len(breaches) == 0
-	return arm, breaches, cmp.Or(limitErr, timeErr)
+	return Arm{p.now.Label, figures, len(breaches) == 0, breaches}, cmp.Or(limitErr, timeErr)
 }
 
 // explainCommand returns the command that shows what an arm lost in a transcript.

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -17,40 +16,31 @@ import (
 // A pair is one arm in two runs. Its two columns have the same cases.
 type pair struct {
 	base, now figure.Column
-	// transcripts are those of the new run.
+	// records are the new arm's, by the ids of their cases, and transcripts those of the new run.
+	records     map[string]*record.Record
 	transcripts map[string]*record.Transcript
 }
 
 // newPair pairs the cases that the baseline's arm was tried on. One that the new arm has no record of counts as failed.
-func newPair(base, now figure.View, baseArm, arm record.Label) pair {
-	cases := casesByID(now)
-	baseCases := base.TriedBy(baseArm)
-	nowCases := figure.View{Run: now.Run}
-	for _, session := range baseCases.Sessions {
-		nowCases.Sessions = append(nowCases.Sessions, list.Map(session, func(c *figure.Case) *figure.Case { return cases[c.ID] }))
+func newPair(base figure.View, baseArm record.Label, run *record.Run, arm record.Label) pair {
+	p := pair{base: base.TriedBy(baseArm).Column(baseArm), records: map[string]*record.Record{}, transcripts: run.ByID()}
+	for _, c := range run.Cases() {
+		p.records[c.ID] = cmp.Or(c.Records[arm.Key()], &record.Record{Outcome: strategy.Failed})
 	}
-	p := pair{baseCases.Column(baseArm), nowCases.Column(arm), now.Run.ByID()}
-	for _, entries := range p.now.Sessions {
-		for i := range entries {
-			entries[i].Record = cmp.Or(entries[i].Record, &record.Record{Outcome: strategy.Failed})
-		}
-	}
-	return p
+	p.now = figure.Column{Label: arm, Flags: p.base.Flags}
+	return p.on(p.base.Sessions...)
 }
 
-func casesByID(v figure.View) map[string]*figure.Case {
-	cases := map[string]*figure.Case{}
-	for _, c := range v.Cases() {
-		cases[c.ID] = c
-	}
-	return cases
+// inNewRun returns what the new arm did with the case of one of the baseline's entries.
+func (p pair) inNewRun(e figure.Entry) figure.Entry {
+	return figure.Entry{Case: e.Case, Record: p.records[e.ID]}
 }
 
 // pairArms returns a pair for each arm of base, and the arms that only the new run has.
-func pairArms(base, now figure.View) (pairs []pair, added []record.Label, _ error) {
+func pairArms(base figure.View, run *record.Run) (pairs []pair, added []record.Label, _ error) {
 	baseKeys := list.Map(base.Run.Manifest.Arms, record.Label.Key)
-	nowKeys := list.Map(now.Run.Manifest.Arms, record.Label.Key)
-	added = list.Filter(now.Run.Manifest.Arms, func(arm record.Label) bool { return !slices.Contains(baseKeys, arm.Key()) })
+	nowKeys := list.Map(run.Manifest.Arms, record.Label.Key)
+	added = list.Filter(run.Manifest.Arms, func(arm record.Label) bool { return !slices.Contains(baseKeys, arm.Key()) })
 	for _, old := range base.Run.Manifest.Arms {
 		same := slices.Index(nowKeys, old.Key())
 		// An arm whose options, command or asker changed is paired with the first that is like it.
@@ -59,12 +49,12 @@ func pairArms(base, now figure.View) (pairs []pair, added []record.Label, _ erro
 		})
 		switch {
 		case same >= 0:
-			pairs = append(pairs, newPair(base, now, old, now.Run.Manifest.Arms[same]))
+			pairs = append(pairs, newPair(base, old, run, run.Manifest.Arms[same]))
 		case alike >= 0:
-			pairs = append(pairs, newPair(base, now, old, added[alike]))
+			pairs = append(pairs, newPair(base, old, run, added[alike]))
 			added = slices.Delete(added, alike, alike+1)
 		case old.Role != record.Oracle: // An oracle is a ceiling, and under no test.
-			return nil, nil, fmt.Errorf("%w: the baseline has %s, and the new run does not", ErrIncomparable, old.Key())
+			return nil, nil, incomparable("the baseline has %s, and the new run does not", old.Key())
 		}
 	}
 	return slices.DeleteFunc(pairs, pair.isEmpty), added, nil
@@ -72,41 +62,17 @@ func pairArms(base, now figure.View) (pairs []pair, added []record.Label, _ erro
 
 func (p pair) isEmpty() bool { return len(p.base.Sessions) == 0 }
 
-// with returns the pair of the same arms on other cases.
-func (p pair) with(base, now [][]figure.Entry) pair {
-	p.base.Sessions = base
-	p.now.Sessions = now
+// on returns the pair of the same arms on other sessions of the baseline.
+func (p pair) on(sessions ...[]figure.Entry) pair {
+	p.base.Sessions = sessions
+	p.now.Sessions = list.Map(sessions, func(entries []figure.Entry) []figure.Entry { return list.Map(entries, p.inNewRun) })
 	return p
 }
 
 // where returns the pair of the cases whose two entries pass a test.
 func (p pair) where(keep func(base, now figure.Entry) bool) pair {
-	var baseSessions, nowSessions [][]figure.Entry
-	for i, entries := range p.base.Sessions {
-		var base, now []figure.Entry
-		for j, e := range entries {
-			if other := p.now.Sessions[i][j]; keep(e, other) {
-				base = append(base, e)
-				now = append(now, other)
-			}
-		}
-		if base != nil {
-			baseSessions = append(baseSessions, base)
-			nowSessions = append(nowSessions, now)
-		}
-	}
-	return p.with(baseSessions, nowSessions)
-}
-
-// byTranscript returns the pair of each transcript alone.
-func (p pair) byTranscript() (pairs []pair) {
-	transcriptOf := func(e figure.Entry) string { return e.Transcript }
-	base := list.Runs(p.base.Entries(), transcriptOf)
-	now := list.Runs(p.now.Entries(), transcriptOf)
-	for i := range base {
-		pairs = append(pairs, p.with(base[i:i+1], now[i:i+1]))
-	}
-	return pairs
+	kept := p.base.Where(func(e figure.Entry) bool { return keep(e, p.inNewRun(e)) })
+	return p.on(kept.Sessions...)
 }
 
 // firstName returns the name of the first transcript.
@@ -122,7 +88,8 @@ func (p pair) figures(m analysis.Metric) (_ [2]float64, known bool) {
 // worst returns the transcript with the highest badness, and its name. badness returns nil where it is unknown.
 func (p pair) worst(badness func(pair) *float64) (worst pair, name string) {
 	most := math.Inf(-1)
-	for _, one := range p.byTranscript() {
+	for _, entries := range list.Runs(p.base.Entries(), func(e figure.Entry) string { return e.Transcript }) {
+		one := p.on(entries)
 		if x := badness(one); x != nil && *x > most {
 			most = *x
 			worst = one

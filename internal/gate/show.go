@@ -17,19 +17,12 @@ import (
 // Show shows what a gate found. CSV has the breaches.
 func Show(w io.Writer, format table.Format, result *Result) error {
 	return table.Write(w, format, result, gateSections, func(r *Result) [][]string {
-		lines := [][]string{{"arm", "metric", "rule", "transcript", "base", "now", "allowed", "explain"}}
-		for _, b := range r.Breaches {
-			lines = append(lines, []string{
-				table.CSVText(b.Arm), b.Metric, b.Rule, table.CSVText(b.Transcript),
-				table.CSVNumber(&b.Base), table.CSVNumber(&b.Now), table.CSVNumber(&b.Allowed), table.CSVText(b.Explain),
-			})
-		}
-		return lines
+		return table.RecordsOf(r.Breaches, "arm", "metric", "rule", "transcript", "base", "now", "allowed", "explain")
 	})
 }
 
 func gateSections(r *Result) []table.Section {
-	failed := slices.DeleteFunc(slices.Clone(r.Arms), func(arm Arm) bool { return arm.Passed })
+	failed := list.Filter(r.Arms, func(arm Arm) bool { return !arm.Passed })
 	scope := fmt.Sprintf("%s of %s", prose.Plural(r.Cases, "case"), prose.Plural(r.Transcripts, "transcript"))
 	head := table.Section{Title: fmt.Sprintf("Gate passed: %s, on %s", prose.Plural(len(r.Arms), "row"), scope), Notes: r.Notes}
 	switch {
@@ -48,11 +41,8 @@ func gateSections(r *Result) []table.Section {
 	}
 	for _, arm := range failed {
 		s := table.Section{Title: arm.Name()}
-		for _, b := range r.Breaches {
-			if b.Arm != arm.Key() {
-				continue
-			}
-			s.Notes = append(s.Notes, breach(&b))
+		for _, b := range arm.breaches {
+			s.Notes = append(s.Notes, breachText(&b))
 			// The first few commands are enough to start from.
 			if !slices.Contains(s.Code, b.Explain) && len(s.Code) < 3 {
 				s.Code = append(s.Code, b.Explain)
@@ -63,7 +53,7 @@ func gateSections(r *Result) []table.Section {
 	return append(sections, gateTable(r))
 }
 
-func breach(b *Breach) string {
+func breachText(b *Breach) string {
 	show := func(x float64) string {
 		switch {
 		case b.IsShare:

@@ -47,14 +47,9 @@ func driftRecords(d *systemone.Drift) [][]string {
 	return table.Records(list.Map(d.Rows, func(r systemone.DriftRow) (line table.Line) {
 		line.Text("first", d.Versions[0])
 		line.Text("second", d.Versions[1])
-		line.Text("question", r.Question)
-		line.Count("answers", r.Answers)
+		line.Fields(r, "question", "answers")
 		line.Pair("first_mean", "second_mean", &r.Means)
-		line.Number("mean_shift", &r.Shift)
-		line.Number("largest_shift", &r.Largest)
-		line.Number("noise", &r.Noise)
-		line.Number("correlation", r.Correlation)
-		line.Number("flipped", &r.Flipped)
+		line.Fields(r, "mean_shift", "largest_shift", "noise", "correlation", "flipped")
 		return line
 	}))
 }

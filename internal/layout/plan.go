@@ -1,9 +1,9 @@
+// Package layout shows the small results that come straight from other packages: a dry run's plan, drift, and the public corpus.
 package layout
 
 import (
 	"fmt"
 	"io"
-	"strconv"
 
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/service"
@@ -52,12 +52,5 @@ func planSection(plan *service.Plan) table.Section {
 }
 
 func planRecords(plan *service.Plan) [][]string {
-	records := [][]string{{"to", "requests", "tokens", "cost", "secrets_masked", "output_tokens"}}
-	for _, p := range plan.Services {
-		records = append(records, []string{
-			table.CSVText(p.To), strconv.Itoa(p.Requests), strconv.Itoa(p.Tokens),
-			table.CSVNumber(&p.Cost), strconv.Itoa(p.Secrets), strconv.Itoa(p.OutputTokens),
-		})
-	}
-	return records
+	return table.RecordsOf(plan.Services, "to", "requests", "tokens", "cost", "secrets_masked", "output_tokens")
 }

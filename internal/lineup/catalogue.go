@@ -6,6 +6,7 @@ import (
 
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/oracle"
 	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/trial"
 	"github.com/jevbench/jevbench/strategy"
@@ -28,8 +29,8 @@ func catalogue() map[string]buildFunc {
 		spec.Recency:            freeRule(strategy.Recency),
 		"inputs-first":          freeRule(strategy.InputsFirst),
 		"head-tail":             freeRule(strategy.HeadTail),
-		"oracle":                buildOracle,
-		"block-oracle":          buildBlockOracle,
+		"oracle":                oracleRule(oracle.Strategy),
+		"block-oracle":          oracleRule(oracle.Blocks),
 		spec.Foresight:          buildForesight,
 		"mask":                  buildMask,
 		"clear-tool-uses":       buildClearToolUses,
@@ -53,26 +54,22 @@ var Defaults = []string{
 // Names lists the strategies that can be named.
 func Names() []string { return slices.Sorted(maps.Keys(catalogue())) }
 
-// firstSummary returns the strategy whose summary is topped up.
+// firstSummary returns the strategy whose summary is topped up: the first of specs, or else the host's.
 func firstSummary(specs []spec.Spec) spec.Spec {
-	if s, found := spec.First(specs, spec.HostSummary, spec.ModelSummary); found {
-		return s
-	}
-	return spec.Parse(spec.HostSummary)
+	summaries := list.Filter(specs, func(s spec.Spec) bool { return s.Name == spec.HostSummary || s.Name == spec.ModelSummary })
+	return append(summaries, spec.Parse(spec.HostSummary))[0]
 }
 
-// firstPruner returns the strategy to whose size a summary is topped up.
+// firstPruner returns the strategy to whose size a summary is topped up: the first of specs, or else fast-jev.
 func firstPruner(specs []spec.Spec) spec.Spec {
 	others := []string{spec.None, spec.HostSummary, spec.ModelSummary, spec.SummaryRecent, spec.RecentOnly}
-	if s, found := spec.First(specs, list.Filter(Names(), func(name string) bool { return !slices.Contains(others, name) })...); found {
-		return s
-	}
-	return spec.Parse(spec.FastJev)
+	pruners := list.Filter(specs, func(s spec.Spec) bool { return catalogue()[s.Name] != nil && !slices.Contains(others, s.Name) })
+	return append(pruners, spec.Parse(spec.FastJev))[0]
 }
 
 // Referred returns the strategies among others that some of specs depend on.
 func Referred(specs, others []spec.Spec) []spec.Spec {
-	if _, topsUp := spec.First(specs, spec.SummaryRecent, spec.RecentOnly); !topsUp {
+	if !slices.ContainsFunc(specs, func(s spec.Spec) bool { return s.Name == spec.SummaryRecent || s.Name == spec.RecentOnly }) {
 		return nil
 	}
 	return []spec.Spec{firstPruner(others), firstSummary(others)}

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/jevbench/jevbench/internal/foresight"
-	"github.com/jevbench/jevbench/internal/oracle"
+	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/internal/trial"
@@ -61,16 +61,13 @@ func buildRandom(b *builder, s spec.Spec) ([]trial.Arm, error) {
 	})
 }
 
-func buildOracle(_ *builder, s spec.Spec) ([]trial.Arm, error) {
-	return ranking(s, record.Oracle, spec.Setters{}, func(_ context.Context, t *trial.Trial, budget strategy.Budget) strategy.Strategy {
-		return oracle.Strategy(t.Quiz(), budget)
-	})
-}
-
-func buildBlockOracle(_ *builder, s spec.Spec) ([]trial.Arm, error) {
-	return ranking(s, record.Oracle, spec.Setters{}, func(_ context.Context, t *trial.Trial, budget strategy.Budget) strategy.Strategy {
-		return oracle.Blocks(t.Quiz(), budget)
-	})
+// oracleRule builds a rule that knows the quiz, and whose only option is its budget.
+func oracleRule(rule func(*recall.Quiz, strategy.Budget) strategy.Strategy) buildFunc {
+	return func(_ *builder, s spec.Spec) ([]trial.Arm, error) {
+		return ranking(s, record.Oracle, spec.Setters{}, func(_ context.Context, t *trial.Trial, budget strategy.Budget) strategy.Strategy {
+			return rule(t.Quiz(), budget)
+		})
+	}
 }
 
 func buildForesight(b *builder, s spec.Spec) ([]trial.Arm, error) {

@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"cmp"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -23,8 +24,13 @@ func NewPool(size int) Pool {
 // Each calls work with each number below n, on every processor.
 func Each(n int, work func(i int)) { NewPool(runtime.GOMAXPROCS(0)).Each(n, work) }
 
-// Do calls some functions, on every processor.
-func Do(works ...func()) { Each(len(works), func(i int) { works[i]() }) }
+// Map returns what work makes of each item, on every processor. Its error is that of the first item that has one.
+func Map[T, Result any](items []T, work func(T) (Result, error)) ([]Result, error) {
+	results := make([]Result, len(items))
+	errs := make([]error, len(items))
+	Each(len(items), func(i int) { results[i], errs[i] = work(items[i]) })
+	return results, cmp.Or(errs...)
+}
 
 // Each calls work with each number below n, starting with the lowest. The calling goroutine takes part, and
 // others join it while the pool has room. work may call Each too, so that one large piece leaves no processor idle.

@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/jevbench/jevbench/internal/list"
 )
 
 var (
@@ -45,11 +47,7 @@ func Name(name string) string {
 
 // Path applies [Name] to each part of a path with forward slashes.
 func Path(path string) string {
-	parts := strings.Split(path, "/")
-	for i, part := range parts {
-		parts[i] = Name(part)
-	}
-	return strings.Join(parts, "/")
+	return strings.Join(list.Map(strings.Split(path, "/"), Name), "/")
 }
 
 // Text applies [Name] to each word of a command or an option's value, and to each part of a path in it.

@@ -29,9 +29,7 @@ type JevCounts struct {
 }
 
 // PublishedJevCounts returns the counts, which the caller must not change.
-func PublishedJevCounts() *JevCounts { return publishedJevCounts() }
-
-var publishedJevCounts = sync.OnceValue(func() *JevCounts {
+var PublishedJevCounts = sync.OnceValue(func() *JevCounts {
 	var counts JevCounts
 	if err := json.Unmarshal(jevCountsJSON, &counts); err != nil {
 		panic(err)

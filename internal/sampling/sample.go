@@ -18,9 +18,6 @@ func NewSample(heuristic, bytes, tokens int) Sample {
 	return Sample{int32(heuristic), int32(bytes), int32(tokens)}
 }
 
-// BytesOver4 is the common rule of thumb: a token for every four bytes, rounded up.
-func BytesOver4(bytes int) int { return (bytes + 3) / 4 }
-
 // Samples returns a sample against o200k for each distinct text of t, by content. It leaves their sizes in meter.
 // each calls work with every number below n, and may do so on several processors.
 func Samples(t *transcript.Transcript, meter *estimator.Meter, each func(n int, work func(i int))) map[Content][]Sample {

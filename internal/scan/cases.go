@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"sync"
 
@@ -109,17 +108,14 @@ type Findings[T any] struct {
 	byCase map[*record.Case]T
 }
 
-// Of yields the cases of some transcripts, each with its finding.
-func (f *Findings[T]) Of(transcripts ...*record.Transcript) iter.Seq2[*record.Case, T] {
-	return func(yield func(*record.Case, T) bool) {
-		for _, t := range transcripts {
-			for _, c := range t.Cases {
-				if !yield(c, f.byCase[c]) {
-					return
-				}
-			}
+// Of returns the finding of each case of some transcripts.
+func (f *Findings[T]) Of(transcripts ...*record.Transcript) (found []T) {
+	for _, t := range transcripts {
+		for _, c := range t.Cases {
+			found = append(found, f.byCase[c])
 		}
 	}
+	return found
 }
 
 // Cases calls examine with every case of a corpus, several at once. cut is [Session.Cut], or the command's own way to cut.

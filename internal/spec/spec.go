@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/jevbench/jevbench/internal/list"
 )
 
 // A Spec is a name with its options.
@@ -47,13 +49,7 @@ func Parse(text string) Spec {
 }
 
 // ParseAll reads several strategies.
-func ParseAll(texts []string) []Spec {
-	specs := make([]Spec, len(texts))
-	for i, text := range texts {
-		specs[i] = Parse(text)
-	}
-	return specs
-}
+func ParseAll(texts []string) []Spec { return list.Map(texts, Parse) }
 
 // ParseModel reads the value of --reader or --fallback: a model's name, or the options that the summary strategy takes.
 func ParseModel(text string) Spec {
@@ -68,10 +64,7 @@ func (s Spec) String() string {
 	if len(s.Options) == 0 {
 		return s.Name
 	}
-	pairs := make([]string, len(s.Options))
-	for i, o := range s.Options {
-		pairs[i] = o.Key + "=" + o.Value
-	}
+	pairs := list.Map(s.Options, func(o Option) string { return o.Key + "=" + o.Value })
 	return s.Name + ":" + strings.Join(pairs, ",")
 }
 
@@ -82,24 +75,7 @@ func (s Spec) Has(key string) bool {
 
 // Split takes one option out of the spec, however often it is given.
 func (s Spec) Split(key string) (taken, rest Spec) {
-	taken.Name = s.Name
-	rest.Name = s.Name
-	for _, o := range s.Options {
-		if o.Key == key {
-			taken.Options = append(taken.Options, o)
-		} else {
-			rest.Options = append(rest.Options, o)
-		}
-	}
+	taken = Spec{Name: s.Name, Options: list.Filter(s.Options, func(o Option) bool { return o.Key == key })}
+	rest = Spec{Name: s.Name, Options: list.Filter(s.Options, func(o Option) bool { return o.Key != key })}
 	return taken, rest
-}
-
-// First returns the first of specs that has one of names.
-func First(specs []Spec, names ...string) (first Spec, found bool) {
-	for _, s := range specs {
-		if slices.Contains(names, s.Name) {
-			return s, true
-		}
-	}
-	return Spec{}, false
 }

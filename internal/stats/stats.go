@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/jevbench/jevbench/internal/list"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -42,11 +43,7 @@ func TQuantile(p float64, n int) float64 {
 func Percentiles(xs []float64, ps ...float64) []float64 {
 	sorted := slices.Clone(xs)
 	slices.Sort(sorted)
-	values := make([]float64, len(ps))
-	for i, p := range ps {
-		values[i] = stat.Quantile(p, stat.Empirical, sorted, nil)
-	}
-	return values
+	return list.Map(ps, func(p float64) float64 { return stat.Quantile(p, stat.Empirical, sorted, nil) })
 }
 
 // Median returns the 50th percentile, or nil if there are no values.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 )
 
 // A Chart has series against two axes that start at 0. Only HTML shows it.
@@ -132,28 +131,23 @@ func (p palette) draw(c Chart) drawing {
 }
 
 func (s *Series) trace(drawn *drawnSeries, shape string, x, y func(float64) int) {
-	var line, marks, whiskers, bars strings.Builder
 	for i, p := range s.Points {
 		if s.BarWidth > 0 {
-			fmt.Fprintf(&bars, "M%d %dV%dH%dV%[2]dz", x(p.X), y(0), y(p.Y), x(p.X+s.BarWidth))
+			drawn.Bars += fmt.Sprintf("M%d %dV%dH%dV%[2]dz", x(p.X), y(0), y(p.Y), x(p.X+s.BarWidth))
 			continue
 		}
 		command := "L"
 		if i == 0 {
 			command = "M"
 		}
-		fmt.Fprintf(&line, "%s%d %d", command, x(p.X), y(p.Y))
+		drawn.Line += fmt.Sprintf("%s%d %d", command, x(p.X), y(p.Y))
 		if !s.IsGuide {
-			fmt.Fprintf(&marks, "M%d %d%s", x(p.X), y(p.Y), shape)
+			drawn.Marks += fmt.Sprintf("M%d %d%s", x(p.X), y(p.Y), shape)
 		}
 		if p.interval != nil {
-			fmt.Fprintf(&whiskers, "M%d %dV%d", x(p.X), y(p.interval[0]), y(p.interval[1]))
+			drawn.Whiskers += fmt.Sprintf("M%d %dV%d", x(p.X), y(p.interval[0]), y(p.interval[1]))
 		}
 	}
-	drawn.Line = line.String()
-	drawn.Marks = marks.String()
-	drawn.Whiskers = whiskers.String()
-	drawn.Bars = bars.String()
 }
 
 // Add puts a point in the series of that name, if both its figures are known.

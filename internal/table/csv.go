@@ -1,6 +1,9 @@
 package table
 
 import (
+	"fmt"
+	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -23,8 +26,25 @@ func (l *Line) Number(name string, x *float64) { *l = append(*l, field{name, CSV
 // Count adds a column.
 func (l *Line) Count(name string, n int) { *l = append(*l, field{name, strconv.Itoa(n)}) }
 
-// Bool adds a column.
-func (l *Line) Bool(name string, b bool) { l.Text(name, strconv.FormatBool(b)) }
+// Fields adds a column for each named field of a struct. The names are those that the fields have in JSON.
+// It panics if there is no such field.
+func (l *Line) Fields(of any, names ...string) {
+	value := reflect.ValueOf(of)
+	fields := reflect.VisibleFields(value.Type())
+	for _, name := range names {
+		at := slices.IndexFunc(fields, func(f reflect.StructField) bool { return strings.HasPrefix(f.Tag.Get("json")+",", name+",") })
+		switch field := reflect.Indirect(value.FieldByIndex(fields[at].Index)); field.Kind() {
+		case reflect.Invalid: // A nil pointer.
+			l.Text(name, "")
+		case reflect.Int:
+			l.Count(name, int(field.Int()))
+		case reflect.Float64:
+			l.Number(name, new(field.Float()))
+		default:
+			l.Text(name, fmt.Sprint(field))
+		}
+	}
+}
 
 // Pair adds two columns, which are empty if pair is nil.
 func (l *Line) Pair(first, second string, pair *[2]float64) {
@@ -45,14 +65,22 @@ func (l Line) EmptyIf(empty bool) Line {
 
 // Records returns the header and the records of lines that all have the same columns.
 func Records(lines []Line) (records [][]string) {
-	for i, line := range lines {
-		if i == 0 {
-			records = append(records, list.Map(line, func(f field) string { return f.name }))
-		}
-		records = append(records, list.Map(line, func(f field) string { return f.value }))
+	if len(lines) > 0 {
+		records = append(records, list.Map(lines[0], func(f field) string { return f.name }))
 	}
-	return records
+	return append(records, list.Map(lines, Line.values)...)
 }
+
+// RecordsOf returns the header and the records of some structs, whose columns are all [Line.Fields].
+func RecordsOf[T any](items []T, names ...string) [][]string {
+	return append([][]string{names}, list.Map(items, func(item T) []string {
+		var line Line
+		line.Fields(item, names...)
+		return line.values()
+	})...)
+}
+
+func (l Line) values() []string { return list.Map(l, func(f field) string { return f.value }) }
 
 // CSVText keeps a spreadsheet from taking text for a formula.
 func CSVText(text string) string {

@@ -33,13 +33,10 @@ type htmlPage struct {
 	Sections []htmlSection
 }
 
+// An htmlSection has its text made safe to print, and its charts drawn.
 type htmlSection struct {
-	Title               string
-	Header, Notes, Code []string
-	Labels              int
-	Rows, Entries       [][]string
-	Charts              []drawing
-	Sweep               *Sliders
+	Section
+	Charts []drawing
 }
 
 // writeHTML writes one page that needs no other file. The template keeps all text as text.
@@ -51,17 +48,13 @@ func writeHTML(w io.Writer, sections []Section) error {
 	}
 	data := htmlPage{Style: template.CSS(pageCSS), Script: template.JS(pageJS)}
 	for _, s := range sections {
-		data.Sections = append(data.Sections, htmlSection{
-			Title:   Escape(s.Title),
-			Header:  list.Map(s.Header, heading),
-			Notes:   escaped(s.Notes),
-			Code:    escaped(s.Code),
-			Labels:  s.Labels,
-			Rows:    list.Map(s.Rows, escaped),
-			Entries: list.Map(s.Entries, escaped),
-			Charts:  list.Map(s.charts, styles.draw),
-			Sweep:   s.Sliders,
-		})
+		s.Title = Escape(s.Title)
+		s.Header = list.Map(s.Header, heading)
+		s.Notes = escaped(s.Notes)
+		s.Code = escaped(s.Code)
+		s.Rows = list.Map(s.Rows, escaped)
+		s.Entries = list.Map(s.Entries, escaped)
+		data.Sections = append(data.Sections, htmlSection{s, list.Map(s.charts, styles.draw)})
 	}
 	return page().Execute(w, data)
 }

@@ -4,6 +4,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/renderer"
 )
@@ -15,10 +16,9 @@ func writeMarkdown(w io.Writer, sections []Section) error {
 			blocks = append(blocks, "### "+escapeMarkdown(s.Title)+"\n")
 		}
 		if len(s.Rows) > 0 {
-			header := make([]string, len(s.Header))
-			for i, cell := range s.Header {
-				header[i] = escapeMarkdown(strings.TrimSpace(strings.ReplaceAll(cell, "\n", " ")))
-			}
+			header := list.Map(s.Header, func(cell string) string {
+				return escapeMarkdown(strings.TrimSpace(strings.ReplaceAll(cell, "\n", " ")))
+			})
 			table, err := render(s, header, escapeMarkdown, tablewriter.WithRenderer(renderer.NewMarkdown()))
 			if err != nil {
 				return err
@@ -29,24 +29,20 @@ func writeMarkdown(w io.Writer, sections []Section) error {
 			blocks = append(blocks, escapeMarkdown(strings.TrimSpace(note))+"\n")
 		}
 		if len(s.Code) > 0 {
-			var code strings.Builder
-			for _, line := range s.Code {
-				code.WriteString("    " + Escape(line) + "\n")
-			}
-			blocks = append(blocks, code.String())
+			blocks = append(blocks, codeBlock(s.Code))
 		}
-		var list strings.Builder
+		var entries strings.Builder
 		for _, entry := range s.Entries {
 			bullet := "- "
 			for _, line := range entry {
 				if line != "" {
-					list.WriteString(bullet + escapeMarkdown(line) + "\n")
+					entries.WriteString(bullet + escapeMarkdown(line) + "\n")
 				}
 				bullet = "  - "
 			}
 		}
-		if list.Len() > 0 {
-			blocks = append(blocks, list.String())
+		if entries.Len() > 0 {
+			blocks = append(blocks, entries.String())
 		}
 	}
 	_, err := io.WriteString(w, strings.Join(blocks, "\n"))

@@ -29,3 +29,19 @@ func TestOnlyAllAndNothingShowAs100And0(t *testing.T) {
 		assert.Equal(t, want, Percent(&share))
 	}
 }
+
+func TestColumnsAreFoundByTheirNamesInJSON(t *testing.T) {
+	type Inner struct {
+		Share *float64 `json:"share,omitzero"`
+	}
+	type item struct {
+		Inner
+		Name   string `json:"name"`
+		Change int    `json:"change"`
+		Shared bool   `json:"shared"`
+	}
+	names := []string{"shared", "share", "name", "change"}
+	items := []item{{Inner{new(1e-7)}, "=a", -3, true}, {}}
+	assert.Equal(t, [][]string{names, {"true", "0.0000001", "'=a", "-3"}, {"false", "", "", "0"}}, RecordsOf(items, names...))
+	assert.Equal(t, [][]string{names}, RecordsOf(items[:0], names...))
+}

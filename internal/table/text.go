@@ -3,14 +3,14 @@ package table
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
-
-	"github.com/jevbench/jevbench/internal/list"
 )
 
 // width is the number of columns that text is made to fit.
@@ -38,9 +38,7 @@ func writeText(w io.Writer, sections []Section) error {
 		for _, note := range s.Notes {
 			block.WriteString(wrap(note, indent))
 		}
-		for _, line := range s.Code {
-			block.WriteString("    " + Escape(line) + "\n")
-		}
+		block.WriteString(codeBlock(s.Code))
 		for _, entry := range s.Entries {
 			block.WriteString("\n" + wrap(entry[0], "  "))
 			for _, line := range entry[1:] {
@@ -53,11 +51,15 @@ func writeText(w io.Writer, sections []Section) error {
 	return err
 }
 
+// codeBlock indents lines as both text and Markdown do.
+func codeBlock(lines []string) string {
+	return strings.Join(list.Map(lines, func(line string) string { return "    " + Escape(line) + "\n" }), "")
+}
+
 func textTable(s Section, gap string) (string, error) {
-	header := make([]string, len(s.Header))
+	header := slices.Clone(s.Header)
 	tall := strings.Contains(strings.Join(s.Header, ""), "\n")
 	for i, cell := range s.Header {
-		header[i] = cell
 		if tall && !strings.Contains(cell, "\n") {
 			header[i] = "\n" + cell
 		}

@@ -74,10 +74,7 @@ func Run(ctx context.Context, s *scan.Scanner, sources []corpus.Source, config C
 	for _, transcripts := range found.Run.Sessions() {
 		var judged []*checkpoint
 		for _, t := range transcripts {
-			var checkpoints []*checkpoint
-			for _, c := range found.Of(t) {
-				checkpoints = append(checkpoints, c)
-			}
+			checkpoints := found.Of(t)
 			r.setUsage(checkpoints)
 			markHints(checkpoints, a)
 			judged = append(judged, r.count(checkpoints)...)

@@ -45,13 +45,8 @@ func (r *Report) sections() []table.Section {
 func (r *Report) records() [][]string {
 	return table.Records(list.Map(r.Policies, func(p Policy) (line table.Line) {
 		line.Text("policy", p.Name)
-		line.Text("asker", r.Asker)
-		line.Text("evidence", string(r.Evidence))
-		line.Count("hints", p.Hints)
-		line.Number("usage", p.Usage)
-		line.Number("facts_lost", p.Lost)
-		line.Number("safe", p.Safe)
-		line.Number("safe_found", p.Found)
+		line.Fields(*r, "asker", "evidence")
+		line.Fields(p, "hints", "usage", "facts_lost", "safe", "safe_found")
 		return line
 	}))
 }

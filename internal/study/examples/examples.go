@@ -28,9 +28,9 @@ func Collect(ctx context.Context, s *scan.Scanner, sources []corpus.Source) (map
 		return nil, err
 	}
 	byTranscript := map[string][]foresight.Example{}
-	for c, examples := range found.Of(found.Run.Transcripts...) {
-		if len(examples) > 0 {
-			byTranscript[c.Transcript] = append(byTranscript[c.Transcript], examples...)
+	for _, t := range found.Run.Transcripts {
+		if examples := slices.Concat(found.Of(t)...); len(examples) > 0 {
+			byTranscript[t.ID] = examples
 		}
 	}
 	return byTranscript, nil

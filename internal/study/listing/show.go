@@ -4,11 +4,9 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/jevbench/jevbench/internal/logformat"
-	"github.com/jevbench/jevbench/internal/optional"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/table"
 )
@@ -56,12 +54,5 @@ func sections(entries []Entry) []table.Section {
 }
 
 func records(entries []Entry) [][]string {
-	records := [][]string{{"path", "format", "messages", "tool_calls", "compactions", "malformed_lines", "skipped", "sessions"}}
-	for _, e := range entries {
-		records = append(records, []string{
-			table.CSVText(e.Path), optional.Value(e.Format), strconv.Itoa(e.Messages), strconv.Itoa(e.ToolCalls),
-			strconv.Itoa(e.Compactions), strconv.Itoa(e.BadLines), table.CSVText(e.Skipped), strconv.Itoa(e.Sessions),
-		})
-	}
-	return records
+	return table.RecordsOf(entries, "path", "format", "messages", "tool_calls", "compactions", "malformed_lines", "skipped", "sessions")
 }

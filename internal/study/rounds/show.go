@@ -5,7 +5,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/jevbench/jevbench/internal/optional"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/table"
@@ -157,28 +156,17 @@ func (r *Report) records() [][]string {
 }
 
 func roundLine(arm record.Label, replay *Replay, i int) (line table.Line) {
-	round := &replay.Rounds[i]
+	round := replay.Rounds[i]
 	line.Text("arm", arm.Key())
 	line.Text("transcript", replay.Transcript)
 	line.Count("round", i+1)
-	line.Count("line", round.Line)
-	line.Text("outcome", string(round.Outcome))
-	line.Bool("summarised", round.Summarised)
-	line.Count("tokens_before", round.Before)
-	line.Count("tokens_after", round.After)
-	line.Number("freed", &round.Freed)
-	line.Number("ceiling", &round.Ceiling)
+	line.Fields(round, "line", "outcome", "summarised", "tokens_before", "tokens_after", "freed", "ceiling")
 	line.Count("floor_user", round.Floor.User)
 	line.Count("floor_assistant", round.Floor.Assistant)
 	line.Count("floor_host", round.Floor.Host)
-	line.Count("facts", round.Facts)
-	line.Number("recall", round.Recall)
-	line.Number("recoverable", round.Recoverable)
-	line.Count("requests", round.Requests)
-	line.Count("unchanged_tokens", round.Unchanged)
-	line.Number("break_even_requests", round.BreakEven)
+	line.Fields(round, "facts", "recall", "recoverable", "requests", "unchanged_tokens", "break_even_requests")
 	line.Count("high_flags", round.HighFlags())
-	line.Text("evidence", string(optional.Value(arm.Evidence)))
+	line.Fields(arm, "evidence")
 	line.Text("session_end", string(replay.End))
 	line.Number("session_cost_warm", &replay.Cost.Warm)
 	line.Number("session_cost_cold", &replay.Cost.Cold)

@@ -218,22 +218,10 @@ func rivals(r *calibrate.Report) (s table.Section) {
 
 func sweepRecords(r *calibrate.Report) [][]string {
 	return table.Records(list.Map(r.Sweep, func(p calibrate.Point) (line table.Line) {
-		line.Text("answers", r.Origin.Answers)
-		line.Bool("demonstration", r.Origin.Demonstration)
-		line.Number("keep_result", &p.Result)
-		line.Number("keep_call", &p.Call)
-		line.Count("keep", p.Kept)
-		line.Count("drop_result", p.Cut)
-		line.Count("drop_call", p.Deleted)
-		line.Count("positives_kept", p.NeededKept)
-		line.Count("result_chars_kept_whole", p.CharsKeptWhole)
-		line.Number("reduction", &p.Reduction)
+		line.Fields(r.Origin, "answers", "demonstration")
+		line.Fields(p, "keep_result", "keep_call", "keep", "drop_result", "drop_call", "positives_kept", "result_chars_kept_whole", "reduction")
 		line.Pair("reduction_least", "reduction_most", &p.ReductionRange)
-		line.Number("miss", p.Miss)
-		line.Number("miss_bound", p.MissBound)
-		line.Number("miss_worst", p.MissWorst)
-		line.Number("fallback", p.Fallback)
-		line.Number("within_noise", &p.Unsteady)
+		line.Fields(p, "miss", "miss_bound", "miss_worst", "fallback", "within_noise")
 		return line
 	}))
 }

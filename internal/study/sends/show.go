@@ -85,20 +85,8 @@ func (r *Report) records() [][]string {
 }
 
 func (s System) line() (line table.Line) {
-	line.Text("system", s.Name)
-	line.Count("cases", s.Cases)
-	line.Count("too_large", s.TooLarge)
-	line.Count("requests", s.Requests)
-	line.Count("most_at_once", s.MostAtOnce)
-	line.Count("bytes", s.Bytes)
-	line.Count("message_bytes", s.MessageBytes)
-	line.Count("input_bytes", s.InputBytes)
-	line.Count("result_bytes", s.ResultBytes)
-	line.Count("tokens", s.Tokens)
-	line.Number("price", &s.Price)
-	line.Count("secrets", s.Secrets)
-	line.Count("cases_with_secrets", s.Leaks)
-	line.Count("masked_bytes", s.MaskedBytes)
+	line.Fields(s, "system", "cases", "too_large", "requests", "most_at_once", "bytes", "message_bytes", "input_bytes", "result_bytes")
+	line.Fields(s, "tokens", "price", "secrets", "cases_with_secrets", "masked_bytes")
 	return line
 }
 
