@@ -40,15 +40,8 @@ func isChatEntry(object fields) bool {
 // chatLists are the members under which a document may have a chat. The empty name stands for the document itself.
 var chatLists = []string{"", "messages", "input", "items"}
 
-// messageList names the list that holds a document's chat.
-func (d *document) messageList() string {
-	for _, list := range chatLists {
-		if d.hasChat(list) {
-			return list
-		}
-	}
-	return "messages"
-}
+// messageList names the list that holds a document's chat, which it must have.
+func (d *document) messageList() string { return chatLists[slices.IndexFunc(chatLists, d.hasChat)] }
 
 func isChat(d *document) bool { return slices.ContainsFunc(chatLists, d.hasChat) }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/optional"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/stats"
 	"github.com/jevbench/jevbench/transcript"
@@ -30,13 +32,9 @@ func check(t *transcript.Transcript) {
 	for i := range t.Stretches {
 		s := newSizedStretch(&t.Stretches[i])
 		s.firstTokens = t.FirstPromptTokens
-		for _, doubt := range []*transcript.Doubt{
+		s.Doubts = append(s.Doubts, optional.Known([]*transcript.Doubt{
 			s.unansweredCalls(t.Format == atif), s.falseCompaction(before), s.falseRewind(), s.unseenFall(), s.lostRecords(),
-		} {
-			if doubt != nil {
-				s.Doubts = append(s.Doubts, *doubt)
-			}
-		}
+		})...)
 		slices.SortStableFunc(s.Doubts, func(a, b transcript.Doubt) int { return cmp.Compare(a.At, b.At) })
 		before = s
 	}
@@ -60,14 +58,12 @@ func newSizedStretch(stretch *transcript.Stretch) *sizedStretch {
 	for i := range stretch.Messages {
 		s.bytes[i+1] = s.bytes[i] + bytesOf(stretch.Messages[i:i+1])
 	}
-	for _, request := range stretch.Requests {
-		if request.Tokens > 0 {
-			s.requests = append(s.requests, request)
-		}
-	}
+	s.requests = list.Filter(stretch.Requests, hasSize)
 	s.tokensPerByte = s.measureTokensPerByte()
 	return s
 }
+
+func hasSize(r transcript.Request) bool { return r.Tokens > 0 }
 
 // measureTokensPerByte takes the median over the steps that added so much text that little else matters.
 func (s *sizedStretch) measureTokensPerByte() float64 {

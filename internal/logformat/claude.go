@@ -61,7 +61,8 @@ func (log *claudeLog) bySession(records []*claudeRecord) (sessions [][]*claudeRe
 
 // claudeSession converts the records of one session, which are among those of log.
 func (f *File) claudeSession(log *claudeLog, records []*claudeRecord) *transcript.Transcript {
-	t := &transcript.Transcript{}
+	c := &claudeConverter{session: newSession(f, f.Format), log: log, written: map[replyBlock]int{}}
+	t := c.transcript
 	id := ""
 	for _, r := range records {
 		t.Project = cmp.Or(t.Project, r.Cwd)
@@ -73,16 +74,8 @@ func (f *File) claudeSession(log *claudeLog, records []*claudeRecord) *transcrip
 	} else {
 		t.Session = id
 	}
-
-	records = withBoundaries(records)
-	converter := &claudeConverter{conversation: newConversation(f), transcript: t, log: log, written: map[replyBlock]int{}}
-	for len(records) > 0 {
-		end := 1
-		for end < len(records) && !records[end].isBoundary() {
-			end++
-		}
-		t.Stretches = append(t.Stretches, converter.stretch(f.liveThread(records[:end])))
-		records = records[end:]
+	for _, segment := range splitBefore(withBoundaries(records), (*claudeRecord).isBoundary) {
+		c.addStretch(f.liveThread(segment))
 	}
 	return t
 }

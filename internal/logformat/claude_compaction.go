@@ -80,13 +80,9 @@ func describeCompaction(boundary *claudeRecord, kept, previous []*claudeRecord) 
 		Duration:     max(0, time.Duration(metadata.DurationMs*float64(time.Millisecond))),
 	}
 	// The time since the last message can stand in, except before a manual compaction, when the user may have been away.
-	if compaction.Duration == 0 && metadata.Trigger == "auto" {
-		for _, r := range slices.Backward(previous) {
-			if r.isMessage() {
-				compaction.Duration = between(r.Timestamp, boundary.Timestamp)
-				break
-			}
-		}
+	last := lastIndex(previous, (*claudeRecord).isMessage)
+	if compaction.Duration == 0 && metadata.Trigger == "auto" && last >= 0 {
+		compaction.Duration = between(previous[last].Timestamp, boundary.Timestamp)
 	}
 	return compaction
 }

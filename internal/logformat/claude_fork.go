@@ -15,14 +15,8 @@ import (
 // claudeForkType is the record by which a subagent's log points to its parent's context, in place of a copy.
 const claudeForkType = "fork-context-ref"
 
-// A claudeFork has the fields of such a record.
-type claudeFork struct {
-	ParentSession string `json:"parentSessionId"`
-	ParentLast    string `json:"parentLastUuid"`
-}
-
 // forkedContext returns the context that a subagent inherited. Its log lies in SESSION/subagents, and the parent's is SESSION.jsonl.
-func (f *File) forkedContext(fork *claudeFork) ([]transcript.Message, error) {
+func (f *File) forkedContext(fork *claudeRecord) ([]transcript.Message, error) {
 	name := filepath.Base(fork.ParentSession) + ".jsonl"
 	if f.opener == nil {
 		return nil, errParentAbsent(name)
@@ -59,7 +53,7 @@ func (f *File) forkedContext(fork *claudeFork) ([]transcript.Message, error) {
 
 // inherit starts the stretch with the context that the fork points to, or else doubts it.
 func (c *claudeConverter) inherit(fork *claudeRecord) {
-	messages, err := c.file.forkedContext(&fork.claudeFork)
+	messages, err := c.file.forkedContext(fork)
 	if err != nil {
 		c.doubtAt(fork.line, err.Error())
 	}

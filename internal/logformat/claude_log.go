@@ -82,7 +82,7 @@ func (r *claudeLink) isLinked() bool { return r.UUID != "" && r.Parent.present }
 func (r *claudeRecord) unknownType() (name string, isUnknown bool) {
 	if r.Type == "system" {
 		isKnown := r.isBoundary() || r.Microcompact != nil
-		return "system/" + r.Subtype, !isKnown && suggestsRewriting(r.Subtype)
+		return "system/" + r.Subtype, !isKnown && rewriting.MatchString(r.Subtype)
 	}
 	for _, replacement := range r.Replacements {
 		if replacement.Kind != "tool-result" {
@@ -93,11 +93,9 @@ func (r *claudeRecord) unknownType() (name string, isUnknown bool) {
 }
 
 func decodeClaudeRecord(in *recordReader) (*claudeRecord, error) {
-	record := &claudeRecord{line: in.line}
-	other, err := decodeIf(in, record, (*claudeLink).isRead)
-	if other != nil {
-		return &claudeRecord{claudeLink: *other, line: in.line}, nil
-	}
+	record := &claudeRecord{}
+	err := decodeIf(in, record, &record.claudeLink, record.isRead)
+	record.line = in.line
 	switch {
 	case err != nil || !record.isMessage():
 	case record.Message.Content == nil:

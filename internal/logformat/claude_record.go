@@ -75,7 +75,9 @@ type claudeRecord struct {
 		CallID string        `json:"toolUseId"`
 		Text   jstext.String `json:"replacement"`
 	} `json:"replacements"`
-	claudeFork
+	// ParentSession and ParentLast say where a subagent forked, in a record of [claudeForkType].
+	ParentSession string `json:"parentSessionId"`
+	ParentLast    string `json:"parentLastUuid"`
 
 	line int
 	// unsent is set if the host shows the record to the user alone.

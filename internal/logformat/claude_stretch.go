@@ -12,8 +12,8 @@ const clearedNote = "[Old tool result content cleared]"
 
 // A claudeConverter turns the threads of one session into stretches, in order.
 type claudeConverter struct {
-	transcript *transcript.Transcript
-	log        *claudeLog
+	*session
+	log *claudeLog
 	// previous has the records of the last stretch, in the order that the model saw them.
 	previous []*claudeRecord
 	// written says in which stretch each block of a reply was last seen, since a
@@ -23,37 +23,33 @@ type claudeConverter struct {
 	// lastReplyLine is where the newest reply starts, in this stretch or an earlier one.
 	lastReplyLine int
 
-	*conversation
 	lastReply string
 	inherited map[string]bool // ids of calls that an earlier stretch made
 }
 
 type replyBlock struct{ reply, callID, text string }
 
-// stretch converts the next thread.
-func (c *claudeConverter) stretch(thread []*claudeRecord) transcript.Stretch {
-	var stretch transcript.Stretch
+// addStretch converts the next thread.
+func (c *claudeConverter) addStretch(thread []*claudeRecord) {
+	c.startStretch()
 	var kept []*claudeRecord
-	line := 0
 	if len(thread) > 0 && thread[0].isBoundary() {
 		boundary := thread[0]
-		line = boundary.line
+		c.line = boundary.line
 		kept, thread = splitOpening(thread, c.previous)
-		stretch.Opening = describeCompaction(boundary, kept, c.previous)
+		c.Opening = describeCompaction(boundary, kept, c.previous)
 	}
 	c.start(slices.Concat(kept, thread))
 	switch {
-	case stretch.Opening != nil:
-		c.addKept(kept, line)
-		stretch.Opening.Kept = len(c.messages)
+	case c.Opening != nil:
+		c.addKept(kept)
 	case c.log.fork != nil:
 		c.inherit(c.log.fork)
 	case c.log.startsMidway(thread):
 		c.doubtAt(thread[0].line, "the log starts in the middle of a conversation, whose earlier records are not in the file")
 	}
-	c.addThread(&stretch, thread)
-	c.finish(&stretch)
-	return stretch
+	c.addThread(thread)
+	c.transcript.Stretches = append(c.transcript.Stretches, c.Stretch)
 }
 
 // startsMidway reports whether a thread goes on from a record that the log lacks, unless its first request leaves no room for one.
@@ -73,8 +69,7 @@ func (c *claudeConverter) start(records []*claudeRecord) {
 	c.previous = records
 	c.lastReply = ""
 	c.inherited = map[string]bool{}
-	c.conversation = newConversation(c.file)
-	c.messages = make([]transcript.Message, 0, len(records))
+	c.Messages = make([]transcript.Message, 0, len(records))
 	for _, r := range records {
 		r.stretch = c.number
 		for _, b := range r.Message.Content {
@@ -85,18 +80,19 @@ func (c *claudeConverter) start(records []*claudeRecord) {
 	}
 }
 
-// addKept adds what the compaction on a line left in the context.
-func (c *claudeConverter) addKept(kept []*claudeRecord, line int) {
+// addKept adds what the compaction on the current line left in the context.
+func (c *claudeConverter) addKept(kept []*claudeRecord) {
 	for _, r := range kept {
 		c.add(r)
 	}
-	c.file.countKept(line, len(kept), c.messages)
+	c.Opening.Kept = len(c.Messages)
+	c.file.countKept(c.line, len(kept), c.Messages)
 	if c.file.refusal != nil {
 		c.previous = nil
 	}
 }
 
-func (c *claudeConverter) addThread(stretch *transcript.Stretch, thread []*claudeRecord) {
+func (c *claudeConverter) addThread(thread []*claudeRecord) {
 	replied := false
 	lastRequest := ""
 	for _, r := range thread {
@@ -106,8 +102,7 @@ func (c *claudeConverter) addThread(stretch *transcript.Stretch, thread []*claud
 			c.doubtAt(r.line, "the conversation goes back to before the last compaction")
 		}
 		if r.Microcompact != nil {
-			stretch.Clearings = append(stretch.Clearings,
-				transcript.Clearing{At: len(c.messages), IDs: r.Microcompact.ToolIDs, Note: clearedNote})
+			c.Clearings = append(c.Clearings, transcript.Clearing{At: len(c.Messages), IDs: r.Microcompact.ToolIDs, Note: clearedNote})
 		}
 		if r.isReply() && r.Message.ID != lastRequest {
 			c.startRequest(r.line)
@@ -118,14 +113,14 @@ func (c *claudeConverter) addThread(stretch *transcript.Stretch, thread []*claud
 		old := c.add(r)
 		switch {
 		case replied:
-		case old && stretch.Opening != nil:
+		case old && c.Opening != nil:
 			// History that is logged again after a compaction is part of its result.
-			stretch.Opening.Kept = len(c.messages)
+			c.Opening.Kept = len(c.Messages)
 		case r.isReply():
 			replied = true
 			promptTokens := &c.transcript.FirstPromptTokens
-			if stretch.Opening != nil {
-				promptTokens = &stretch.Opening.NextPromptTokens
+			if c.Opening != nil {
+				promptTokens = &c.Opening.NextPromptTokens
 			}
 			*promptTokens = cmp.Or(*promptTokens, r.promptTokens())
 		}

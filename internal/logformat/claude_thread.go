@@ -90,10 +90,7 @@ func newClaudeTree(segment []*claudeRecord) *claudeTree {
 // livePath marks the path from the segment's last message to its root. Where a
 // parent is missing, or closes a loop, the walk goes on from the previous record.
 func (t *claudeTree) livePath() []bool {
-	at := len(t.segment) - 1
-	for at >= 0 && !t.segment[at].isMessage() {
-		at--
-	}
+	at := lastIndex(t.segment, (*claudeRecord).isMessage)
 	keptTail := ""
 	if compaction := t.segment[0].Compaction; compaction != nil {
 		keptTail = compaction.Segment.Tail

@@ -18,7 +18,7 @@ const clineEnvironment = "<environment_details>"
 
 var (
 	// clineResult starts a result that is given as text. Its group is the tool.
-	clineResult = regexp.MustCompile(`(?s)\A\[([a-z_]+)(?:[ :].*?)?\] Result:\s`)
+	clineResult = regexp.MustCompile(`(?s)\A\[([a-z_]+)(?:[ :].*?)?\] Result:(?:\s|\z)`)
 	// clineSkipped starts the text that takes the place of a result. Its group is the tool.
 	clineSkipped = regexp.MustCompile(`\A(?:Tool|Skipping tool) \[(\w+)`)
 	clineFolder  = regexp.MustCompile(`(?m)^# Current Working Directory \((.+)\) Files$`)
@@ -50,14 +50,11 @@ func (e *chatEntry) isFromRoo() bool {
 // cutClineResult returns the tool that the heading of a result names, and the text after the heading.
 // If text is no result, it returns no tool and all of text.
 func cutClineResult(text string) (tool, body string) {
-	if !strings.HasPrefix(text, "[") {
-		return "", text
-	}
-	match := clineResult.FindStringSubmatch(text + "\n")
+	match := clineResult.FindStringSubmatch(text)
 	if match == nil {
 		return "", text
 	}
-	return match[1], text[min(len(match[0]), len(text)):]
+	return match[1], text[len(match[0]):]
 }
 
 // A clineTask reads the api_conversation_history.json of Cline's extension, up to its version 3.

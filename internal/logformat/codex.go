@@ -13,7 +13,11 @@ import (
 // A codexReader reads one session of a rollout. It first collects the history, since a rollback can undo any of it.
 type codexReader struct {
 	*session
-	history codexHistory
+	// history has the records that no rollback has undone, and turns the position at which each turn of the user's starts.
+	history []*codexRecord
+	turns   []int
+	// started is the position of the newest task_started event, until a prompt claims it. Otherwise it is 0.
+	started int
 	// ids has the session's own, and those of the sessions that it was forked from, whose headers it may copy.
 	ids map[string]bool
 
@@ -24,14 +28,14 @@ type codexReader struct {
 }
 
 func newCodexReader(f *File) *codexReader {
-	return &codexReader{session: newSession(f, "codex"), history: codexHistory{file: f}, ids: map[string]bool{}}
+	return &codexReader{session: newSession(f, "codex"), ids: map[string]bool{}}
 }
 
 func readCodexLog(r *bufio.Reader, f *File) error {
 	c := newCodexReader(f)
 	f.eachCodexRecord(r, func(record *codexRecord) {
 		if record.Type != "session_meta" {
-			c.history.add(record)
+			c.note(record)
 			return
 		}
 		if len(c.ids) > 0 && !c.ids[record.Payload.ID] {
@@ -52,7 +56,7 @@ func (c *codexReader) header(r *codexRecord) {
 		c.transcript.Parent = h.parent()
 		c.transcript.Project = h.Cwd
 		if h.Base != nil {
-			c.history.inherit(r)
+			c.inherit(r)
 		}
 	}
 	c.ids[h.ID] = true
@@ -61,13 +65,13 @@ func (c *codexReader) header(r *codexRecord) {
 
 // convert adds the history to the session, and ends it.
 func (c *codexReader) convert() {
-	for _, entry := range withoutSummaryReplies(c.history.records) {
-		c.line = entry.line
-		if entry.doubt != "" {
-			c.doubt(entry.doubt)
+	for _, r := range withoutSummaryReplies(c.history) {
+		c.line = r.line
+		if r.doubt != "" {
+			c.doubt(r.doubt)
 		}
-		c.passRewound(entry.rewound...)
-		c.read(entry.codexRecord)
+		c.passRewound(r.rewound...)
+		c.read(r)
 	}
 	c.end()
 }
@@ -80,7 +84,7 @@ func (c *codexReader) read(r *codexRecord) {
 	case r.Type == "turn_context":
 		c.transcript.Project = cmp.Or(c.transcript.Project, r.Payload.Cwd)
 		c.model = cmp.Or(r.Payload.Model, c.model)
-	case r.Type == "compacted":
+	case r.isCompaction():
 		c.compacted(r)
 	case r.isEvent("token_count"):
 		c.counted(r)
@@ -100,32 +104,32 @@ func (c *codexReader) counted(r *codexRecord) {
 			c.used(c.model, usage.Input)
 		}
 		c.contextTokens = usage.Total
-	case usage.Total > 0 && c.stretch.Opening != nil && len(c.requests) == 0:
-		c.stretch.Opening.TokensAfter = usage.Total
+	case usage.Total > 0 && c.Opening != nil && len(c.Requests) == 0:
+		c.Opening.TokensAfter = usage.Total
 	}
 }
 
 // withoutSummaryReplies removes the reply in which the model wrote a summary. It is logged just before
 // its compaction, but answers a request of the host's and is no part of the conversation.
-func withoutSummaryReplies(entries []codexEntry) []codexEntry {
-	kept := entries[:0]
-	for _, entry := range entries {
-		if entry.isCompaction() {
-			kept = kept[:summaryReplyStart(kept, string(entry.Payload.Summary))]
+func withoutSummaryReplies(records []*codexRecord) []*codexRecord {
+	kept := records[:0]
+	for _, r := range records {
+		if r.isCompaction() {
+			kept = kept[:summaryReplyStart(kept, string(r.Payload.Summary))]
 		}
-		kept = append(kept, entry)
+		kept = append(kept, r)
 	}
 	return kept
 }
 
-// summaryReplyStart returns the position of the last reply if it ends with the summary's text, and otherwise len(entries).
-func summaryReplyStart(entries []codexEntry, summary string) int {
-	start := len(entries)
-	for i, entry := range slices.Backward(entries) {
-		it := entry.item()
-		found := start < len(entries)
+// summaryReplyStart returns the position of the last reply if it ends with the summary's text, and otherwise len(records).
+func summaryReplyStart(records []*codexRecord, summary string) int {
+	start := len(records)
+	for i, r := range slices.Backward(records) {
+		it := r.item()
+		found := start < len(records)
 		switch {
-		case it == nil && !entry.isCompaction() && !found:
+		case it == nil && !r.isCompaction() && !found:
 		case it != nil && found && it.Type == "reasoning", it != nil && !found && it.endsSummary(summary):
 			start = i
 		default:
@@ -148,14 +152,14 @@ func (it *responseItem) endsSummary(summary string) bool {
 func (c *codexReader) compacted(r *codexRecord) {
 	opening := transcript.Compaction{TokensBefore: c.contextTokens}
 	// Between turns the user may have been away.
-	if n := len(c.messages); n > 0 && len(c.messages[n-1].Results) > 0 {
+	if n := len(c.Messages); n > 0 && len(c.Messages[n-1].Results) > 0 {
 		opening.Duration = between(c.lastItemTime, r.Timestamp)
 	}
 	summary := string(r.Payload.Summary)
 	prompts := c.recentPrompts()
 	c.compact(opening, func() {
 		if r.Payload.Replacement == nil {
-			c.messages = prompts
+			c.Messages = prompts
 		}
 		for _, it := range r.Payload.Replacement {
 			if summary != "" && len(it.Content) > 0 && strings.Contains(string(it.Content[0].Text), summary) {
@@ -172,7 +176,7 @@ func (c *codexReader) compacted(r *codexRecord) {
 // recentPrompts returns what Codex keeps where it does not log that: about 20,000 tokens of the user's messages.
 func (c *codexReader) recentPrompts() (prompts []transcript.Message) {
 	room := 4 * 20_000
-	for _, m := range slices.Backward(c.messages) {
+	for _, m := range slices.Backward(c.Messages) {
 		if m.IsPrompt() && m.Origin == transcript.Author {
 			room -= len(m.Text)
 			if room < 0 {

@@ -2,8 +2,8 @@ package logformat
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/jevbench/jevbench/internal/textfile"
 )
@@ -12,15 +12,16 @@ import (
 const maxAncestors = 200
 
 // inherit starts the history with what a header's history_base points to. If that cannot be had, the history is doubted.
-func (h *codexHistory) inherit(header *codexRecord) {
-	records, err := h.file.baseRecords(h.file.Name, header.Payload.Base, 0)
+func (c *codexReader) inherit(header *codexRecord) {
+	records, err := c.file.baseRecords(c.file.Name, header.Payload.Base, 0)
 	if err != nil {
-		h.records = append(h.records, codexEntry{codexRecord: header, doubt: err.Error()})
+		header.doubt = err.Error()
+		c.history = append(c.history, header)
 		return
 	}
 	for _, r := range records {
 		r.line = header.line
-		h.add(r)
+		c.note(r)
 	}
 }
 
@@ -37,37 +38,35 @@ func (f *File) baseRecords(path string, base *codexBase, depth int) ([]*codexRec
 	if depth == maxAncestors {
 		return nil, fmt.Errorf("its earlier history is spread over more than %d logs", maxAncestors)
 	}
-	part, err := readRolloutPart(parentPath, base.End)
+	records, earlierBase, err := readRolloutPart(parentPath, base.End)
 	if err != nil {
 		return nil, fmt.Errorf("its earlier history cannot be read: %w", err)
 	}
-	if from := part.lastCheckpoint(); from >= 0 {
-		return part.records[from:], nil
+	// A compaction that holds a whole context needs nothing before it, unless a rollback may have undone it.
+	last := lastIndex(records, func(r *codexRecord) bool {
+		return r.isEvent("thread_rolled_back") || r.isCompaction() && r.Payload.Replacement != nil
+	})
+	if last >= 0 && records[last].isCompaction() {
+		return records[last:], nil
 	}
-	if part.base == nil {
-		return part.records, nil
+	if earlierBase == nil {
+		return records, nil
 	}
-	earlier, err := f.baseRecords(parentPath, part.base, depth+1)
-	return append(earlier, part.records...), err
+	earlier, err := f.baseRecords(parentPath, earlierBase, depth+1)
+	return append(earlier, records...), err
 }
 
-// A rolloutPart is the start of a rollout, as another one inherits it.
-type rolloutPart struct {
-	base    *codexBase
-	records []*codexRecord
-}
-
-// readRolloutPart reads the records whose ordinals are below end. Where the log gives none, they are counted.
-func readRolloutPart(path string, end int) (*rolloutPart, error) {
-	part := &rolloutPart{}
+// readRolloutPart reads the records whose ordinals are below end, and the base that those continue, if any.
+// Where the log gives no ordinals, they are counted.
+func readRolloutPart(path string, end int) (records []*codexRecord, base *codexBase, err error) {
 	parent := newFile(path)
 	next := 0
 	var damage error
-	err := textfile.WithText(path, func(r *bufio.Reader) error {
+	err = textfile.WithText(path, func(r *bufio.Reader) error {
 		parent.eachCodexRecord(r, func(record *codexRecord) {
 			if record.Type == "session_meta" && next == 0 && record.Payload.Base != nil {
-				part.base = record.Payload.Base
-				next = part.base.End
+				base = record.Payload.Base
+				next = base.End
 			}
 			if next < end && parent.BadLines > 0 {
 				damage = parent.Problems[0]
@@ -76,33 +75,15 @@ func readRolloutPart(path string, end int) (*rolloutPart, error) {
 				next = *record.Ordinal
 			}
 			if next < end && record.Type != "session_meta" && record.isUsed() {
-				part.records = append(part.records, record)
+				records = append(records, record)
 			}
 			next++
 		})
 		return nil
 	})
-	switch {
-	case err != nil:
-		return nil, err
-	case damage != nil:
-		return nil, damage
-	case next < end:
-		return nil, fmt.Errorf("%s ends before the point at which this log continues it", path)
+	err = cmp.Or(err, damage)
+	if err == nil && next < end {
+		err = fmt.Errorf("%s ends before the point at which this log continues it", path)
 	}
-	return part, nil
-}
-
-// lastCheckpoint returns the position of the newest compaction that holds a whole context.
-// It returns -1 if there is none, or a rollback may have undone it.
-func (p *rolloutPart) lastCheckpoint() int {
-	for i, r := range slices.Backward(p.records) {
-		if r.isEvent("thread_rolled_back") {
-			break
-		}
-		if r.Type == "compacted" && r.Payload.Replacement != nil {
-			return i
-		}
-	}
-	return -1
+	return records, base, err
 }

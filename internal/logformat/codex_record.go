@@ -31,6 +31,10 @@ type codexRecord struct {
 	responseItem
 
 	line int
+	// rewound is set for a rollback: it has the sizes of the requests that this undid.
+	rewound []int
+	// doubt, if set, says what the history before the record lacks.
+	doubt string
 }
 
 // A codexHeader is the payload of a session_meta record.
@@ -102,15 +106,14 @@ func isCodexRecord(r fields) bool {
 func (f *File) eachCodexRecord(r *bufio.Reader, visit func(*codexRecord)) {
 	f.eachRecord(r, func(in *recordReader) error {
 		record := &codexRecord{}
-		other, err := decodeIf(in, record, (*codexEnvelope).isRead)
-		if other != nil {
-			record = &codexRecord{responseItem: responseItem{Type: other.Type}}
+		var envelope codexEnvelope
+		if err := decodeIf(in, record, &envelope, envelope.isRead); err != nil {
+			return err
 		}
-		if err == nil {
-			record.line = in.line
-			visit(record)
-		}
-		return err
+		record.Type = cmp.Or(record.Type, envelope.Type)
+		record.line = in.line
+		visit(record)
+		return nil
 	})
 }
 
@@ -127,6 +130,8 @@ func (r *codexRecord) item() *responseItem {
 	return &r.responseItem
 }
 
+func (r *codexRecord) isCompaction() bool { return r.Type == "compacted" }
+
 func (r *codexRecord) isEvent(name string) bool {
 	return r.Type == "event_msg" && r.Payload.Type == name
 }
@@ -137,7 +142,7 @@ func (r *codexRecord) isUsed() bool {
 		return !slices.Contains(codexBookkeeping, it.Type) || r.Type == "response_item" && it.Role != ""
 	}
 	event := r.Payload.Type
-	return r.Type != "event_msg" || slices.Contains(codexEvents, event) || event != "context_compacted" && suggestsRewriting(event)
+	return r.Type != "event_msg" || slices.Contains(codexEvents, event) || event != "context_compacted" && rewriting.MatchString(event)
 }
 
 // isPrompt reports whether the record is what a rollback counts as a turn: a message from the user or from another agent.

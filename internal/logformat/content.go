@@ -84,26 +84,26 @@ const (
 )
 
 // textOf joins the text of blocks, and counts the others as left out.
-func (c *conversation) textOf(blocks []block) string {
+func (s *session) textOf(blocks []block) string {
 	var texts []string
 	for _, b := range blocks {
 		if b.isText() {
 			texts = append(texts, string(b.Text))
 		} else {
-			c.leaveOutBlock(&b)
+			s.leaveOutBlock(&b)
 		}
 	}
 	return strings.Join(texts, "\n")
 }
 
-func (c *conversation) leaveOutBlock(b *block) {
+func (s *session) leaveOutBlock(b *block) {
 	switch b.Type {
 	case "thinking", "redacted_thinking", "reasoning":
-		c.leaveOut(thinking)
+		s.leaveOut(thinking)
 	case "image", "input_image", "image_url":
-		c.leaveOut(images)
+		s.leaveOut(images)
 	default:
-		c.leaveOut(otherBlocks)
+		s.leaveOut(otherBlocks)
 	}
 }
 
@@ -142,4 +142,26 @@ func hostIf(isFromHost bool) transcript.Origin {
 
 func hasAnyPrefix(text string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+// splitBefore cuts items before each one, other than the first, that passes a test.
+func splitBefore[T any](items []T, starts func(T) bool) (parts [][]T) {
+	start := 0
+	for end := 1; end <= len(items); end++ {
+		if end == len(items) || starts(items[end]) {
+			parts = append(parts, items[start:end:end])
+			start = end
+		}
+	}
+	return parts
+}
+
+// lastIndex returns the index of the last item that passes a test, or -1.
+func lastIndex[T any](items []T, test func(T) bool) int {
+	for i, item := range slices.Backward(items) {
+		if test(item) {
+			return i
+		}
+	}
+	return -1
 }

@@ -9,25 +9,20 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/transcript"
 )
-
-// A copilotThread is the events of one context: a session's own, or those of one of its subagents.
-type copilotThread struct {
-	session, agent, cwd string
-	events              []*copilotEvent
-}
 
 // readCopilotLog reads the events.jsonl of GitHub Copilot CLI. A rewind leaves no trace in it, since the host cuts the file.
 func readCopilotLog(r *bufio.Reader, f *File) error {
 	f.Format = "copilot-cli"
 	// The skills of a file are shared by its threads.
 	skills := map[string]string{}
-	for _, thread := range f.readCopilotThreads(r) {
-		c := &copilotReader{thread: thread, skills: skills}
+	for _, events := range f.readCopilotThreads(r) {
+		c := &copilotReader{events: events, skills: skills}
 		c.start(f)
-		for i := range thread.events {
+		for i := range events {
 			c.read(i)
 		}
 		c.addResults()
@@ -37,45 +32,38 @@ func readCopilotLog(r *bufio.Reader, f *File) error {
 }
 
 // readCopilotThreads returns the threads in the order of their first events.
-func (f *File) readCopilotThreads(r *bufio.Reader) []*copilotThread {
+// A thread is the events of one context: a session's own, or those of one of its subagents.
+func (f *File) readCopilotThreads(r *bufio.Reader) [][]*copilotEvent {
 	type key struct{ session, id string }
-	var threads []*copilotThread
-	byAgent := map[key]*copilotThread{}
+	var events []*copilotEvent
 	seen := map[key]bool{}
-	var start copilotData
+	start := &copilotData{}
 	f.eachRecord(r, func(in *recordReader) error {
-		e := &copilotEvent{line: in.line}
-		other, err := decodeIf(in, e, (*copilotEnvelope).needsData)
-		if other != nil {
-			e = &copilotEvent{copilotEnvelope: *other, line: in.line}
-		}
-		if err != nil || e.isBookkeeping() {
+		e := &copilotEvent{}
+		if err := decodeIf(in, e, &e.copilotEnvelope, e.needsData); err != nil || e.isBookkeeping() {
 			return err
 		}
 		if e.Type == "session.start" {
-			start = e.Data
+			start = &e.Data
 		}
 		if e.ID != "" && seen[key{start.SessionID, e.ID}] {
 			f.LeftOut[repeatedRecords]++
 			return nil
 		}
 		seen[key{start.SessionID, e.ID}] = true
-
-		agent := key{start.SessionID, cmp.Or(e.AgentID, e.Data.ParentCall)}
-		if byAgent[agent] == nil {
-			byAgent[agent] = &copilotThread{session: start.SessionID, agent: agent.id, cwd: start.Context.Cwd}
-			threads = append(threads, byAgent[agent])
-		}
-		byAgent[agent].events = append(byAgent[agent].events, e)
+		e.line = in.line
+		e.start = start
+		e.AgentID = cmp.Or(e.AgentID, e.Data.ParentCall)
+		events = append(events, e)
 		return nil
 	})
-	return threads
+	return list.Groups(events, func(e *copilotEvent) key { return key{e.start.SessionID, e.AgentID} })
 }
 
 // A copilotReader rebuilds the context of one thread.
 type copilotReader struct {
 	*session
-	thread *copilotThread
+	events []*copilotEvent
 	// skills has the text of each skill by its content id.
 	skills map[string]string
 
@@ -100,17 +88,18 @@ type copilotCompaction struct{ start, prompts int }
 
 // start begins a transcript with an empty context.
 func (c *copilotReader) start(f *File) {
-	*c = copilotReader{session: newSession(f, f.Format), thread: c.thread, skills: c.skills}
-	c.transcript.Project = c.thread.cwd
-	c.transcript.Session = cmp.Or(c.thread.agent, c.thread.session)
-	if c.thread.agent != "" {
-		c.transcript.Parent = c.thread.session
+	*c = copilotReader{session: newSession(f, f.Format), events: c.events, skills: c.skills}
+	first := c.events[0]
+	c.transcript.Project = first.start.Context.Cwd
+	c.transcript.Session = cmp.Or(first.AgentID, first.start.SessionID)
+	if first.AgentID != "" {
+		c.transcript.Parent = first.start.SessionID
 	}
 }
 
 // read takes in the thread's event at index i.
 func (c *copilotReader) read(i int) {
-	e := c.thread.events[i]
+	e := c.events[i]
 	c.line = e.line
 	switch e.Type {
 	case "session.start":
@@ -192,7 +181,7 @@ func (c *copilotReader) prompt(e *copilotEvent) {
 	c.addResults()
 	data := &e.Data
 	// The task that a subagent is given counts as its user's.
-	isTask := c.thread.agent != "" && strings.HasPrefix(data.Source, "agent-")
+	isTask := e.AgentID != "" && strings.HasPrefix(data.Source, "agent-")
 	origin := hostIf(data.IsAutopilot || data.Source != "" && data.Source != "user" && !isTask)
 	if origin == transcript.Author && !c.again {
 		c.prompts = append(c.prompts, e)
@@ -243,7 +232,7 @@ func (c *copilotReader) addResults() {
 // the user's prompts, the summary, the last skill, and all that happened while the summary was written.
 func (c *copilotReader) compacted(end int) {
 	c.addResults()
-	event := c.thread.events[end]
+	event := c.events[end]
 	running := cmp.Or(c.running, &copilotCompaction{start: end, prompts: len(c.prompts)})
 	opening := transcript.Compaction{
 		TokensBefore: c.lastPromptTokens(),
@@ -257,7 +246,7 @@ func (c *copilotReader) compacted(end int) {
 		c.tell(string(event.Data.Summary), transcript.Summary)
 		c.tell(c.lastSkill, transcript.Host)
 		c.tell(string(event.Data.Workflow), transcript.Host)
-		for _, e := range c.thread.events[running.start:end] {
+		for _, e := range c.events[running.start:end] {
 			c.line = e.line
 			c.addMessages(e)
 		}

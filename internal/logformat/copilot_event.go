@@ -26,6 +26,8 @@ type copilotEvent struct {
 	Data copilotData `json:"data"`
 
 	line int
+	// start is the data of the event that started its session.
+	start *copilotData
 }
 
 // copilotData has the members that we read, of all types of event.

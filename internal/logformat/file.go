@@ -108,12 +108,9 @@ func (f *File) unknown(line int, recordType string) {
 	f.LeftOut[UnknownPrefix+recordType]++
 }
 
-// rewriting matches the words with which hosts name a change to history.
-var rewriting = regexp.MustCompile(`compact|boundary|snip|prun|truncat|collaps|rewind|rewound|revert|roll(ed)?_?back|undo|retract|history`)
-
-// suggestsRewriting reports whether a name may be that of a change to history. It is for
+// rewriting matches the words with which hosts name a change to history. It is for
 // kinds of record that are nearly all notices, where an unknown one is otherwise no cause for concern.
-func suggestsRewriting(name string) bool { return rewriting.MatchString(name) }
+var rewriting = regexp.MustCompile(`compact|boundary|snip|prun|truncat|collaps|rewind|rewound|revert|roll(ed)?_?back|undo|retract|history`)
 
 // Read reads one log, which may be packed with gzip or zstd. name appears only in errors.
 // A malformed line is no error: it is recorded in the File and reading goes on.

@@ -160,14 +160,6 @@ func startsWithRecord(head []byte) bool {
 	return !slices.ContainsFunc(chatLists, isMember) && !first.has("history") && !first.has("steps")
 }
 
-func readLines(text *bufio.Reader, head []byte, f *File, read logReader) error {
-	text, err := onePerLine(text, head)
-	if err != nil {
-		return err
-	}
-	return read(text, f)
-}
-
 // readLateClaudeLog reads lines whose first records show no format, since Claude Code
 // may write much bookkeeping before a message. Only a message shows that they are its log.
 func readLateClaudeLog(r *bufio.Reader, f *File) error {

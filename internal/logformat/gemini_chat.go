@@ -134,10 +134,7 @@ func (c *geminiChat) rewindTo(id string) {
 		return
 	}
 	slot := c.byID[id]
-	n := len(c.slots) - 1
-	for c.slots[n] != slot {
-		n--
-	}
+	n := lastIndex(c.slots, func(other *geminiSlot) bool { return other == slot })
 	if at := slices.Index(slot.current, first); at > 0 {
 		c.edit(slot, slot.current[:at])
 		n++
@@ -185,7 +182,7 @@ func (c *geminiChat) flush(pending map[string]bool) {
 	c.markAnswered(pending)
 	if c.kept > 0 {
 		c.compact(transcript.Compaction{TokensBefore: c.lastPromptTokens()}, func() { c.play(c.steps[:c.kept]) })
-	} else if len(c.messages) > 0 {
+	} else if len(c.Messages) > 0 {
 		c.end()
 	}
 	if c.file.refusal == nil {

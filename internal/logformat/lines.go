@@ -111,24 +111,28 @@ func (r *recordReader) decode(into any) error {
 	return json.UnmarshalDecode(&r.decoder, into)
 }
 
-// decodeIf is decode for logs in which other types of record may give a field that we know a meaning
-// of their own. If the record does not fit, and isRead does not want its Envelope, it returns just that.
-func decodeIf[T, Envelope any](r *recordReader, into *T, isRead func(*Envelope) bool) (*Envelope, error) {
+// decodeIf is decode for logs in which other types of record may give a field that we know a meaning of their own.
+// If the record does not fit, into is emptied and only the envelope is read. That is a fault only if isRead then wants the record.
+func decodeIf[T any](r *recordReader, into *T, envelope any, isRead func() bool) error {
 	err := r.decode(into)
 	if _, wrongShape := errors.AsType[*json.SemanticError](err); wrongShape {
-		if envelope := new(Envelope); r.decode(envelope) == nil && !isRead(envelope) {
-			return envelope, nil
+		*into = *new(T)
+		if r.decode(envelope) == nil && !isRead() {
+			return nil
 		}
 	}
-	return nil, err
+	return err
 }
 
-// onePerLine undoes the pretty-printing of a log. Each record stays on the line on which it started.
-func onePerLine(text *bufio.Reader, head []byte) (*bufio.Reader, error) {
+// readLines calls read with a log that starts with head, after undoing any pretty-printing. Each record stays on the line on which it started.
+func readLines(text *bufio.Reader, head []byte, f *File, read logReader) error {
 	if first, _, _ := bytes.Cut(head, []byte("\n")); string(bytes.TrimSpace(first)) != "{" {
-		return text, nil
+		return read(text, f)
 	}
 	data, err := readWhole(text)
+	if err != nil {
+		return err
+	}
 	var joined bytes.Buffer
 	for at := 0; at < len(data); {
 		end := at + 1
@@ -139,5 +143,5 @@ func onePerLine(text *bufio.Reader, head []byte) (*bufio.Reader, error) {
 		joined.WriteString(strings.Repeat("\n", bytes.Count(data[at:end], []byte("\n"))))
 		at = end
 	}
-	return bufio.NewReaderSize(&joined, headSize), err
+	return read(bufio.NewReaderSize(&joined, headSize), f)
 }

@@ -40,7 +40,7 @@ func readMiniSWEAgent(d *document, s *session) {
 			text := s.textOf(m.Content)
 			s.result(m.CallID, text, failedIf(strings.HasPrefix(text, "<returncode>") && !strings.HasPrefix(text, "<returncode>0<")))
 			awaited = false
-		case m.Role == "user" && len(s.requests) > 0:
+		case m.Role == "user" && len(s.Requests) > 0:
 			s.tell(s.textOf(m.Content), transcript.Host)
 		default:
 			s.chatMessage(&m.chatMessage)

@@ -113,24 +113,13 @@ func (f *File) readOpenCodeOutput(r *bufio.Reader) error {
 	if err != nil {
 		return err
 	}
-	exports := make([]byte, 0, len(data))
-	inNotice := true
-	for line := range bytes.Lines(data) {
-		// No line of JSON starts with the notice, since a string cannot hold a line break.
-		if bytes.HasPrefix(line, []byte(openCodeNotice)) {
-			inNotice = true
-		}
-		if inNotice {
-			start := bytes.IndexByte(line, '{')
-			if start < 0 {
-				// The line stays, so that later ones keep their numbers.
-				exports = append(exports, '\n')
-				continue
-			}
-			line = line[start:]
-			inNotice = false
-		}
-		exports = append(exports, line...)
+	newline := []byte("\n")
+	// No line of JSON starts with the notice, since a string cannot hold a line break.
+	exports := bytes.Split(data, []byte("\n"+openCodeNotice))
+	for i, export := range exports {
+		notice, _, _ := bytes.Cut(export, []byte("{"))
+		// The line breaks stay, so that later lines keep their numbers.
+		exports[i] = append(bytes.Repeat(newline, bytes.Count(notice, newline)), export[len(notice):]...)
 	}
-	return f.readDocuments(bufio.NewReader(bytes.NewReader(exports)))
+	return f.readDocuments(bufio.NewReader(bytes.NewReader(bytes.Join(exports, newline))))
 }

@@ -33,9 +33,13 @@ func NewOpenCodeDatabase(path string) *OpenCodeDatabase {
 // view calls read with the database's tables as they are at one moment.
 func (d *OpenCodeDatabase) view(read func(*openCodeTables) error) error {
 	return d.database.View(func(snapshot *sqlite.Snapshot) error {
-		tables, err := openCodeTablesOf(snapshot)
+		columns, err := snapshot.Columns()
 		if err != nil {
 			return err
+		}
+		tables := &openCodeTables{Snapshot: snapshot, columns: columns}
+		if !tables.hasVersion1() && !tables.hasVersion2() {
+			return fmt.Errorf("%w: an SQLite database without the tables of OpenCode 1 or 2", ErrNotTranscript)
 		}
 		return read(tables)
 	})

@@ -70,7 +70,7 @@ func readOpenCodeHook(d *document, s *session) {
 		if in.Role == "user" || in.Role == "system" && !m.IsEmpty() {
 			m.Role = transcript.User
 		}
-		s.messages = append(s.messages, m)
+		s.Messages = append(s.Messages, m)
 	})
 }
 

@@ -52,9 +52,8 @@ func (t *openCodeTables) rows(id string) (*openCodeRows, error) {
 		found := map[string][]openCodeRow{}
 		var key string
 		var row openCodeRow
-		err = cmp.Or(err, t.Each(query, []any{id}, []any{&key, &row.id, &row.kind, &row.data}, func() error {
+		err = cmp.Or(err, t.Each(query, []any{id}, []any{&key, &row.id, &row.kind, &row.data}, func() {
 			found[key] = append(found[key], row)
-			return nil
 		}))
 		return found
 	}
@@ -138,14 +137,9 @@ func (rows *openCodeRows) restoreText(file *openCodeFile) {
 
 // withoutUnfinishedReply drops the last reply if it is still being written, as an export does.
 func withoutUnfinishedReply(messages []*openCode2Message) []*openCode2Message {
-	for i, m := range slices.Backward(messages) {
-		if m.Type != "assistant" {
-			continue
-		}
-		if m.Time.Completed == 0 {
-			return slices.Delete(messages, i, i+1)
-		}
-		break
+	last := lastIndex(messages, func(m *openCode2Message) bool { return m.Type == "assistant" })
+	if last >= 0 && messages[last].Time.Completed == 0 {
+		return slices.Delete(messages, last, last+1)
 	}
 	return messages
 }

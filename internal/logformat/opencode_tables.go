@@ -1,7 +1,6 @@
 package logformat
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -16,18 +15,6 @@ import (
 type openCodeTables struct {
 	*sqlite.Snapshot
 	columns map[string]bool
-}
-
-func openCodeTablesOf(snapshot *sqlite.Snapshot) (*openCodeTables, error) {
-	columns, err := snapshot.Columns()
-	if err != nil {
-		return nil, err
-	}
-	t := &openCodeTables{Snapshot: snapshot, columns: columns}
-	if !t.hasVersion1() && !t.hasVersion2() {
-		return nil, fmt.Errorf("%w: an SQLite database without the tables of OpenCode 1 or 2", ErrNotTranscript)
-	}
-	return t, nil
 }
 
 func (t *openCodeTables) has(table string, columns ...string) bool {
@@ -69,10 +56,7 @@ func (t *openCodeTables) sessionIDs() (ids []string, err error) {
 		queries = append(queries, t.uncopiedSessions())
 	}
 	var id string
-	err = t.Each(strings.Join(queries, " UNION "), nil, []any{&id}, func() error {
-		ids = append(ids, id)
-		return nil
-	})
+	err = t.Each(strings.Join(queries, " UNION "), nil, []any{&id}, func() { ids = append(ids, id) })
 	slices.Sort(ids)
 	return slices.Compact(ids), err
 }

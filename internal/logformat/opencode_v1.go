@@ -154,7 +154,7 @@ func (r *openCode1Reader) clear(calls []*openCode1Part) {
 		}
 	}
 	if ids != nil {
-		r.stretch.Clearings = append(r.stretch.Clearings, transcript.Clearing{At: len(r.messages), IDs: ids, Note: clearedNote})
+		r.Clearings = append(r.Clearings, transcript.Clearing{At: len(r.Messages), IDs: ids, Note: clearedNote})
 	}
 }
 
@@ -179,11 +179,9 @@ func (r *openCode1Reader) compacted(end, start, asked int) {
 func (r *openCode1Reader) message(m *openCode1Message) {
 	r.line = m.line
 	switch {
-	case m.isWholeSummary():
-		r.parts(m, m.Parts)
-	case m.isSummary():
+	case m.isSummary() && !m.isWholeSummary():
 		r.leaveOut("unfinished summaries")
-	case m.Info.Role == "user":
+	case m.isSummary(), m.Info.Role == "user":
 		r.parts(m, m.Parts)
 	case m.Info.Role != "assistant":
 		r.unknown("role " + m.Info.Role)
@@ -230,7 +228,7 @@ func (r *openCode1Reader) parts(m *openCode1Message, parts []openCode1Part) {
 			r.text(m, part)
 		case part.Type == "tool":
 			r.call(part.CallID, part.Tool, part.State.Input)
-			r.useIDs[part] = r.lastUseID()
+			r.useIDs[part] = r.Messages[len(r.Messages)-1].Uses[0].ID
 			calls = append(calls, part)
 		case part.Type == "step-finish":
 			r.used(m.Info.Model, part.Tokens.prompt())
@@ -246,8 +244,6 @@ func (r *openCode1Reader) parts(m *openCode1Message, parts []openCode1Part) {
 		r.outcome(call, m == r.log[len(r.log)-1])
 	}
 }
-
-func (r *openCode1Reader) lastUseID() string { return r.messages[len(r.messages)-1].Uses[0].ID }
 
 func (r *openCode1Reader) text(m *openCode1Message, part *openCode1Part) {
 	switch text := string(part.Text); {

@@ -21,7 +21,10 @@ type openCode2Message struct {
 	Metadata struct {
 		// Background marks a command of the user's that the model is not shown.
 		Background jstext.JSON `json:"background"`
-		openCodeTail
+		// KeepID and Recent give a compaction's tail: by its first message, or already as text.
+		// Plugins may put any value in metadata, so neither has to be a string.
+		KeepID jstext.JSON `json:"keepID"`
+		Recent jstext.JSON `json:"recent"`
 	} `json:"metadata"`
 
 	Files  []openCodeFile  `json:"files"`
@@ -42,7 +45,12 @@ type openCode2Message struct {
 		Directory string `json:"directory"`
 	} `json:"location"`
 
-	openCodeSummary
+	Summary jstext.String `json:"summary"`
+	// Native holds the new context if the provider made the compaction.
+	Native openCodeNative `json:"native"`
+	// Recent and ProviderContext are where early builds kept the tail and the provider's compaction.
+	Recent          jstext.String  `json:"recent"`
+	ProviderContext openCodeNative `json:"providerContext"`
 
 	line int
 }
@@ -221,7 +229,7 @@ func (r *openCode2Reader) outcome(call *openCode2Part, mayLackResult bool) {
 		if text == "" && !slices.ContainsFunc(state.Content, func(output openCodeOutput) bool { return output.Type != "text" }) {
 			text = "(no tool output)"
 		}
-		if text == clearedNote && len(r.stretch.Doubts) == 0 {
+		if text == clearedNote {
 			r.doubt("OpenCode 2 copied this result from OpenCode 1 without its text")
 		}
 		r.result(call.ID, text, failedIf(state.Metadata.failed()))

@@ -8,29 +8,11 @@ import (
 	"github.com/jevbench/jevbench/transcript"
 )
 
-// openCodeSummary is the part of a message of OpenCode 2 that only a compaction has.
-type openCodeSummary struct {
-	Summary jstext.String `json:"summary"`
-	// Native holds the new context if the provider made the compaction.
-	Native openCodeNative `json:"native"`
-
-	// Recent and ProviderContext are where early builds kept the tail and the provider's compaction.
-	Recent          jstext.String  `json:"recent"`
-	ProviderContext openCodeNative `json:"providerContext"`
-}
-
 type openCodeNative struct {
 	Messages []struct {
 		Role    string  `json:"role"`
 		Content content `json:"content"`
 	} `json:"messages"`
-}
-
-// openCodeTail is the metadata that gives a compaction's tail: by its first message, or already as text.
-// Plugins may put any value in metadata, so neither has to be a string.
-type openCodeTail struct {
-	KeepID jstext.JSON `json:"keepID"`
-	Recent jstext.JSON `json:"recent"`
 }
 
 func (r *openCode2Reader) compacted(m *openCode2Message, tail []*openCode2Message) {
@@ -55,17 +37,12 @@ func (r *openCode2Reader) compacted(m *openCode2Message, tail []*openCode2Messag
 		r.compactedFor = nil
 		r.file.kept.records += len(tail)
 		recent := cmp.Or(openCodeTailText(tail), stringOrNothing(m.Metadata.Recent), string(m.Recent))
-		if m.hasCopiedTail() {
+		// OpenCode 2 writes out the prose of the tail when it copies a compaction. One of its own names its model.
+		if m.Model.ID == "" && stringOrNothing(m.Metadata.Recent) != "" {
 			r.doubt("OpenCode 2 copied this compaction from OpenCode 1 without the calls of its tail")
 		}
 		r.tell(openCodeCheckpoint(string(m.Summary), recent), transcript.Summary)
 	})
-}
-
-// hasCopiedTail reports whether m is a compaction that OpenCode 2 copied from OpenCode 1, writing out the prose of its tail.
-// A compaction of its own names its model.
-func (m *openCode2Message) hasCopiedTail() bool {
-	return m.Model.ID == "" && stringOrNothing(m.Metadata.Recent) != ""
 }
 
 // providerContext adds the messages that a provider's compaction left. It adds no summary if that is encrypted.

@@ -19,10 +19,7 @@ var eventName = regexp.MustCompile(`^(?:event-)?(\d+)(?:-.*)?\.json$`)
 
 // IsEventCache reports whether a folder holds copies of the events beside it.
 func IsEventCache(folder string) bool {
-	if filepath.Base(folder) != "event_cache" {
-		return false
-	}
-	return EventFiles(filepath.Join(folder, "..", EventsFolder)) != nil
+	return filepath.Base(folder) == "event_cache" && EventFiles(filepath.Join(folder, "..", EventsFolder)) != nil
 }
 
 // EventFiles returns, in order, the names of the files in a folder of events, or nil if it is not one.

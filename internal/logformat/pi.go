@@ -51,27 +51,22 @@ var piBookkeeping = []string{"session", "model_change", "thinking_level_change",
 func isPiHeader(r fields) bool { return r["type"] == "session" && r.has("id", "cwd") }
 
 func readPiLog(r *bufio.Reader, f *File) error {
-	var sessions [][]*piEntry
+	var all []*piEntry
 	f.eachRecord(r, func(in *recordReader) error {
 		entry := &piEntry{}
-		other, err := decodeIf(in, entry, (*piLink).changesContext)
+		err := decodeIf(in, entry, &entry.piLink, entry.changesContext)
 		// A malformed entry keeps its place, in the tree and for a compaction that counts entries.
-		if other != nil || err != nil {
+		if err != nil {
 			entry = &piEntry{}
 			_ = in.decode(&entry.piLink) // The fault is reported once.
-		}
-		if err != nil {
 			entry.Type = "custom"
 			entry.isMalformed = true
 		}
 		entry.line = in.line
-		if entry.Type == "session" || sessions == nil {
-			sessions = append(sessions, nil)
-		}
-		sessions[len(sessions)-1] = append(sessions[len(sessions)-1], entry)
+		all = append(all, entry)
 		return err
 	})
-	for _, entries := range sessions {
+	for _, entries := range splitBefore(all, func(e *piEntry) bool { return e.Type == "session" }) {
 		s := &piSession{session: newSession(f, "pi"), byID: map[string]*piEntry{}, groups: map[*piEntry]*piGroup{}}
 		if header := entries[0]; header.Type == "session" {
 			s.transcript.Session = header.ID
@@ -171,13 +166,8 @@ func (s *piSession) read(branch []*piEntry) {
 
 // addEntries adds the groups among entries. Other entries take effect after the group in which they lie.
 func (s *piSession) addEntries(entries []*piEntry) {
-	for len(entries) > 0 {
-		n := 1
-		for n < len(entries) && (entries[n].isResult() || !entries[n].isSent()) {
-			n++
-		}
-		s.addGroup(entries[:n])
-		entries = entries[n:]
+	for _, group := range splitBefore(entries, func(e *piEntry) bool { return e.isSent() && !e.isResult() }) {
+		s.addGroup(group)
 	}
 }
 

@@ -72,7 +72,7 @@ func (s *session) responsesEntry(e *chatEntry) {
 		s.leaveOut(otherBlocks)
 	case it.Type == "item_reference":
 		s.doubt("the list refers to an item that only the provider has")
-	case it.Type == "compaction" && len(s.requests) > 0:
+	case it.Type == "compaction" && len(s.Requests) > 0:
 		// The item is encrypted, and stands for all that comes before it.
 		s.compact(transcript.Compaction{}, func() {})
 		s.leaveOut(otherBlocks)

@@ -17,14 +17,14 @@ type section struct {
 
 // addSection returns the section of the messages that add adds.
 func (s *session) addSection(add func()) *section {
-	start := len(s.messages)
+	start := len(s.Messages)
 	add()
-	span := transcript.Span{Start: start, End: len(s.messages)}
+	span := transcript.Span{Start: start, End: len(s.Messages)}
 	if span.Start == span.End {
 		s.emptySections++
 		span.Rank = s.emptySections
 	}
-	return &section{span: span, current: s.messages[start:]}
+	return &section{span: span, current: s.Messages[start:]}
 }
 
 // replaceSection puts the messages that add adds in the place of a section of this stretch, from now on.
@@ -34,25 +34,25 @@ func (s *session) replaceSection(target *section, add func()) {
 	}
 	with := s.collect(add)
 	s.file.countKept(s.line, len(with)+target.span.End-target.span.Start, with)
-	adoptIDs(with, s.messages[target.span.Start:target.span.End])
+	adoptIDs(with, s.Messages[target.span.Start:target.span.End])
 	if slices.EqualFunc(with, target.current, sameMessage) {
 		return
 	}
 	target.current = with
-	if n := len(s.stretch.Clearings); n == 0 || s.stretch.Clearings[n-1].At != len(s.messages) {
-		s.stretch.Clearings = append(s.stretch.Clearings, transcript.Clearing{At: len(s.messages)})
+	if n := len(s.Clearings); n == 0 || s.Clearings[n-1].At != len(s.Messages) {
+		s.Clearings = append(s.Clearings, transcript.Clearing{At: len(s.Messages)})
 	}
-	latest := &s.stretch.Clearings[len(s.stretch.Clearings)-1]
+	latest := &s.Clearings[len(s.Clearings)-1]
 	latest.Replacements = append(latest.Replacements, transcript.Replacement{Span: target.span, With: with})
 }
 
 // collect returns the messages that add adds, and leaves the session as it was.
 func (s *session) collect(add func()) []transcript.Message {
 	saved := *s
-	s.conversation = newConversation(s.file)
+	s.startStretch()
 	s.again = true
 	add()
-	messages := s.messages
+	messages := s.Messages
 	*s = saved
 	return messages
 }

@@ -9,25 +9,42 @@ import (
 	"github.com/jevbench/jevbench/transcript"
 )
 
-// A session builds the stretches of one conversation from its events, in order. Like Claude
-// Code's reader, it gives one message for each text, call and result, so that pinning means the same.
+// A session builds the stretches of one conversation from its events, in order. It gives one message for each text, call
+// and result, as Claude Code does, so that pinning means the same. It makes call ids unique, and puts each result after its call.
 type session struct {
-	*conversation
+	file *File
 	// transcript has the stretches that have ended. A reader fills in what its log says of the session.
 	transcript *transcript.Transcript
-	stretch    transcript.Stretch
-	// emptySections counts those of the stretch.
-	emptySections int
 	// line is where the current event stands in the file.
 	line int
+
+	// Stretch is the current one. The fields below are about it alone.
+	transcript.Stretch
+	calls         map[string]*callsWithID
+	emptySections int
 	// replying is set while the latest message is the model's, and spoke once the current reply has a message.
 	replying, spoke bool
+	// gap is set if the model has seen something since the last request that the messages lack.
+	gap bool
+	// broken is set if a record since the last request lacks its parent.
+	broken bool
+	// rewound has the sizes of the requests that were left out as rewound, until the next request.
+	rewound []int
+	// usageIsSum is set once a tool has run on the provider's side. The next usage adds up several passes, and is no request's size.
+	usageIsSum bool
+	// again is set while what an earlier stretch had is added, which is not counted twice.
+	again bool
 }
 
 // newSession starts a session, which joins the file when its first stretch ends.
 func newSession(f *File, format string) *session {
 	f.Format = cmp.Or(f.Format, format)
-	return &session{conversation: newConversation(f), transcript: &transcript.Transcript{}}
+	return &session{file: f, transcript: &transcript.Transcript{}, calls: map[string]*callsWithID{}}
+}
+
+// startStretch replaces the current stretch with an empty one.
+func (s *session) startStretch() {
+	*s = session{file: s.file, transcript: s.transcript, line: s.line, calls: map[string]*callsWithID{}}
 }
 
 // unknown counts the current record as one of a type that the reader does not know.
@@ -93,19 +110,17 @@ func (s *session) compact(opening transcript.Compaction, kept func()) {
 	kept()
 	s.again = false
 	s.replying = false
-	s.file.countKept(line, 0, s.messages)
-	opening.Kept = len(s.messages)
+	s.file.countKept(line, 0, s.Messages)
+	opening.Kept = len(s.Messages)
 	opening.FilesLogged = true
 	opening.Duration = max(opening.Duration, 0)
-	s.stretch.Opening = &opening
+	s.Opening = &opening
 }
 
 // lastPromptTokens is the size of the latest request that has one, or 0.
 func (s *session) lastPromptTokens() int {
-	for _, request := range slices.Backward(s.requests) {
-		if request.Tokens > 0 {
-			return request.Tokens
-		}
+	if at := lastIndex(s.Requests, hasSize); at >= 0 {
+		return s.Requests[at].Tokens
 	}
 	return 0
 }
@@ -114,20 +129,19 @@ func (s *session) lastPromptTokens() int {
 func (s *session) end() {
 	t := s.transcript
 	first := 0
-	if at := slices.IndexFunc(s.requests, func(r transcript.Request) bool { return r.Tokens > 0 }); at >= 0 {
-		first = s.requests[at].Tokens
+	if at := slices.IndexFunc(s.Requests, hasSize); at >= 0 {
+		first = s.Requests[at].Tokens
 	}
-	if s.stretch.Opening != nil {
-		s.stretch.Opening.NextPromptTokens = first
+	if s.Opening != nil {
+		s.Opening.NextPromptTokens = first
 	} else if len(t.Stretches) == 0 {
 		t.FirstPromptTokens = first
 	}
 	if len(t.Stretches) == 0 {
 		s.file.Sessions = append(s.file.Sessions, t)
 	}
-	s.finish(&s.stretch)
-	t.Stretches = append(t.Stretches, s.stretch)
-	*s = session{conversation: newConversation(s.file), transcript: t, line: s.line}
+	t.Stretches = append(t.Stretches, s.Stretch)
+	s.startStretch()
 }
 
 // doubt says that from here on the stretch may not be what the model saw. Its cases are then not scored.

@@ -15,25 +15,22 @@ import (
 // syntheticVersion is the version of the file that WriteSynthetic writes.
 const syntheticVersion = 1
 
-// A syntheticHeader is what a synthetic transcript's file has beside its messages.
-type syntheticHeader struct {
-	Version int                  `json:"jevbench_synthetic"`
-	Project string               `json:"project"`
-	Planted []transcript.Planted `json:"planted"`
+// A syntheticFile is the file of a synthetic transcript. Its reader decodes the messages apart from the rest.
+type syntheticFile[Messages any] struct {
+	Version  int                  `json:"jevbench_synthetic"`
+	Project  string               `json:"project"`
+	Messages Messages             `json:"messages"`
+	Planted  []transcript.Planted `json:"planted"`
 }
 
 // WriteSynthetic writes a generated transcript in a form that [Read] reads back whole.
 func WriteSynthetic(w io.Writer, t *transcript.Transcript) error {
-	return json.MarshalWrite(w, struct {
-		Version  int                  `json:"jevbench_synthetic"`
-		Project  string               `json:"project"`
-		Messages []transcript.Message `json:"messages"`
-		Planted  []transcript.Planted `json:"planted"`
-	}{syntheticVersion, t.Project, t.Stretches[0].Messages, t.Planted}, transcript.JSONOptions, jsontext.WithIndent(" "))
+	file := syntheticFile[[]transcript.Message]{syntheticVersion, t.Project, t.Stretches[0].Messages, t.Planted}
+	return json.MarshalWrite(w, file, transcript.JSONOptions, jsontext.WithIndent(" "))
 }
 
 func (f *File) readSyntheticHeader(data []byte) error {
-	var header syntheticHeader
+	var header syntheticFile[jsontext.Value]
 	if err := json.Unmarshal(data, &header, transcript.JSONOptions); err != nil {
 		return textfile.Describe(err)
 	}

@@ -10,7 +10,7 @@ import (
 type Snapshot struct{ tx *sql.Tx }
 
 // Each runs a query. For every row, it stores the values in columns and calls visit.
-func (s *Snapshot) Each(query string, args, columns []any, visit func() error) error {
+func (s *Snapshot) Each(query string, args, columns []any, visit func()) error {
 	rows, err := s.tx.Query(query, args...)
 	if err != nil {
 		return err
@@ -18,7 +18,7 @@ func (s *Snapshot) Each(query string, args, columns []any, visit func() error) e
 	for err == nil && rows.Next() {
 		err = rows.Scan(columns...)
 		if err == nil {
-			err = visit()
+			visit()
 		}
 	}
 	return cmp.Or(err, rows.Err(), rows.Close())
@@ -39,9 +39,6 @@ func (s *Snapshot) Columns() (map[string]bool, error) {
 	const query = `SELECT t.name || '.' || c.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND t.rootpage > 0`
 	columns := map[string]bool{}
 	var column string
-	err := s.Each(query, nil, []any{&column}, func() error {
-		columns[column] = true
-		return nil
-	})
+	err := s.Each(query, nil, []any{&column}, func() { columns[column] = true })
 	return columns, err
 }
