@@ -7,21 +7,6 @@ import (
 	"github.com/jevbench/jevbench/transcript"
 )
 
-type shellInput struct {
-	Command     string `json:"command"`
-	Description string `json:"description"`
-}
-
-type agentInput struct {
-	Description  string `json:"description"`
-	Prompt       string `json:"prompt"`
-	SubagentType string `json:"subagent_type"`
-}
-
-type todoInput struct {
-	Todos []todo `json:"todos"`
-}
-
 type todo struct {
 	Content string `json:"content"`
 	Status  string `json:"status"`
@@ -34,7 +19,7 @@ const exitCode = "Exit code "
 func (s *session) shell(rule string, style style) call {
 	request, output, _ := strings.Cut(s.text(rule), "⇒")
 	description, command, _ := strings.Cut(request, "\n")
-	c := newCall("Bash", transcript.Shell, shellInput{command, description}, strings.TrimRight(output, "\n"))
+	c := newCall("Bash", transcript.Shell, toolInput{Command: command, Description: description}, strings.TrimRight(output, "\n"))
 	c.failed = strings.HasPrefix(output, exitCode)
 	return c.withSite(&site{style: style})
 }
@@ -85,7 +70,7 @@ func (s *session) printFunction(fn *function) call {
 }
 
 func (s *session) askAgent() call {
-	input := agentInput{s.text("agent.title"), s.text("agent.prompt"), "Explore"}
+	input := toolInput{Description: s.text("agent.title"), Prompt: s.text("agent.prompt"), SubagentType: "Explore"}
 	return newCall("Task", transcript.Other, input, s.text("agent.report")).withSite(&site{style: reportStyle})
 }
 
@@ -101,5 +86,5 @@ func (s *session) writeTodos(done int) call {
 			s.todos[i].Status = "pending"
 		}
 	}
-	return newCall("TodoWrite", transcript.Other, todoInput{s.todos}, s.text("todo.done"))
+	return newCall("TodoWrite", transcript.Other, toolInput{Todos: s.todos}, s.text("todo.done"))
 }

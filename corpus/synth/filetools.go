@@ -7,31 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/transcript"
 )
-
-type readInput struct {
-	FilePath string `json:"file_path"`
-	Offset   int    `json:"offset,omitzero"`
-	Limit    int    `json:"limit,omitzero"`
-}
-
-type searchInput struct {
-	Pattern    string `json:"pattern"`
-	Path       string `json:"path"`
-	OutputMode string `json:"output_mode,omitzero"`
-}
-
-type editInput struct {
-	FilePath  string `json:"file_path"`
-	OldString string `json:"old_string"`
-	NewString string `json:"new_string"`
-}
-
-type writeInput struct {
-	FilePath string `json:"file_path"`
-	Content  string `json:"content"`
-}
 
 func (s *session) absolute(path string) string { return s.root + "/" + path }
 
@@ -44,7 +22,7 @@ func (s *session) pointAt(fn *function) {
 // read shows the whole of fn's file, or only the part around fn.
 func (s *session) read(fn *function, whole bool) call {
 	f := fn.file
-	input := readInput{FilePath: s.absolute(f.path)}
+	input := toolInput{FilePath: s.absolute(f.path)}
 	functions := f.functions
 	from, to := 0, len(f.lines)
 	if !whole {
@@ -66,7 +44,7 @@ func (s *session) read(fn *function, whole bool) call {
 }
 
 func (s *session) readMissing() call {
-	input := readInput{FilePath: s.absolute(s.text("missing.path"))}
+	input := toolInput{FilePath: s.absolute(s.text("missing.path"))}
 	return newCall("Read", transcript.Read, input, s.text("read.error")).failing()
 }
 
@@ -81,17 +59,14 @@ func (s *session) grep(m *module, pattern string) call {
 		}
 	}
 	s.set("pattern", pattern)
-	input := searchInput{Pattern: pattern, Path: s.absolute(m.dir), OutputMode: "content"}
+	input := toolInput{Pattern: pattern, Path: s.absolute(m.dir), OutputMode: "content"}
 	return newCall("Grep", transcript.Search, input, cmp.Or(strings.Join(hits, "\n"), "No matches found")).
 		withSite(&site{style: matchStyle, dir: m.dir, pattern: pattern})
 }
 
 func (s *session) glob(m *module) call {
-	var paths []string
-	for _, f := range m.files {
-		paths = append(paths, s.absolute(f.path))
-	}
-	input := searchInput{Pattern: s.text("source.glob"), Path: s.absolute(m.dir)}
+	paths := list.Map(m.files, func(f *file) string { return s.absolute(f.path) })
+	input := toolInput{Pattern: s.text("source.glob"), Path: s.absolute(m.dir)}
 	return newCall("Glob", transcript.Search, input, strings.Join(paths, "\n"))
 }
 
@@ -110,7 +85,7 @@ func (s *session) edit(fn *function, rule string) call {
 	s.enter(f, s.earlierFunction)
 	added := slices.Concat(s.code(rule, 1), s.code("code.statement", s.heavyTailed(1, 12)))
 	h := hunk{fn.offset(from) + 1, fn.span(from, at), fn.span(at, end), slices.Concat(added...), fn.span(end, to)}
-	input := editInput{s.absolute(f.path), fn.span(from, to).show(), slices.Concat(h.before, h.added, h.after).show()}
+	input := toolInput{FilePath: s.absolute(f.path), Old: fn.span(from, to).show(), New: slices.Concat(h.before, h.added, h.after).show()}
 	fn.replace(at, end, added)
 	s.noteChange(f, h)
 	s.pointAt(fn)
@@ -123,7 +98,7 @@ func (s *session) editBlind(fn *function) call {
 	s.enter(fn.file, s.earlierFunction)
 	s.pointAt(fn)
 	guess := s.text("code.guard") + "\n" + s.text("code.statement")
-	input := editInput{s.absolute(fn.file.path), guess, guess + "\n" + s.text("code.statement")}
+	input := toolInput{FilePath: s.absolute(fn.file.path), Old: guess, New: guess + "\n" + s.text("code.statement")}
 	return newCall("Edit", transcript.Edit, input, s.text("edit.error")).failing()
 }
 
@@ -133,7 +108,7 @@ func (s *session) writeFile(m *module) call {
 	s.learn(f.functions)
 	s.pointAt(f.functions[0])
 	s.noteChange(f, hunk{line: 1, added: slices.Clone(f.lines)})
-	input := writeInput{s.absolute(f.path), f.lines.show() + "\n"}
+	input := toolInput{FilePath: s.absolute(f.path), Content: f.lines.show() + "\n"}
 	s.set("written", input.FilePath)
 	return newCall("Write", transcript.Edit, input, s.text("write.done"))
 }

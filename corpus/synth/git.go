@@ -3,6 +3,8 @@ package synth
 import (
 	"fmt"
 	"strings"
+
+	"github.com/jevbench/jevbench/internal/list"
 )
 
 type commit struct {
@@ -103,9 +105,5 @@ func (s *session) gitCommit() call {
 }
 
 func (s *session) eachChange(describe func(*file) string) string {
-	var out strings.Builder
-	for _, f := range s.changed {
-		out.WriteString(describe(f))
-	}
-	return out.String()
+	return strings.Join(list.Map(s.changed, describe), "")
 }

@@ -20,8 +20,6 @@ var projects = []project{
 	{"inkmarrow", "typescript", "draft folio citation revision footnote glossary reviewer outline figure excerpt margin anchor"},
 }
 
-func projectFor(index int) project { return projects[uint(index)%uint(len(projects))] }
-
 // spokenLanguage names the phrase book of a transcript's prose and comments.
 // It goes by index, not by chance, so that every corpus of twelve has all three.
 func spokenLanguage(index int) string {

@@ -147,9 +147,7 @@ func (w *writer) addFile(m *module, functions int, callee func() string) *file {
 		fn := &function{file: f, name: w.text("function.name"), start: len(f.lines)}
 		w.set("name", fn.name)
 		fn.blocks = slices.Concat(w.code("code.open", 1), w.code("code.statement", w.between(2, 5)), w.code("code.close", 1))
-		for _, b := range fn.blocks {
-			f.lines = append(f.lines, b...)
-		}
+		f.lines = append(f.lines, slices.Concat(fn.blocks...)...)
 		f.functions = append(f.functions, fn)
 		m.functions = append(m.functions, fn)
 	}

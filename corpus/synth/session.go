@@ -52,7 +52,25 @@ type call struct {
 	site *site
 }
 
-func newCall[Input any](tool string, kind transcript.ToolKind, input Input, output string) call {
+// A toolInput has the arguments of all the tools. Only those that are set are written.
+type toolInput struct {
+	Command      string `json:"command,omitzero"`
+	Description  string `json:"description,omitzero"`
+	Prompt       string `json:"prompt,omitzero"`
+	SubagentType string `json:"subagent_type,omitzero"`
+	Todos        []todo `json:"todos,omitzero"`
+	FilePath     string `json:"file_path,omitzero"`
+	Offset       int    `json:"offset,omitzero"`
+	Limit        int    `json:"limit,omitzero"`
+	Old          string `json:"old_string,omitzero"`
+	New          string `json:"new_string,omitzero"`
+	Content      string `json:"content,omitzero"`
+	Pattern      string `json:"pattern,omitzero"`
+	Path         string `json:"path,omitzero"`
+	OutputMode   string `json:"output_mode,omitzero"`
+}
+
+func newCall(tool string, kind transcript.ToolKind, input toolInput, output string) call {
 	return call{tool: tool, kind: kind, input: string(must(json.Marshal(input))), output: output}
 }
 

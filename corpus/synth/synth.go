@@ -31,7 +31,7 @@ func Generate(opts Options, index int) *transcript.Transcript {
 	if calls <= 0 {
 		calls = c.between(70, 220)
 	}
-	project := projectFor(index)
+	project := projects[uint(index)%uint(len(projects))]
 	s := newSession(newWriter(c, "common", "shell", "facts", project.language, spokenLanguage(index)), project, calls)
 	s.work()
 	planted := s.plant(factCount(calls))

@@ -84,12 +84,8 @@ func Unquote(quoted []byte) string {
 	}
 }
 
-var unescaped = func() (table [256]byte) {
-	for i := range len(escaped) {
-		table[escapeLetters[i]] = escaped[i]
-	}
-	return table
-}()
+// unescaped has the character for each of escapeLetters.
+var unescaped = [256]byte{'"': '"', '\\': '\\', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t', '/': '/'}
 
 // escapedUnit returns the unit of the \u escape that b starts with, or 0.
 func escapedUnit(b []byte) rune {

@@ -9,6 +9,7 @@ package jstext
 import (
 	"encoding/binary"
 	"math/bits"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -125,11 +126,4 @@ func IsSpace(r rune) bool {
 }
 
 // IsBlank reports whether s is empty or all whitespace.
-func IsBlank(s string) bool {
-	for _, r := range s {
-		if !IsSpace(r) {
-			return false
-		}
-	}
-	return true
-}
+func IsBlank(s string) bool { return strings.TrimLeftFunc(s, IsSpace) == "" }

@@ -6,16 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"sync"
 
 	"github.com/jevbench/jevbench/internal/textfile"
 )
-
-// A rolloutIndex finds rollouts by their ids. It looks through each folder once.
-type rolloutIndex struct {
-	mu       sync.Mutex
-	byFolder map[string]map[string][]indexedRollout
-}
 
 type indexedRollout struct {
 	path string
@@ -29,17 +22,17 @@ var (
 	dayFolder   = regexp.MustCompile(`/\d{4}/\d\d/\d\d$`)
 )
 
-// find returns the path of the rollout that the one at child continues, or "".
-func (x *rolloutIndex) find(child string, base *codexBase) string {
+// findRollout returns the path of the rollout that the one at child continues, or "". A nil Opener finds none.
+func (o *Opener) findRollout(child string, base *codexBase) string {
 	child, err := filepath.Abs(child)
-	if err != nil {
+	if o == nil || err != nil {
 		return ""
 	}
-	x.mu.Lock()
-	defer x.mu.Unlock()
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	best := indexedRollout{start: -1}
 	for _, folder := range rolloutFolders(filepath.Dir(child)) {
-		for _, candidate := range x.inFolder(folder)[base.Rollout] {
+		for _, candidate := range o.rolloutsIn(folder)[base.Rollout] {
 			if candidate.path != child && candidate.start <= base.End && candidate.start > best.start {
 				best = candidate
 			}
@@ -60,9 +53,9 @@ func rolloutFolders(folder string) []string {
 	return []string{filepath.Join(folder, "..", "sessions"), filepath.Join(folder, "..", "archived_sessions")}
 }
 
-// inFolder returns, by id, the rollouts in a folder and in the numbered folders below it.
-func (x *rolloutIndex) inFolder(folder string) map[string][]indexedRollout {
-	if known := x.byFolder[folder]; known != nil {
+// rolloutsIn returns, by id, the rollouts in a folder and in the numbered folders below it.
+func (o *Opener) rolloutsIn(folder string) map[string][]indexedRollout {
+	if known := o.rollouts[folder]; known != nil {
 		return known
 	}
 	rollouts := map[string][]indexedRollout{}
@@ -74,10 +67,10 @@ func (x *rolloutIndex) inFolder(folder string) map[string][]indexedRollout {
 		}
 	}
 	delete(rollouts, "")
-	if x.byFolder == nil {
-		x.byFolder = map[string]map[string][]indexedRollout{}
+	if o.rollouts == nil {
+		o.rollouts = map[string]map[string][]indexedRollout{}
 	}
-	x.byFolder[folder] = rollouts
+	o.rollouts[folder] = rollouts
 	return rollouts
 }
 

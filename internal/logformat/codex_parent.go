@@ -27,13 +27,9 @@ func (c *codexReader) inherit(header *codexRecord) {
 
 // baseRecords returns the records that the rollout at path inherits, from their last compaction on.
 func (f *File) baseRecords(path string, base *codexBase, depth int) ([]*codexRecord, error) {
-	name := fmt.Sprintf("rollout %.80q", base.Rollout)
-	if f.opener == nil {
-		return nil, errParentAbsent(name)
-	}
-	parentPath := f.opener.rollouts.find(path, base)
+	parentPath := f.opener.findRollout(path, base)
 	if parentPath == "" {
-		return nil, errParentAbsent(name)
+		return nil, errParentAbsent(fmt.Sprintf("rollout %.80q", base.Rollout))
 	}
 	if depth == maxAncestors {
 		return nil, fmt.Errorf("its earlier history is spread over more than %d logs", maxAncestors)

@@ -14,6 +14,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/textfile"
@@ -141,7 +142,9 @@ func (f *File) finish(err error) (*File, error) {
 // An Opener reads logs from disk. Unlike [Read], it can find the parent of a log
 // that points to its earlier history. The zero value is ready, and it is safe for concurrent use.
 type Opener struct {
-	rollouts rolloutIndex
+	mu sync.Mutex
+	// rollouts has those of Codex by folder and by id, so that each folder is looked through once.
+	rollouts map[string]map[string][]indexedRollout
 }
 
 // Open is [Read] for the file at path.
