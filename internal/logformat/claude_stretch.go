@@ -1,9 +1,15 @@
 package logformat
 
 import (
+	"bufio"
 	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
 	"slices"
+	"time"
 
+	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -195,4 +201,134 @@ func (c *claudeConverter) addBlocks(r *claudeRecord, role transcript.Role, block
 		c.append(m)
 	}
 	return old
+}
+
+// A claudeCompaction is what a boundary says of itself.
+type claudeCompaction struct {
+	Trigger    string  `json:"trigger"`
+	PreTokens  float64 `json:"preTokens"`
+	PostTokens float64 `json:"postTokens"`
+	DurationMs float64 `json:"durationMs"`
+	// Segment and Preserved are two ways to name the records that stay. These follow the record that is their Anchor.
+	Segment struct {
+		Head   string `json:"headUuid"`
+		Tail   string `json:"tailUuid"`
+		Anchor string `json:"anchorUuid"`
+	} `json:"preservedSegment"`
+	Preserved struct {
+		UUIDs  []string `json:"uuids"`
+		Anchor string   `json:"anchorUuid"`
+	} `json:"preservedMessages"`
+}
+
+// splitOpening divides a thread that starts at a boundary. kept is what the compaction left in the
+// context, in order: the summary, the preserved records and the attached files. previous is the context before it.
+func splitOpening(thread, previous []*claudeRecord) (kept, rest []*claudeRecord) {
+	boundary := thread[0]
+	metadata := cmp.Or(boundary.Compaction, &claudeCompaction{})
+	// A fork writes the preserved records out after the summary. Other logs only name them.
+	written := metadata.preserved(thread)
+	end := 1
+	for i, r := range thread {
+		isWritten := len(written) > 0 && r == written[0]
+		if isWritten {
+			written = written[1:]
+		} else if r.Type == "assistant" || r.isHumanPrompt() {
+			break
+		}
+		if isWritten || r.IsCompactSummary || r.attachesFile() {
+			end = i + 1
+		}
+	}
+	opening := thread[1:end]
+	anchor := 0
+	if cmp.Or(metadata.Preserved.Anchor, metadata.Segment.Anchor) != boundary.UUID {
+		anchor = slices.IndexFunc(opening, func(r *claudeRecord) bool { return r.IsCompactSummary }) + 1
+	}
+	return slices.Concat(opening[:anchor], metadata.preserved(previous), opening[anchor:]), thread[end:]
+}
+
+// preserved returns those of records that stay in context after the compaction.
+func (c *claudeCompaction) preserved(records []*claudeRecord) (kept []*claudeRecord) {
+	listed := map[string]bool{}
+	for _, uuid := range c.Preserved.UUIDs {
+		listed[uuid] = true
+	}
+	within := false
+	for _, r := range records {
+		within = within || len(listed) == 0 && r.UUID == c.Segment.Head
+		if within || listed[r.UUID] {
+			kept = append(kept, r)
+		}
+		within = within && r.UUID != c.Segment.Tail
+	}
+	return kept
+}
+
+// describeCompaction returns what the log says of the compaction at boundary, which kept some records.
+func describeCompaction(boundary *claudeRecord, kept, previous []*claudeRecord) *transcript.Compaction {
+	metadata := cmp.Or(boundary.Compaction, &claudeCompaction{})
+	compaction := &transcript.Compaction{
+		TokensBefore: int(metadata.PreTokens),
+		TokensAfter:  int(metadata.PostTokens),
+		FilesLogged:  slices.ContainsFunc(kept, (*claudeRecord).attachesFile),
+		Duration:     max(0, time.Duration(metadata.DurationMs*float64(time.Millisecond))),
+	}
+	// The time since the last message can stand in, except before a manual compaction, when the user may have been away.
+	last := lastIndex(previous, (*claudeRecord).isMessage)
+	if compaction.Duration == 0 && metadata.Trigger == "auto" && last >= 0 {
+		compaction.Duration = between(previous[last].Timestamp, boundary.Timestamp)
+	}
+	return compaction
+}
+
+// claudeForkType is the record by which a subagent's log points to its parent's context, in place of a copy.
+const claudeForkType = "fork-context-ref"
+
+// forkedContext returns the context that a subagent inherited. Its log lies in SESSION/subagents, and the parent's is SESSION.jsonl.
+func (f *File) forkedContext(fork *claudeRecord) ([]transcript.Message, error) {
+	name := filepath.Base(fork.ParentSession) + ".jsonl"
+	if f.opener == nil {
+		return nil, errParentAbsent(name)
+	}
+	parent := newFile(name)
+	var log *claudeLog
+	path := filepath.Join(f.Name, "..", "..", "..", name)
+	for _, ending := range []string{"", ".gz", ".zst"} {
+		err := textfile.WithText(path+ending, func(r *bufio.Reader) error {
+			log = parent.readClaudeRecords(r)
+			return nil
+		})
+		if err == nil {
+			break
+		}
+	}
+	if log == nil {
+		return nil, errParentAbsent(name)
+	}
+	last := slices.Index(log.records, log.byUUID[fork.ParentLast])
+	if last < 0 || parent.refusal != nil {
+		return nil, cmp.Or(parent.refusal, errors.New("the point at which it forked is not in "+name))
+	}
+	log.fork = nil
+	session := parent.claudeSession(log, parent.dropSidechains(log.records[:last+1]))
+	check(session)
+	stretch := session.Stretches[len(session.Stretches)-1]
+	if len(stretch.Doubts) > 0 {
+		doubt := stretch.Doubts[0]
+		return nil, fmt.Errorf("it starts from %s, where at line %d %s", name, doubt.Line, doubt.Reason)
+	}
+	return stretch.Context(len(stretch.Messages)), nil
+}
+
+// inherit starts the stretch with the context that the fork points to, or else doubts it.
+func (c *claudeConverter) inherit(fork *claudeRecord) {
+	messages, err := c.file.forkedContext(fork)
+	if err != nil {
+		c.doubtAt(fork.line, err.Error())
+	}
+	for _, m := range messages {
+		m.Line = fork.line
+		c.append(m)
+	}
 }

@@ -3,6 +3,7 @@ package logformat
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/jevbench/jevbench/internal/jstext"
@@ -147,3 +148,187 @@ func (s *session) end() {
 // doubt says that from here on the stretch may not be what the model saw. Its cases are then not scored.
 // reason is a clause that says what is wrong, and quotes nothing from the log but ids.
 func (s *session) doubt(reason string) { s.doubtAt(s.line, reason) }
+
+// callsWithID tracks the calls that a log gives one id.
+type callsWithID struct {
+	made       int
+	unanswered []string             // unique ids, oldest first
+	early      []transcript.Message // results that were written before the first call
+}
+
+func (s *session) leaveOut(kind string) {
+	s.gap = true
+	if !s.again {
+		s.file.LeftOut[kind]++
+	}
+}
+
+// startRequest notes that the model is asked for a reply now, which the log has on line.
+func (s *session) startRequest(line int) {
+	if s.again {
+		return
+	}
+	request := transcript.Request{At: len(s.Messages), Line: line, AfterGap: s.gap, AfterBreak: s.broken, Rewound: s.rewound}
+	s.Requests = append(s.Requests, request)
+	s.gap = false
+	s.broken = false
+	s.rewound = nil
+}
+
+// passRewound notes that requests of these sizes, which the log has before the next one, were left out as rewound.
+func (s *session) passRewound(sizes ...int) {
+	for _, tokens := range sizes {
+		if tokens > 0 && !s.again {
+			s.rewound = append(s.rewound, tokens)
+		}
+	}
+}
+
+// used gives the size of the latest request, in the model's own tokens.
+func (s *session) used(model string, tokens int) {
+	if n := len(s.Requests); n > 0 && tokens > 0 && !s.again && !s.usageIsSum {
+		s.Requests[n-1].Model = model
+		s.Requests[n-1].Tokens = tokens
+	}
+	s.usageIsSum = false
+}
+
+// doubtAt says that from here on the stretch may not be what the model saw, as a line of the log shows.
+func (s *session) doubtAt(line int, reason string) {
+	s.Doubts = append(s.Doubts, transcript.Doubt{At: len(s.Messages), Line: line, Reason: reason})
+}
+
+// expect announces that a call with this id will be appended, so that its
+// result can wait for it.
+func (s *session) expect(id string) {
+	if s.calls[id] == nil {
+		s.calls[id] = &callsWithID{}
+	}
+}
+
+func (s *session) append(m transcript.Message) {
+	switch {
+	case len(m.Uses) > 0:
+		s.appendUse(m)
+	case len(m.Results) > 0:
+		s.appendResult(m)
+	default:
+		s.Messages = append(s.Messages, m)
+	}
+}
+
+func (s *session) appendUse(m transcript.Message) {
+	use := &m.Uses[0]
+	s.expect(use.ID)
+	calls := s.calls[use.ID]
+	calls.made++
+	if calls.made > 1 {
+		use.ID += "#" + strconv.Itoa(calls.made)
+	}
+	calls.unanswered = append(calls.unanswered, use.ID)
+	s.Messages = append(s.Messages, m)
+	for _, result := range calls.early {
+		s.appendResult(result)
+	}
+	calls.early = nil
+}
+
+// appendResult pairs a result with the nearest unanswered call of its id.
+func (s *session) appendResult(m transcript.Message) {
+	switch calls := s.calls[m.Results[0].ID]; {
+	case calls == nil:
+		s.Messages = append(s.Messages, m)
+	case calls.made == 0:
+		calls.early = append(calls.early, m)
+	case len(calls.unanswered) == 0:
+		s.file.LeftOut[repeatedRecords]++
+	default:
+		last := len(calls.unanswered) - 1
+		m.Results[0].ID = calls.unanswered[last]
+		calls.unanswered = calls.unanswered[:last]
+		s.Messages = append(s.Messages, m)
+	}
+}
+
+// A section is a run of a stretch's messages that the host may later replace as a whole.
+type section struct {
+	span transcript.Span
+	// current is what stands in the span's place now.
+	current []transcript.Message
+}
+
+// addSection returns the section of the messages that add adds.
+func (s *session) addSection(add func()) *section {
+	start := len(s.Messages)
+	add()
+	span := transcript.Span{Start: start, End: len(s.Messages)}
+	if span.Start == span.End {
+		s.emptySections++
+		span.Rank = s.emptySections
+	}
+	return &section{span: span, current: s.Messages[start:]}
+}
+
+// replaceSection puts the messages that add adds in the place of a section of this stretch, from now on.
+func (s *session) replaceSection(target *section, add func()) {
+	if s.file.refusal != nil {
+		return
+	}
+	with := s.collect(add)
+	s.file.countKept(s.line, len(with)+target.span.End-target.span.Start, with)
+	adoptIDs(with, s.Messages[target.span.Start:target.span.End])
+	if slices.EqualFunc(with, target.current, sameMessage) {
+		return
+	}
+	target.current = with
+	if n := len(s.Clearings); n == 0 || s.Clearings[n-1].At != len(s.Messages) {
+		s.Clearings = append(s.Clearings, transcript.Clearing{At: len(s.Messages)})
+	}
+	latest := &s.Clearings[len(s.Clearings)-1]
+	latest.Replacements = append(latest.Replacements, transcript.Replacement{Span: target.span, With: with})
+}
+
+// collect returns the messages that add adds, and leaves the session as it was.
+func (s *session) collect(add func()) []transcript.Message {
+	saved := *s
+	s.startStretch()
+	s.again = true
+	add()
+	messages := s.Messages
+	*s = saved
+	return messages
+}
+
+// adoptIDs gives the calls and results of messages the ids that they have in original,
+// where a repeated id has gained a suffix such as "#2".
+func adoptIDs(messages, original []transcript.Message) {
+	unique := map[string]string{}
+	note := func(id string) {
+		unique[id] = id
+		if at := strings.LastIndexByte(id, '#'); at >= 0 && unique[id[:at]] == "" {
+			unique[id[:at]] = id
+		}
+	}
+	for _, m := range original {
+		for _, use := range m.Uses {
+			note(use.ID)
+		}
+		for _, result := range m.Results {
+			note(result.ID)
+		}
+	}
+	for _, m := range messages {
+		for i, use := range m.Uses {
+			m.Uses[i].ID = cmp.Or(unique[use.ID], use.ID)
+		}
+		for i, result := range m.Results {
+			m.Results[i].ID = cmp.Or(unique[result.ID], result.ID)
+		}
+	}
+}
+
+// sameMessage reports whether a model could not tell two messages apart.
+func sameMessage(a, b transcript.Message) bool {
+	sameResult := func(a, b transcript.ToolResult) bool { return a.ID == b.ID && a.Text == b.Text }
+	return a.Role == b.Role && a.Text == b.Text && slices.Equal(a.Uses, b.Uses) && slices.EqualFunc(a.Results, b.Results, sameResult)
+}
