@@ -118,15 +118,8 @@ func (r *claudeRecord) fileText() string {
 	if rendered != nil {
 		return strings.Join(rendered, "\n")
 	}
-	a := r.Attachment
-	var attached struct {
-		File struct {
-			Content jstext.String `json:"content"`
-		} `json:"file"`
-	}
 	// An image or a reference has no text, and leaves just the name.
-	_ = unmarshal(a.Content, &attached)
-	return a.Filename + "\n" + string(attached.File.Content)
+	return r.Attachment.Filename + "\n" + fieldsOf(r.Attachment.Content)["file.content"]
 }
 
 func (r *claudeLink) isMessage() bool { return r.Type == "user" || r.Type == "assistant" }

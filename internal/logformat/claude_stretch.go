@@ -52,7 +52,8 @@ func (c *claudeConverter) addStretch(thread []*claudeRecord) {
 	case c.log.fork != nil:
 		c.inherit(c.log.fork)
 	case c.log.startsMidway(thread):
-		c.doubtAt(thread[0].line, "the log starts in the middle of a conversation, whose earlier records are not in the file")
+		c.line = thread[0].line
+		c.doubt("the log starts in the middle of a conversation, whose earlier records are not in the file")
 	}
 	c.addThread(thread)
 	c.transcript.Stretches = append(c.transcript.Stretches, c.Stretch)
@@ -102,16 +103,17 @@ func (c *claudeConverter) addThread(thread []*claudeRecord) {
 	replied := false
 	lastRequest := ""
 	for _, r := range thread {
+		c.line = r.line
 		c.passRewound(r.rewound...)
 		c.broken = c.broken || c.log.lacksParent(r)
 		if c.leavesStretch(r, replied) {
-			c.doubtAt(r.line, "the conversation goes back to before the last compaction")
+			c.doubt("the conversation goes back to before the last compaction")
 		}
 		if r.Microcompact != nil {
 			c.Clearings = append(c.Clearings, transcript.Clearing{At: len(c.Messages), IDs: r.Microcompact.ToolIDs, Note: clearedNote})
 		}
 		if r.isReply() && r.Message.ID != lastRequest {
-			c.startRequest(r.line)
+			c.reply()
 			c.used(r.Message.Model, r.promptTokens())
 			lastRequest = r.Message.ID
 			c.lastReplyLine = r.line
@@ -323,9 +325,10 @@ func (f *File) forkedContext(fork *claudeRecord) ([]transcript.Message, error) {
 
 // inherit starts the stretch with the context that the fork points to, or else doubts it.
 func (c *claudeConverter) inherit(fork *claudeRecord) {
+	c.line = fork.line
 	messages, err := c.file.forkedContext(fork)
 	if err != nil {
-		c.doubtAt(fork.line, err.Error())
+		c.doubt(err.Error())
 	}
 	for _, m := range messages {
 		m.Line = fork.line

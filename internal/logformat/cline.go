@@ -73,7 +73,8 @@ func readClineTask(s *session, entries chat) {
 	s.transcript.Session = history.task
 	s.transcript.Project = clineProject(entries[0])
 	if err != nil {
-		s.doubtAt(entries[0].line, err.Error())
+		s.line = entries[0].line
+		s.doubt(err.Error())
 	}
 
 	var view clineView

@@ -2,7 +2,7 @@
 // content, and rebuilds from it what the model saw, in the one message model.
 //
 // format.go lists the formats and chooses among them. A log of lines is read through lines.go, and one JSON
-// document through document.go. The files that are named for a host hold its reader. Most readers
+// document through document.go. The files that are named for a host hold its reader. The readers
 // describe events to a [session], which builds the transcript. Last, check.go doubts what disagrees with the logged sizes.
 package logformat
 

@@ -55,11 +55,18 @@ func (s *session) unknown(recordType string) {
 	}
 }
 
-// reply starts a reply of the model's.
+// reply notes that the model is asked now, and starts its reply.
 func (s *session) reply() {
-	s.startRequest(s.line)
 	s.replying = true
 	s.spoke = false
+	if s.again {
+		return
+	}
+	request := transcript.Request{At: len(s.Messages), Line: s.line, AfterGap: s.gap, AfterBreak: s.broken, Rewound: s.rewound}
+	s.Requests = append(s.Requests, request)
+	s.gap = false
+	s.broken = false
+	s.rewound = nil
 }
 
 func (s *session) add(m transcript.Message) {
@@ -147,7 +154,9 @@ func (s *session) end() {
 
 // doubt says that from here on the stretch may not be what the model saw. Its cases are then not scored.
 // reason is a clause that says what is wrong, and quotes nothing from the log but ids.
-func (s *session) doubt(reason string) { s.doubtAt(s.line, reason) }
+func (s *session) doubt(reason string) {
+	s.Doubts = append(s.Doubts, transcript.Doubt{At: len(s.Messages), Line: s.line, Reason: reason})
+}
 
 // callsWithID tracks the calls that a log gives one id.
 type callsWithID struct {
@@ -161,18 +170,6 @@ func (s *session) leaveOut(kind string) {
 	if !s.again {
 		s.file.LeftOut[kind]++
 	}
-}
-
-// startRequest notes that the model is asked for a reply now, which the log has on line.
-func (s *session) startRequest(line int) {
-	if s.again {
-		return
-	}
-	request := transcript.Request{At: len(s.Messages), Line: line, AfterGap: s.gap, AfterBreak: s.broken, Rewound: s.rewound}
-	s.Requests = append(s.Requests, request)
-	s.gap = false
-	s.broken = false
-	s.rewound = nil
 }
 
 // passRewound notes that requests of these sizes, which the log has before the next one, were left out as rewound.
@@ -191,11 +188,6 @@ func (s *session) used(model string, tokens int) {
 		s.Requests[n-1].Tokens = tokens
 	}
 	s.usageIsSum = false
-}
-
-// doubtAt says that from here on the stretch may not be what the model saw, as a line of the log shows.
-func (s *session) doubtAt(line int, reason string) {
-	s.Doubts = append(s.Doubts, transcript.Doubt{At: len(s.Messages), Line: line, Reason: reason})
 }
 
 // expect announces that a call with this id will be appended, so that its
