@@ -4,9 +4,10 @@ package jev
 
 import (
 	"context"
-	"iter"
 	"regexp"
 	"time"
+
+	"github.com/jevbench/jevbench/transcript"
 )
 
 // An Asker answers requests. It must be safe for concurrent use, and must not change a request.
@@ -36,9 +37,9 @@ type Request struct {
 	Session string
 	// Tokens is the plugin's estimate for the state and questions.
 	Tokens int
-	// Uncut yields the whole texts that the state was made from, in
+	// Uncut has the whole messages that the state was made from, in
 	// which to look for secrets. If it is nil, the request is searched as it is.
-	Uncut iter.Seq[string]
+	Uncut []transcript.Message
 }
 
 // A Question asks for the probability that its Instructions are true. If it has Options, it asks for the probability of each.

@@ -12,7 +12,6 @@ import (
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/jevjson"
 	"github.com/jevbench/jevbench/internal/prune"
-	"github.com/jevbench/jevbench/internal/redact"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -77,7 +76,7 @@ func (a *Adviser) Passes(tokens int, snapshot *Snapshot) bool {
 
 // Request returns what the plugin would send.
 func (a *Adviser) Request(snapshot *Snapshot) (*jev.Request, error) {
-	request := &jev.Request{Model: a.Wording.Fill("model"), State: snapshot.state, Uncut: redact.Texts(snapshot.messages)}
+	request := &jev.Request{Model: a.Wording.Fill("model"), State: snapshot.state, Uncut: snapshot.messages}
 	for _, q := range questionOptions {
 		prefix := "questions." + q.key
 		var criteria []prune.Criterion

@@ -14,7 +14,6 @@ import (
 	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/prune"
-	"github.com/jevbench/jevbench/internal/redact"
 	"github.com/jevbench/jevbench/internal/stub"
 	"github.com/jevbench/jevbench/internal/systemone"
 	"github.com/jevbench/jevbench/jev"
@@ -98,7 +97,7 @@ func (c *compaction) ask(request *jev.Request) (*jev.Reply, error) {
 // result_t7 asks about the result of the seventh. So a stub answers as it would answer our own engine.
 func (c *compaction) describe(request *jev.Request) {
 	calls := c.past.Calls
-	request.Uncut = redact.Texts(c.past.Messages)
+	request.Uncut = c.past.Messages
 	for i, q := range request.Questions {
 		kind, number, _ := strings.Cut(q.Key, "_t")
 		n, err := strconv.Atoi(number)

@@ -10,7 +10,6 @@ import (
 	"github.com/jevbench/jevbench/internal/jevjson"
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/pairing"
-	"github.com/jevbench/jevbench/internal/redact"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -119,7 +118,7 @@ func (p *Plan) batch(limit float64) bool {
 			return false
 		}
 		if request == nil || float64(request.Tokens-p.StateTokens+cost) > budget {
-			request = &jev.Request{Model: model, State: p.State, Session: session, Tokens: p.StateTokens, Uncut: p.uncut}
+			request = &jev.Request{Model: model, State: p.State, Session: session, Tokens: p.StateTokens, Uncut: p.uncut()}
 			p.Requests = append(p.Requests, request)
 		}
 		request.Questions = append(request.Questions, questions...)
@@ -128,9 +127,10 @@ func (p *Plan) batch(limit float64) bool {
 	return true
 }
 
-// uncut yields the whole texts that the requests were made from.
-func (p *Plan) uncut(yield func(string) bool) {
-	if yield(p.options.Goal) {
-		redact.Texts(p.Messages)(yield)
+// uncut returns the whole texts that the requests were made from.
+func (p *Plan) uncut() []transcript.Message {
+	if p.options.Goal == "" {
+		return p.Messages
 	}
+	return append([]transcript.Message{{Role: transcript.User, Text: p.options.Goal}}, p.Messages...)
 }

@@ -65,7 +65,7 @@ func (c *call) LookUp(use func(*entry)) (*jev.Reply, error) {
 
 func (c *call) Texts() iter.Seq[string] {
 	if c.request.Uncut != nil {
-		return c.request.Uncut
+		return redact.Texts(c.request.Uncut)
 	}
 	return slices.Values([]string{redact.Fields(jevjson.Request(c.outgoing))})
 }
