@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/prune"
 )
@@ -78,7 +79,8 @@ func Calibrate(set *Set, maxMiss float64) (*Report, error) {
 	r.KeepCall = set.quality(func(_ int, c *Call) float64 { return c.KeepCall }, func(c *Call) bool { return c.CallNeeded })
 	r.KeepResult = set.quality(func(_ int, c *Call) float64 { return c.KeepResult }, func(c *Call) bool { return c.ResultNeeded })
 
-	s := newSweep(set)
+	s := &sweep{set: set}
+	parallel.Each(folds, s.addFold)
 	r.Sweep = s.points()
 	for level := range levels {
 		r.Shared = append(r.Shared, r.Sweep[cellAt(level, level)])
@@ -104,7 +106,7 @@ func Calibrate(set *Set, maxMiss float64) (*Report, error) {
 func (r *Report) objection(best *Point) string {
 	v := r.Validation
 	limit := prose.Points(r.MaxMiss)
-	unbeaten := slices.IndexFunc(v.Rivals, func(rival Rival) bool { return !rival.Beaten() })
+	unbeaten := slices.IndexFunc(v.Rivals, func(rival Rival) bool { return !rival.Excess.Significant || rival.Excess.Mean <= 0 })
 	switch {
 	case best.Reduction <= 0:
 		return fmt.Sprintf("every pair that removes anything may miss more than %s%%", limit)

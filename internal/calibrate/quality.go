@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/stats"
 )
@@ -139,12 +140,9 @@ func rank(samples []sample, transcripts int) Ranking {
 	placed := make([]float64, transcripts)
 	weights := make([]float64, transcripts)
 	var neededBelow, othersBelow float64
-	for start, end := 0, 0; start < len(samples); start = end {
-		for end < len(samples) && samples[end].score == samples[start].score {
-			end++
-		}
-		neededTied, othersTied := count(samples[start:end])
-		for _, x := range samples[start:end] {
+	for _, tied := range list.Runs(samples, func(x sample) float64 { return x.score }) {
+		neededTied, othersTied := count(tied)
+		for _, x := range tied {
 			placement := 1 - (neededBelow+neededTied/2)/needed
 			weight := 1 / others
 			if x.needed {

@@ -1,7 +1,6 @@
 package calibrate
 
 import (
-	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/prune"
 )
 
@@ -38,16 +37,10 @@ type Point struct {
 	Unsteady float64 `json:"within_noise"`
 }
 
-// A sweep has the figures of every pair of thresholds.
+// A sweep has the figures of every pair of thresholds, once each fold has been added.
 type sweep struct {
 	set                       *Set
 	reduction, miss, fallback share
-}
-
-func newSweep(set *Set) *sweep {
-	s := &sweep{set: set}
-	parallel.Each(folds, s.addFold)
-	return s
 }
 
 func (s *sweep) addFold(fold int) {

@@ -31,9 +31,6 @@ type Rival struct {
 	Excess stats.Difference `json:"excess"`
 }
 
-// Beaten reports whether the thresholds miss less, beyond noise.
-func (r *Rival) Beaten() bool { return r.Excess.Significant && r.Excess.Mean > 0 }
-
 // validate chooses thresholds without each fold in turn, and tries them on that fold. Some transcript must have facts.
 func (s *sweep) validate(maxMiss float64) *Validation {
 	var chosen [folds]prune.Thresholds

@@ -43,7 +43,7 @@ func NewEndpoint(model, baseURL string, timeout time.Duration, perSecond float64
 	key := strings.TrimSpace(getenv(KeyVariable))
 	config := openai.DefaultConfig(key)
 	config.BaseURL = u.String()
-	config.HTTPClient = usageReader{remote.NewClient(timeout, perSecond)}
+	config.HTTPClient = remote.NewClient(timeout, perSecond)
 	return &Endpoint{u, model, key, openai.NewClientWithConfig(config)}, remote.CheckKey(u, key)
 }
 
@@ -68,13 +68,14 @@ func (e *Endpoint) Payload(text string) string {
 
 // Send asks for one completion.
 func (e *Endpoint) Send(ctx context.Context, text string) (*Reply, error) {
-	var latency time.Duration
-	var extra gatewayUsage
-	response, err := e.client.CreateChatCompletion(withGatewayUsage(remote.Timed(ctx, &latency), &extra), e.request(text))
+	ctx, trace := remote.WithTrace(ctx)
+	response, err := e.client.CreateChatCompletion(ctx, e.request(text))
 	if err != nil {
 		return nil, e.explain(ctx, err)
 	}
-	reply := &Reply{Version: remote.ScrubModel(cmp.Or(response.Model, e.model), e.key), LatencyMs: latency.Milliseconds(), Cost: extra.Cost}
+	extra := readGatewayUsage(response.Header(), trace.Body)
+	version := remote.ScrubModel(cmp.Or(response.Model, e.model), e.key)
+	reply := &Reply{Version: version, LatencyMs: trace.Latency.Milliseconds(), Cost: extra.Cost}
 	reply.InputTokens, reply.OutputTokens = countTokens(response.Usage, extra)
 	if len(response.Choices) == 0 {
 		return reply, errors.New("its reply has no choice")
@@ -85,24 +86,6 @@ func (e *Endpoint) Send(ctx context.Context, text string) (*Reply, error) {
 		reply.OutputTokens = estimator.O200k(choice.Message.ReasoningContent + reply.Text)
 	}
 	return reply, checkFinished(choice)
-}
-
-// countTokens returns all the tokens of a prompt and of its reply. Some servers leave
-// cached tokens out of the first count, and some leave reasoning out of the second.
-func countTokens(usage openai.Usage, extra gatewayUsage) (input, output int) {
-	input = max(usage.PromptTokens, 0)
-	cached := extra.CacheRead + extra.CacheWrite
-	if details := usage.PromptTokensDetails; details != nil {
-		cached = max(cached, details.CachedTokens)
-	}
-	if cached > input {
-		input += cached
-	}
-	output = max(usage.CompletionTokens, 0)
-	if input > 0 {
-		output = max(output, usage.TotalTokens-input)
-	}
-	return input, output
 }
 
 // checkFinished returns an error unless the model wrote its whole answer.

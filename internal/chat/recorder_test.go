@@ -192,9 +192,9 @@ func TestADryRunSendsAndWritesNothing(t *testing.T) {
 	}
 	assert.Empty(t, s.bodies)
 	assert.NoFileExists(t, path)
-	planned := options.DryRun.Planned()
+	planned, payloads := options.DryRun.Planned()
 	require.Len(t, planned, 1)
-	assert.Equal(t, s.Payload("The key is [secret]"), planned[0].Payload)
+	assert.Equal(t, []string{s.Payload("The key is [secret]")}, payloads)
 	assert.Equal(t, 1, planned[0].Secrets)
 	assert.InDelta(t, 0.02, planned[0].Cost, 1e-4)
 }

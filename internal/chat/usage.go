@@ -1,15 +1,12 @@
 package chat
 
 import (
-	"bytes"
 	"cmp"
-	"context"
-	"errors"
-	"io"
 	"net/http"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
+	"github.com/sashabaranov/go-openai"
 
 	"github.com/jevbench/jevbench/internal/price"
 )
@@ -20,32 +17,6 @@ type gatewayUsage struct {
 	Cost       *float64 `json:"cost"`
 	CacheRead  int      `json:"cache_read_input_tokens"`
 	CacheWrite int      `json:"cache_creation_input_tokens"`
-}
-
-type gatewayUsageKey struct{}
-
-// withGatewayUsage returns a context under which a [usageReader] fills in usage.
-func withGatewayUsage(ctx context.Context, usage *gatewayUsage) context.Context {
-	return context.WithValue(ctx, gatewayUsageKey{}, usage)
-}
-
-// A usageReader is an HTTP client that takes the [gatewayUsage] from each response.
-type usageReader struct{ client *http.Client }
-
-func (u usageReader) Do(request *http.Request) (*http.Response, error) {
-	response, err := u.client.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	body, err := io.ReadAll(response.Body)
-	if err = errors.Join(err, response.Body.Close()); err != nil {
-		return nil, err
-	}
-	response.Body = io.NopCloser(bytes.NewReader(body))
-	if usage, wanted := request.Context().Value(gatewayUsageKey{}).(*gatewayUsage); wanted {
-		*usage = readGatewayUsage(response.Header, body)
-	}
-	return response, nil
 }
 
 func readGatewayUsage(header http.Header, body []byte) gatewayUsage {
@@ -64,4 +35,22 @@ func readGatewayUsage(header http.Header, body []byte) gatewayUsage {
 		usage.Cost = nil
 	}
 	return usage
+}
+
+// countTokens returns all the tokens of a prompt and of its reply. Some servers leave
+// cached tokens out of the first count, and some leave reasoning out of the second.
+func countTokens(usage openai.Usage, extra gatewayUsage) (input, output int) {
+	input = max(usage.PromptTokens, 0)
+	cached := extra.CacheRead + extra.CacheWrite
+	if details := usage.PromptTokensDetails; details != nil {
+		cached = max(cached, details.CachedTokens)
+	}
+	if cached > input {
+		input += cached
+	}
+	output = max(usage.CompletionTokens, 0)
+	if input > 0 {
+		output = max(output, usage.TotalTokens-input)
+	}
+	return input, output
 }

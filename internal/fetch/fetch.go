@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"path/filepath"
@@ -100,6 +99,7 @@ func (f *Fetcher) fetchFile(ctx context.Context, client *http.Client, address st
 }
 
 func download(ctx context.Context, client *http.Client, address string) ([]byte, error) {
+	ctx, trace := remote.WithTrace(ctx)
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, http.NoBody)
 	if err != nil {
 		return nil, err
@@ -108,11 +108,10 @@ func download(ctx context.Context, client *http.Client, address string) ([]byte,
 	if err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(response.Body)
 	if response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("%s answered status %d", address, response.StatusCode)
+		return nil, fmt.Errorf("%s answered status %d", address, response.StatusCode)
 	}
-	return data, errors.Join(err, response.Body.Close())
+	return trace.Body, nil
 }
 
 func (f *File) mask(data []byte) {

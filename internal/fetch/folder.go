@@ -12,19 +12,16 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/textfile"
 )
 
 // Missing returns the files that folder lacks, or has with the wrong content, each with its source.
 func Missing(folder string, sources []Source) []Source {
-	var missing []Source
-	for _, source := range sources {
-		source.Files = slices.Clone(source.Files)
-		missing = append(missing, source)
-	}
+	missing := slices.Clone(sources)
 	parallel.Each(len(missing), func(i int) {
-		missing[i].Files = slices.DeleteFunc(missing[i].Files, func(file File) bool { return file.isIn(folder) })
+		missing[i].Files = list.Filter(missing[i].Files, func(file File) bool { return !file.isIn(folder) })
 	})
 	return slices.DeleteFunc(missing, func(source Source) bool { return len(source.Files) == 0 })
 }

@@ -7,19 +7,22 @@ import (
 	"sync"
 
 	"github.com/jevbench/jevbench/internal/digest"
+	"github.com/jevbench/jevbench/internal/list"
 )
 
-// A Planned request is one that a dry run did not send.
+// Planned describes what a dry run did not send to one address: a single request, or their total.
 type Planned struct {
-	To string
-	// Payload is exactly what would be sent.
-	Payload string
-	// Tokens are those of the input. OutputTokens and Cost are estimates.
-	Tokens, OutputTokens int
-	Cost                 float64
-	// ProxiedCost is what the request costs if it goes to a server on this machine, and that passes it on to Jev.
-	ProxiedCost float64
-	Secrets     int
+	To       string `json:"to"`
+	Requests int    `json:"requests"`
+	// Tokens are those of the input. They, OutputTokens and Cost are estimates.
+	Tokens       int     `json:"tokens"`
+	OutputTokens int     `json:"output_tokens"`
+	Cost         float64 `json:"cost"`
+	// ProxiedCost is the cost if a server on this machine, which is taken to be free, passes the requests on to Jev.
+	ProxiedCost float64 `json:"proxied_cost,omitzero"`
+	Secrets     int     `json:"secrets_masked"`
+	// Payload is exactly what a single request would send.
+	Payload string `json:"-"`
 }
 
 // A DryRun collects distinct planned requests. It is safe for concurrent use.
@@ -44,11 +47,26 @@ func (d *DryRun) add(p Planned) {
 	d.planned[key] = p
 }
 
-// Planned returns the requests in a fixed order, those to one service together.
-func (d *DryRun) Planned() []Planned {
+// Planned returns the total for each address and, if they were kept, the payloads. Both are in a fixed order.
+func (d *DryRun) Planned() (totals []Planned, payloads []string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return slices.SortedFunc(maps.Values(d.planned), func(a, b Planned) int {
+	all := slices.SortedFunc(maps.Values(d.planned), func(a, b Planned) int {
 		return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.Tokens, b.Tokens), cmp.Compare(a.Payload, b.Payload))
 	})
+	for _, requests := range list.Runs(all, func(p Planned) string { return p.To }) {
+		total := Planned{To: requests[0].To, Requests: len(requests)}
+		for _, p := range requests {
+			total.Tokens += p.Tokens
+			total.OutputTokens += p.OutputTokens
+			total.Cost += p.Cost
+			total.ProxiedCost += p.ProxiedCost
+			total.Secrets += p.Secrets
+			if d.KeepPayloads {
+				payloads = append(payloads, p.Payload)
+			}
+		}
+		totals = append(totals, total)
+	}
+	return totals, payloads
 }

@@ -110,9 +110,9 @@ func (r *Recorder[E, Reply]) lookUp(call Call[E, Reply]) (*Reply, error) {
 func (r *Recorder[E, Reply]) send(ctx context.Context, call Call[E, Reply]) error {
 	var sendErr error
 	err := r.Options.Limiter.do(ctx, call.MaxCost(ctx), func() (float64, error) {
-		timeOuts := 0
-		sendErr = call.Send(remote.CountingTimeOuts(ctx, &timeOuts))
-		return call.Cost(ctx, timeOuts), sendErr
+		traced, trace := remote.WithTrace(ctx)
+		sendErr = call.Send(traced)
+		return call.Cost(ctx, trace.TimeOuts), sendErr
 	})
 	if err == nil && ctx.Err() != nil {
 		return sendErr

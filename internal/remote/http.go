@@ -30,6 +30,7 @@ const (
 
 // NewClient returns a client that retries, follows no redirect, gives each
 // attempt timeout to deliver its whole reply, and makes at most perSecond attempts a second.
+// A response's body is already in memory, and need not be closed.
 func NewClient(timeout time.Duration, perSecond float64) *http.Client {
 	noRedirect := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	base := http.DefaultTransport.(*http.Transport).Clone()
@@ -88,11 +89,24 @@ type attempter struct {
 	limiter *rate.Limiter
 }
 
-type latencyKey struct{}
+// A Trace describes the attempts at one request.
+type Trace struct {
+	// Latency and Body are those of the last attempt that got a response.
+	Latency time.Duration
+	Body    []byte
+	// TimeOuts counts the attempts that got none in time.
+	TimeOuts int
+}
 
-// Timed returns a context under which a client stores how long its last attempt took.
-func Timed(ctx context.Context, latency *time.Duration) context.Context {
-	return context.WithValue(ctx, latencyKey{}, latency)
+type traceKey struct{}
+
+// WithTrace returns a context for one request, and the trace that a client fills in under it. If ctx has a trace already, it is shared.
+func WithTrace(ctx context.Context) (context.Context, *Trace) {
+	if trace, ok := ctx.Value(traceKey{}).(*Trace); ok {
+		return ctx, trace
+	}
+	trace := &Trace{}
+	return context.WithValue(ctx, traceKey{}, trace), trace
 }
 
 func (a *attempter) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -102,14 +116,15 @@ func (a *attempter) RoundTrip(request *http.Request) (*http.Response, error) {
 	// Once sent, a request is paid for, so its reply is awaited even if the run is ending.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(request.Context()), a.timeout)
 	defer cancel()
+	ctx, trace := WithTrace(ctx)
+	defer func() {
+		if ctx.Err() != nil {
+			trace.TimeOuts++
+		}
+	}()
 	request = request.Clone(ctx)
 	request.Header.Set("User-Agent", "jevbench")
 	start := time.Now()
-	defer func() {
-		if count, wanted := ctx.Value(timeOutsKey{}).(*int); wanted && ctx.Err() != nil {
-			*count++
-		}
-	}()
 	response, err := a.base.RoundTrip(request)
 	if err != nil {
 		return nil, err
@@ -118,18 +133,10 @@ func (a *attempter) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err = errors.Join(err, response.Body.Close()); err != nil {
 		return nil, err
 	}
-	if latency, wanted := ctx.Value(latencyKey{}).(*time.Duration); wanted {
-		*latency = time.Since(start)
-	}
+	trace.Latency = time.Since(start)
+	trace.Body = body
 	response.Body = io.NopCloser(bytes.NewReader(body))
 	return response, nil
-}
-
-type timeOutsKey struct{}
-
-// CountingTimeOuts returns a context under which a client counts the attempts that got no reply in time.
-func CountingTimeOuts(ctx context.Context, count *int) context.Context {
-	return context.WithValue(ctx, timeOutsKey{}, count)
 }
 
 // unreachableIsFatal ends the run if the service has never been reached: the address is wrong, or it is not running.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -43,9 +42,8 @@ func NewClient(endpoint *Endpoint, timeout time.Duration, perSecond float64) (*C
 
 // Ask returns an answer to every question. Its error is a [*jev.Error], a fatal one or the context's.
 func (c *Client) Ask(ctx context.Context, request *jev.Request) (*jev.Reply, error) {
-	var latency time.Duration
-	payload := strings.NewReader(jevjson.Request(request))
-	post, err := http.NewRequestWithContext(remote.Timed(ctx, &latency), http.MethodPost, c.endpoint.String(), payload)
+	ctx, trace := remote.WithTrace(ctx)
+	post, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint.String(), strings.NewReader(jevjson.Request(request)))
 	if err != nil {
 		return nil, err
 	}
@@ -60,19 +58,15 @@ func (c *Client) Ask(ctx context.Context, request *jev.Request) (*jev.Reply, err
 		return nil, transportError(ctx, err, key)
 	}
 	c.server.Store(readServer(response.Header))
-	body, err := io.ReadAll(response.Body)
-	if err = errors.Join(err, response.Body.Close()); err != nil {
-		return nil, transportError(ctx, err, key)
-	}
 	if response.StatusCode/100 != 2 {
-		return nil, statusError(response.StatusCode, body, key)
+		return nil, statusError(response.StatusCode, trace.Body, key)
 	}
-	reply, err := jevjson.ParseReply(body, request.Questions)
+	reply, err := jevjson.ParseReply(trace.Body, request.Questions)
 	if err != nil {
 		return nil, &jev.Error{Failure: jev.BadReply, Detail: remote.Scrub(err.Error(), key)}
 	}
 	reply.Model = cmp.Or(remote.ScrubModel(reply.Model, key), unnamedModel)
-	reply.Latency = latency
+	reply.Latency = trace.Latency
 	reply.Reused = response.Header.Get(ReusedHeader) != ""
 	return reply, nil
 }

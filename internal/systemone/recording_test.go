@@ -214,10 +214,12 @@ func TestAReleasedRecordingOfAKnownRouteIsReused(t *testing.T) {
 	require.NoError(t, err)
 	_, err = live.Ask(t.Context(), request("s", "a"))
 	require.NoError(t, err)
-	assert.Empty(t, options.DryRun.Planned())
+	planned, _ := options.DryRun.Planned()
+	assert.Empty(t, planned)
 	_, err = live.Ask(t.Context(), request("t", "a"))
 	require.NoError(t, err)
-	assert.Positive(t, options.DryRun.Planned()[0].Cost)
+	planned, _ = options.DryRun.Planned()
+	assert.Positive(t, planned[0].Cost)
 }
 
 func TestOnlyARecordingIsAddedTo(t *testing.T) {

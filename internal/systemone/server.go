@@ -56,7 +56,6 @@ func (c *Client) describeServer(ctx context.Context) Server {
 		// A server that does not respond stays unknown, and the first question reports its fault.
 		if response, err := c.http.Do(head); err == nil {
 			c.server.Store(readServer(response.Header))
-			_ = response.Body.Close() // It is empty.
 		}
 	})
 	return c.lastServer()
