@@ -76,11 +76,12 @@ func (a *Adviser) Snapshot(messages []transcript.Message) *Snapshot {
 	chars := transcript.Chars(messages)
 	older := max(len(messages)-recentMessages, 0)
 	for i, m := range slices.Backward(messages) {
-		if m.Role == transcript.User {
+		switch {
+		case m.Role == transcript.User:
 			s.addUser(&m)
-		} else if i >= older {
+		case i >= older:
 			s.addAssistant(&m)
-		} else {
+		default:
 			s.clean(m.Text) // The plugin reports a secret even in a message that it leaves out.
 		}
 		for _, use := range m.Uses {
