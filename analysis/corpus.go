@@ -3,6 +3,7 @@ package analysis
 import (
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/figure"
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/record"
 )
@@ -44,23 +45,17 @@ type FactCounts struct {
 
 func corpusFigures(all figure.View) CorpusFigures {
 	figures := CorpusFigures{
-		Intake:   all.Run.Manifest.Intake,
-		Hash:     all.Run.Manifest.CorpusHash,
-		Sessions: len(all.Sessions),
-		Projects: countProjects(all),
-		Kinds:    map[corpus.CaseKind]int{},
-		Scope:    scopeOf(all),
+		Intake:    all.Run.Manifest.Intake,
+		Hash:      all.Run.Manifest.CorpusHash,
+		Sessions:  len(all.Sessions),
+		Synthetic: len(list.Filter(all.Run.Transcripts, func(t *record.Transcript) bool { return t.Synthetic })),
+		TrainedOn: len(list.Filter(all.Run.Transcripts, func(t *record.Transcript) bool { return t.TrainedOn })),
+		Projects:  countProjects(all),
+		Kinds:     map[corpus.CaseKind]int{},
+		Scope:     scopeOf(all),
 	}
-	for _, t := range all.Run.Transcripts {
-		if t.Synthetic {
-			figures.Synthetic++
-		}
-		if t.TrainedOn {
-			figures.TrainedOn++
-		}
-		for _, c := range t.Cases {
-			figures.Kinds[c.Kind]++
-		}
+	for _, c := range all.Cases() {
+		figures.Kinds[c.Kind]++
 	}
 	return figures
 }

@@ -1,10 +1,18 @@
 package analysis
 
 import (
+	"time"
+
 	"github.com/jevbench/jevbench/internal/figure"
+	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/optional"
 	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/prune"
+	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/risk"
+	"github.com/jevbench/jevbench/internal/spec"
+	"github.com/jevbench/jevbench/internal/stats"
+	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/record"
 	"github.com/jevbench/jevbench/strategy"
 )
@@ -47,6 +55,7 @@ func rowOf(v figure.View, arm record.Label) Row {
 		Label:          arm,
 		Cases:          scored.Len(),
 		Transcripts:    len(scored.Sessions),
+		Errors:         tried.Count(func(e figure.Entry) bool { return e.Outcome.IsError() }),
 		Outcomes:       map[strategy.Outcome]int{},
 		Figures:        figuresOf(scored),
 		Reader:         readerFigures(scored),
@@ -56,9 +65,6 @@ func rowOf(v figure.View, arm record.Label) Row {
 	}
 	for _, e := range tried.Entries() {
 		row.Outcomes[e.Outcome]++
-		if e.Outcome.IsError() {
-			row.Errors++
-		}
 	}
 	if row.Cases > 0 {
 		row.Risks = risk.Counts{}
@@ -100,4 +106,91 @@ func engineFigures(col figure.Column) *EngineFigures {
 		figures.Stages[e.Engine.StateStage]++
 	}
 	return figures
+}
+
+// ReaderFigures say how a model answered one source's questions, from an arm's outputs alone.
+type ReaderFigures struct {
+	Source recall.Source `json:"source"`
+	Asked  int           `json:"asked"`
+	// Right, Wrong and Abstained add up to 1. Wrong is the observed rate of hallucination.
+	Right         float64     `json:"right"`
+	RightInterval *[2]float64 `json:"right_interval"`
+	Wrong         float64     `json:"wrong"`
+	Abstained     float64     `json:"abstained"`
+	// Agreement is the share of questions on which the reader and exact matching agree.
+	Agreement float64 `json:"agreement"`
+}
+
+func readerFigures(col figure.Column) (all []ReaderFigures) {
+	col = col.Where(func(e figure.Entry) bool { return e.Readings != "" })
+	for _, source := range recall.Sources {
+		chosen := figure.From(source)
+		rights := col.Ratios(figure.ReadAs(recall.Right, chosen))
+		if len(rights) == 0 {
+			continue
+		}
+		agrees := func(reading, grade byte) bool { return (reading == recall.Right) == (grade == recall.Kept) }
+		figures := ReaderFigures{
+			Source:        source,
+			Right:         *stats.Mean(rights),
+			RightInterval: figure.ShareInterval(rights),
+			Wrong:         *col.Mean(figure.ReadAs(recall.Wrong, chosen)),
+			Abstained:     *col.Mean(figure.ReadAs(recall.Abstained, chosen)),
+			Agreement:     *col.Mean(figure.Answers(chosen, agrees)),
+		}
+		for _, e := range col.Entries() {
+			_, asked := figure.ReadAs(recall.Right, chosen)(e)
+			figures.Asked += asked
+		}
+		all = append(all, figures)
+	}
+	return all
+}
+
+// Latency is the time of one compaction.
+type Latency struct {
+	// Local is always measured.
+	Local *Percentiles `json:"local_ms"`
+	Asker *Percentiles `json:"asker_ms"`
+	// AskerBasis is "measured", "modelled" or "recorded", or empty if there is no wait.
+	AskerBasis string `json:"asker_basis,omitzero"`
+}
+
+// Percentiles summarise N times, in milliseconds.
+type Percentiles struct {
+	P50 float64 `json:"p50"`
+	P95 float64 `json:"p95"`
+	N   int     `json:"n"`
+}
+
+func latencyOf(col figure.Column) Latency {
+	var local, asker []time.Duration
+	for _, e := range col.Entries() {
+		if e.Timing.Local > 0 {
+			local = append(local, e.Timing.Local)
+		}
+		if e.Timing.Asker != nil {
+			asker = append(asker, *e.Timing.Asker)
+		}
+	}
+	latency := Latency{Local: percentiles(local), Asker: percentiles(asker)}
+	switch evidence := optional.Value(col.Label.Evidence); {
+	case len(asker) == 0:
+	case col.Label.Strategy == spec.HostSummary || evidence == jev.Replayed || evidence == jev.Reused:
+		latency.AskerBasis = "recorded"
+	case evidence == jev.Simulated:
+		latency.AskerBasis = "modelled"
+	default:
+		latency.AskerBasis = "measured"
+	}
+	return latency
+}
+
+func percentiles(times []time.Duration) *Percentiles {
+	if len(times) == 0 {
+		return nil
+	}
+	ms := list.Map(times, func(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) })
+	p := stats.Percentiles(ms, 0.5, 0.95)
+	return &Percentiles{p[0], p[1], len(times)}
 }

@@ -27,7 +27,7 @@ func records(s *analysis.Summary) [][]string {
 	return table.Records(lines)
 }
 
-// rowLine keeps each column in the place that it has always had. A metric that it does not name comes last.
+// rowLine gives each column a fixed place, on which scripts may rely. A metric that it does not name comes last.
 func rowLine(s *analysis.Summary, scope string, row *analysis.Row) (line table.Line) {
 	named := map[string]bool{}
 	metrics := func(names ...string) {

@@ -40,7 +40,7 @@ func CheckNew(dir string) error {
 	return CheckWritable(dir)
 }
 
-// CheckEmpty returns an error if dir holds anything but the work of a writer whose files do not count yet.
+// CheckEmpty returns an error if dir holds anything but the drafts and the lock of a writer.
 func CheckEmpty(dir string) error {
 	entries, _ := os.ReadDir(dir) // A folder that cannot be listed cannot be written to either.
 	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !isDraft(e.Name()) && e.Name() != filelock.Marker }) {

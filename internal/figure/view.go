@@ -42,7 +42,7 @@ func All(run *record.Run) View {
 func (v View) Cases() []*Case { return slices.Concat(v.Sessions...) }
 
 // Len counts the cases.
-func (v View) Len() int { return countItems(v.Sessions) }
+func (v View) Len() int { return len(v.Cases()) }
 
 // Where returns the view of the cases that pass a test.
 func (v View) Where(keep func(*Case) bool) View {
@@ -119,11 +119,4 @@ func filterGroups[T any](groups [][]T, keep func(T) bool) (filtered [][]T) {
 		}
 	}
 	return filtered
-}
-
-func countItems[T any](groups [][]T) (n int) {
-	for _, items := range groups {
-		n += len(items)
-	}
-	return n
 }

@@ -106,7 +106,7 @@ func (u topUp) from(ctx context.Context, t *trial.Trial, next func(summary *stra
 }
 
 func (u topUp) fill(t *trial.Trial, summary *strategy.Result, tokens int) strategy.Strategy {
-	// A summary that is too large is neither cut nor left out, since that would remove its best cases.
+	// A summary that is too large is neither cut nor left out, since that would remove the cases in which it keeps most.
 	filled := summarise.TopUp{Tokens: max(tokens, t.Past.Meter.Size(summary.Messages).Tokens)}
 	if u.withSummary {
 		filled.Base = summary.Messages

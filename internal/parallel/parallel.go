@@ -33,7 +33,8 @@ func Map[T, Result any](items []T, work func(T) (Result, error)) ([]Result, erro
 }
 
 // Each calls work with each number below n, starting with the lowest. The calling goroutine takes part, and
-// others join it while the pool has room. work may call Each too, so that one large piece leaves no processor idle.
+// others join it while the pool has room. work may call Each too, so that free processors help with a large piece.
+// Only a goroutine that is counted in the pool may call it: the one that made the pool, or one that is inside work.
 func (p Pool) Each(n int, work func(i int)) {
 	var taken atomic.Int64
 	next := func() int { return int(taken.Add(1)) - 1 }

@@ -63,7 +63,8 @@ func makeupOf(text string) makeup {
 	for _, r := range text + "\n" {
 		switch {
 		case '0' <= r && r <= '9':
-			run, digits = run+1, digits+1
+			run++
+			digits++
 			continue
 		case 'a' <= r && r <= 'z', 'A' <= r && r <= 'Z', r == '+', r == '-', r == '/':
 			run++

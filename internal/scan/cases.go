@@ -87,7 +87,7 @@ func EachCase[T any](ctx context.Context, s *Session, cuts []corpus.Case, examin
 }
 
 // batches divides cases into those that one goroutine takes in order, and returns the way to run them side by side.
-// The cases of a stretch share their work, and so stay together. But when the time goes into waiting for a service, each waits by itself.
+// The cases of a stretch share their work, and so stay together. In a live run most time goes into waiting, so each case is a batch.
 func (s *scan) batches(cases []corpus.Case) (_ [][]corpus.Case, each func(n int, work func(i int))) {
 	if s.InOrder() || !s.Services.IsLive() {
 		return trial.ByStretch(cases), s.each

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+	"github.com/jevbench/jevbench/internal/list"
 )
 
 // Unknown returns an error that suggests the known name nearest to name, or
@@ -14,11 +15,10 @@ func Unknown[Name ~string](what string, name Name, known []Name) error {
 	if len(known) == 0 {
 		return fmt.Errorf("unknown %s %q; there are none", what, name)
 	}
-	names := make([]string, len(known))
+	names := list.Map(known, func(k Name) string { return string(k) })
+	given := strings.ToLower(string(name))
 	nearest, least := "", len(name)/3+2
-	for i, k := range known {
-		names[i] = string(k)
-		given := strings.ToLower(string(name))
+	for i := range names {
 		candidate := strings.ToLower(names[i])
 		distance := levenshtein.ComputeDistance(given, candidate)
 		if len(given) > 3 && strings.Contains(candidate, given) {

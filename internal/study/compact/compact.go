@@ -5,16 +5,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/figure"
+	"github.com/jevbench/jevbench/internal/legend"
+	"github.com/jevbench/jevbench/internal/optional"
+	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/internal/risk"
 	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/study/explain"
+	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/internal/trial"
 	"github.com/jevbench/jevbench/record"
 	"github.com/jevbench/jevbench/strategy"
@@ -82,4 +89,39 @@ func Run(ctx context.Context, s *scan.Scanner, whole *transcript.Transcript) (*C
 	err = manifest.SetProvenance(s.Services.Used())
 	out.Provenance = manifest.Provenance
 	return out, err
+}
+
+// Show writes a compaction. Only JSON has its messages; the other formats list the decisions.
+func Show(w io.Writer, format table.Format, c *Compaction) error {
+	return table.Write(w, format, c, (*Compaction).sections, (*Compaction).records)
+}
+
+func (c *Compaction) sections() []table.Section {
+	s := table.Section{
+		Title:  legend.Legend{}.Full(c.Label),
+		Header: []string{"call", "tool", "action", "reason", "keep call", "keep result"},
+		Labels: 4,
+	}
+	for _, d := range c.Decisions {
+		s.AddRow(d.ID, d.Tool, string(d.Action), d.Reason, table.Score(d.KeepCall), table.Score(d.KeepResult))
+	}
+	s.Notes = []string{fmt.Sprintf("Outcome: %s. Messages: %s to %s. Characters: %s to %s.", c.Outcome,
+		prose.Count(c.Stats.MessagesBefore), prose.Count(c.Stats.MessagesAfter), prose.Count(c.Stats.CharsBefore), prose.Count(c.Stats.CharsAfter))}
+	for _, flag := range slices.Sorted(maps.Keys(c.Risks)) {
+		if c.Risks[flag] > 0 {
+			s.Notes = append(s.Notes, fmt.Sprintf("Risk flag %s: %s.", flag, prose.Count(c.Risks[flag])))
+		}
+	}
+	return []table.Section{s}
+}
+
+func (c *Compaction) records() [][]string {
+	records := [][]string{{"id", "tool", "action", "reason", "keep_call", "keep_result", "evidence"}}
+	evidence := string(optional.Value(c.Evidence))
+	for _, d := range c.Decisions {
+		records = append(records, []string{
+			d.ID, table.CSVText(d.Tool), string(d.Action), d.Reason, table.CSVNumber(d.KeepCall), table.CSVNumber(d.KeepResult), evidence,
+		})
+	}
+	return records
 }

@@ -96,12 +96,8 @@ func Run(ctx context.Context, s *scan.Scanner, sessions []corpus.Session, ids []
 	}
 	s.Services.LabelReuse()
 	x.Label = arm.FinalLabel()
-	var decided []*prune.Stats
-	for _, c := range x.Cases {
-		if c.decided != nil {
-			decided = append(decided, c.decided)
-		}
-	}
+	decided := list.Map(x.Cases, func(c *Case) *prune.Stats { return c.decided })
+	decided = list.Filter(decided, func(s *prune.Stats) bool { return s != nil })
 	x.Faults = faults(figure.UnusedOutcomes(arm.Label, decided...), nil)
 	x.mask(&whole, s.Services.Secrets())
 	return x, nil
@@ -209,4 +205,36 @@ func (x *Explanation) mask(t *transcript.Transcript, finder *redact.Finder) {
 			c.Faults[i].Detail = redactor.Mask(c.Faults[i].Detail, nil)
 		}
 	}
+}
+
+// A Place is a piece of a transcript.
+type Place struct {
+	// Line is 0 in a generated transcript, which has no file.
+	Line int `json:"line"`
+	// Message counts from 1 within the stretch.
+	Message int `json:"message"`
+	// What names the piece, as in "Read result".
+	What string `json:"what,omitzero"`
+}
+
+// PlaceOf locates a piece of messages.
+func PlaceOf(messages []transcript.Message, piece transcript.Piece) Place {
+	m := &messages[piece.Message]
+	p := Place{Line: m.Line, Message: piece.Message + 1, What: string(m.Role) + " text"}
+	if piece.Part == transcript.Prose {
+		return p
+	}
+	part := " result"
+	if piece.Part == transcript.Input {
+		part = " input"
+	}
+	for _, earlier := range slices.Backward(messages[:piece.Message+1]) {
+		for _, use := range earlier.Uses {
+			if use.ID == piece.ID {
+				p.What = use.Tool + part
+				return p
+			}
+		}
+	}
+	return p
 }

@@ -112,7 +112,7 @@ func (c *compactor) Compact(ctx context.Context, at *window.Moment) ([]transcrip
 	return result.Messages, round, nil
 }
 
-// try notes an arm's outcome and requests in round. Its error is fatal.
+// try compacts with an arm, and notes the outcome and the requests in round. It returns only a fatal error.
 func (c *compactor) try(ctx context.Context, t *trial.Trial, arm *trial.Arm, round *window.Round) (*strategy.Result, error) {
 	result, err := t.Compact(ctx, arm)
 	if err != nil {

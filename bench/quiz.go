@@ -2,10 +2,16 @@ package bench
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
+	"github.com/jevbench/jevbench/internal/digest"
+	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/optional"
 	"github.com/jevbench/jevbench/internal/parallel"
+	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/record"
@@ -38,6 +44,32 @@ func (r *Runner) read(ctx context.Context, c *scan.Case, outputs []output) {
 		if err != nil {
 			outputs[i].record.ReaderFailed = true
 			c.Fail("the reader", err)
+		}
+	}
+}
+
+// quizHash covers what is asked and what is accepted, however the file is laid out. It is empty if there are no questions.
+func quizHash(questions []recall.Question) string {
+	if len(questions) == 0 {
+		return ""
+	}
+	var text strings.Builder
+	for _, q := range questions {
+		for _, field := range slices.Concat([]string{q.Question, q.Transcript}, q.Answers) {
+			fmt.Fprintf(&text, "%d:%s", len(field), field)
+		}
+		text.WriteByte('\n')
+	}
+	return digest.Short(text.String())
+}
+
+func (r *Runner) warnOfUnaskedQuestions(run *Run) {
+	all := figure.All(run)
+	for _, q := range r.Questions {
+		number := strconv.Itoa(q.Number)
+		asked := figure.From(recall.User).Where(func(f *recall.Traits) bool { return f.Kind == number })
+		if all.CountFacts(asked) == 0 {
+			r.Report(fmt.Errorf("%s: question %d was never asked: no past holds any of its answers, word for word", r.Config.Quiz, q.Number))
 		}
 	}
 }
