@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,7 +11,6 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-
 	"github.com/jevbench/jevbench/internal/atomicdir"
 	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/location"
@@ -78,10 +78,8 @@ func decodeManifest(data []byte) (Manifest, error) {
 	if head.Version != formatVersion {
 		return m, fmt.Errorf("format version %d is unknown; this jevbench reads version %d", head.Version, formatVersion)
 	}
-	if err := json.Unmarshal(data, &m); err != nil {
-		return m, err
-	}
-	return m, m.checkArms()
+	err := json.Unmarshal(data, &m)
+	return m, cmp.Or(err, m.checkArms())
 }
 
 func (l *loader) readTranscripts() error {

@@ -12,12 +12,14 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json"
-
 	"github.com/jevbench/jevbench/corpus"
+	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/foresight"
+	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/oracle"
+	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/internal/service"
-	"github.com/jevbench/jevbench/internal/study/examples"
 	"github.com/jevbench/jevbench/record"
 )
 
@@ -52,7 +54,7 @@ func run(ctx context.Context, paths []string, out string, table io.Writer, seed 
 		return err
 	}
 	scanner.Warn = func(err error) { log.Print(err) }
-	collected, err := examples.Collect(ctx, scanner, sources)
+	collected, err := collectExamples(ctx, scanner, sources)
 	if err != nil {
 		return err
 	}
@@ -94,4 +96,52 @@ func save(model *foresight.Model, path string) error {
 		return err
 	}
 	return os.WriteFile(path, append(data, '\n'), 0o666)
+}
+
+// Of the names and lines that were not needed, one in so many is taken, with as much weight.
+const oneNameIn, oneLineIn = 5, 16
+
+// fewFacts is the number of at-risk facts above which a case's examples weigh less.
+// Figures are means over sessions, so one case with many facts must not outweigh the others.
+const fewFacts = 8
+
+// collectExamples returns the examples of a corpus, by the id of their transcript.
+func collectExamples(ctx context.Context, s *scan.Scanner, sources []corpus.Source) (map[string][]foresight.Example, error) {
+	found, err := scan.Cases(ctx, s, sources, (*scan.Session).Cut, examplesOf)
+	if err != nil {
+		return nil, err
+	}
+	byTranscript := map[string][]foresight.Example{}
+	for _, t := range found.Run.Transcripts {
+		if examples := slices.Concat(found.Of(t)...); len(examples) > 0 {
+			byTranscript[t.ID] = examples
+		}
+	}
+	return byTranscript, nil
+}
+
+func examplesOf(_ context.Context, c *scan.Case) (examples []foresight.Example) {
+	usage := foresight.NewUsage(c.Past)
+	needed := oracle.Needed(c.Quiz(), usage)
+	if !slices.Contains(needed, 1) {
+		return nil
+	}
+	atRisk := list.Filter(c.Quiz().Facts, func(f recall.Fact) bool { return figure.Needed.AtRisk().Has(&f.Traits) })
+	weight := min(1, fewFacts/float32(len(atRisk)))
+	for i, n := range usage.AtRisk {
+		e := foresight.Example{IsLine: usage.IsLine(n), Needed: needed[n] > 0, Weight: weight}
+		oneIn := oneNameIn
+		if e.IsLine {
+			oneIn = oneLineIn
+		}
+		if !e.Needed {
+			if (i+len(c.Past.Messages))%oneIn != 0 {
+				continue
+			}
+			e.Weight *= float32(oneIn)
+		}
+		e.Features = usage.Features(n)
+		examples = append(examples, e)
+	}
+	return examples
 }

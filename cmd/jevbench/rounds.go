@@ -49,12 +49,9 @@ func newRoundsCmd() *cobra.Command {
 			return err
 		}
 		fitBuiltInCorpus(cmd, paths, &config.Window)
+		config.Command = commandLine(cmd, *f.format, paths)
 		work := func(ctx context.Context, s *scan.Scanner, sources []corpus.Source) (*rounds.Report, error) {
-			replayed, err := rounds.Run(ctx, s, sources, config)
-			if err == nil {
-				replayed.Command = commandLine(cmd, *f.format, paths)
-			}
-			return replayed, err
+			return rounds.Run(ctx, s, sources, config)
 		}
 		return runStudy(cmd, f, paths, scan.Open, work, rounds.Show)
 	}

@@ -3,10 +3,13 @@ package accuracy
 
 import (
 	"cmp"
+	_ "embed"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/go-json-experiment/json"
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/sampling"
@@ -54,7 +57,7 @@ type Errors struct {
 
 // Of summarises the samples of a run.
 func Of(run *record.Run) Report {
-	published := sampling.PublishedJevCounts()
+	published := publishedJevCounts()
 	var probes []sampling.Counted
 	for _, probe := range published.Texts {
 		sample := sampling.NewSample(estimator.Heuristic(probe.Text), len(probe.Text), probe.Jev)
@@ -134,7 +137,7 @@ var publishedCorpora = map[sampling.Content][]string{
 	sampling.CJK:   {"prose Chinese", "prose Japanese", "prose Korean"},
 }
 
-func publishedRatios(published *sampling.JevCounts, content sampling.Content) *[2]float64 {
+func publishedRatios(published *jevCounts, content sampling.Content) *[2]float64 {
 	var ratios []float64
 	for _, c := range published.Corpora {
 		if slices.ContainsFunc(publishedCorpora[content], func(start string) bool { return strings.HasPrefix(c.Content, start) }) {
@@ -149,3 +152,32 @@ func publishedRatios(published *sampling.JevCounts, content sampling.Content) *[
 
 // bytesOver4 is the common rule of thumb: a token for every four bytes, rounded up.
 func bytesOver4(bytes int) int { return (bytes + 3) / 4 }
+
+//go:embed jev_counts.json
+var jevCountsJSON []byte
+
+// jevCounts are token counts that a third party read from Jev's replies. Jev's
+// tokenizer is not o200k, and we have no copy of it.
+type jevCounts struct {
+	Source string `json:"source"`
+	// Texts are short strings, many of them chosen to be hard.
+	Texts []struct {
+		Text string `json:"text"`
+		Jev  int    `json:"jev"`
+	} `json:"texts"`
+	// Corpora are totals for an article or a source file, whose text is not published.
+	Corpora []struct {
+		Content string `json:"content"`
+		Jev     int    `json:"jev"`
+		O200k   int    `json:"o200k"`
+	} `json:"corpora"`
+}
+
+// publishedJevCounts returns the counts, which the caller must not change.
+var publishedJevCounts = sync.OnceValue(func() *jevCounts {
+	var counts jevCounts
+	if err := json.Unmarshal(jevCountsJSON, &counts); err != nil {
+		panic(err)
+	}
+	return &counts
+})

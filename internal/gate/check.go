@@ -57,12 +57,10 @@ func (g *Gate) checkTolerance(m analysis.Metric, p pair, figures [2]float64) (b 
 		return b, false
 	}
 
-	var worst pair
-	worst, b.Transcript = p.worstChange(m, m.Gate.Worsening)
+	b.Transcript, figures = p.worst(m, m.Gate.Worsening)
 	if isBreach() {
 		return b, true
 	}
-	figures, _ = worst.figures(m)
 	b.Rule = "transcript"
 	b.Base = figures[0]
 	b.Now = figures[1]
@@ -81,6 +79,8 @@ func (g *Gate) checkLimits(all pair) (breaches []Breach, _ error) {
 		sign   float64
 	}{{"min", g.min, -1}, {"max", g.max, 1}}
 
+	// Limits hold whatever the baseline has, so the new run is paired with itself.
+	all.base = all.now
 	scored := all.where(func(_, now figure.Entry) bool { return now.HasOutput() })
 	for _, m := range metrics {
 		for _, bound := range bounds {
@@ -95,12 +95,7 @@ func (g *Gate) checkLimits(all pair) (breaches []Breach, _ error) {
 				return nil, fmt.Errorf("--%s %s cannot be checked: %s %s", bound.rule, m.Name, p.now.Label.Key(), whyMissing(m, p.now))
 			case bound.sign*(*now-limit.value) > slack:
 				b := Breach{Metric: m.Name, Rule: bound.rule, Now: *now, Allowed: limit.value, IsShare: m.Unit == figure.Share}
-				_, b.Transcript = p.worst(func(one pair) *float64 {
-					if x := m.Of(one.now); x != nil {
-						return new(bound.sign * *x)
-					}
-					return nil
-				})
+				b.Transcript, _ = p.worst(m, func(_, now float64) float64 { return bound.sign * now })
 				breaches = append(breaches, b)
 			}
 		}
@@ -144,7 +139,7 @@ func (g *Gate) checkTime(p pair) ([]Breach, error) {
 	}
 	times, _ := p.figures(timeMetric)
 	b := Breach{Metric: timeMetric.Name, Rule: "tolerance", Base: times[0], Now: times[1], Allowed: tolerance.of(times[0])}
-	_, b.Transcript = p.worstChange(timeMetric, excess)
+	b.Transcript, _ = p.worst(timeMetric, excess)
 	return []Breach{b}, nil
 }
 

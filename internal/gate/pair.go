@@ -85,27 +85,17 @@ func (p pair) figures(m analysis.Metric) (_ [2]float64, known bool) {
 	return [2]float64{optional.Value(base), optional.Value(now)}, base != nil && now != nil && !p.isEmpty()
 }
 
-// worst returns the transcript with the highest badness, and its name. badness returns nil where it is unknown.
-func (p pair) worst(badness func(pair) *float64) (worst pair, name string) {
+// worst returns the name of the transcript on which a metric's two figures have the highest badness, and those figures.
+func (p pair) worst(m analysis.Metric, badness func(base, now float64) float64) (name string, worst [2]float64) {
 	most := math.Inf(-1)
 	for _, entries := range list.Runs(p.base.Entries(), func(e figure.Entry) string { return e.Transcript }) {
 		one := p.on(entries)
-		if x := badness(one); x != nil && *x > most {
-			most = *x
-			worst = one
+		figures, known := one.figures(m)
+		if x := badness(figures[0], figures[1]); known && x > most {
+			most = x
 			name = one.firstName()
+			worst = figures
 		}
 	}
-	return worst, name
-}
-
-// worstChange is [pair.worst] for a badness that compares the two figures of a metric.
-func (p pair) worstChange(m analysis.Metric, badness func(base, now float64) float64) (pair, string) {
-	return p.worst(func(one pair) *float64 {
-		figures, known := one.figures(m)
-		if !known {
-			return nil
-		}
-		return new(badness(figures[0], figures[1]))
-	})
+	return name, worst
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jevbench/jevbench/internal/optional"
 	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/jev"
@@ -31,7 +32,7 @@ func (l *Legend) Add(label record.Label) {
 
 // recording names the asker of an arm whose answers are replayed, and is empty for any other.
 func recording(label record.Label) string {
-	if label.Asker == nil || label.Evidence == nil || *label.Evidence != jev.Replayed {
+	if label.Asker == nil || optional.Value(label.Evidence) != jev.Replayed {
 		return ""
 	}
 	return *label.Asker

@@ -32,8 +32,8 @@ func Map[T, Result any](items []T, work func(T) (Result, error)) ([]Result, erro
 	return results, cmp.Or(errs...)
 }
 
-// Each calls work with each number below n, starting with the lowest. The calling goroutine takes part, and
-// others join it while the pool has room. work may call Each too, so that free processors help with a large piece.
+// Each calls work with each number below n, starting with the lowest. The calling goroutine takes part, and before
+// each of its pieces others join it if the pool has room. work may call Each too, so that free processors help with a large piece.
 // Only a goroutine that is counted in the pool may call it: the one that made the pool, or one that is inside work.
 func (p Pool) Each(n int, work func(i int)) {
 	var taken atomic.Int64

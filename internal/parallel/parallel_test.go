@@ -3,6 +3,7 @@ package parallel
 import (
 	"runtime"
 	"slices"
+	"strconv"
 	"sync/atomic"
 	"testing"
 
@@ -38,4 +39,29 @@ func TestAnotherGoroutineJoinsIfThereIsRoom(t *testing.T) {
 		}
 	})
 	assert.Equal(t, 1, met)
+}
+
+func TestMapKeepsTheOrderAndGivesTheFirstError(t *testing.T) {
+	numbers, err := Map([]string{"1", "x", "3", "y"}, strconv.Atoi)
+	assert.Equal(t, []int{1, 0, 3, 0}, numbers)
+	assert.ErrorContains(t, err, `"x"`)
+}
+
+func TestDeepNestingEndsInAPoolOfAnySize(t *testing.T) {
+	for size := range 5 {
+		pool := NewPool(size)
+		var leaves atomic.Int64
+		var descend func(depth int)
+		descend = func(depth int) {
+			if depth == 0 {
+				leaves.Add(1)
+				runtime.Gosched()
+				return
+			}
+			pool.Each(3, func(int) { descend(depth - 1) })
+		}
+		descend(6)
+		assert.EqualValues(t, 729, leaves.Load())
+		assert.Len(t, pool.busy, 1)
+	}
 }

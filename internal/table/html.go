@@ -27,12 +27,6 @@ type Sliders struct {
 	Points       [][3]int
 }
 
-type htmlPage struct {
-	Style    template.CSS
-	Script   template.JS
-	Sections []htmlSection
-}
-
 // An htmlSection has its text made safe to print, and its charts drawn.
 type htmlSection struct {
 	Section
@@ -46,7 +40,7 @@ func writeHTML(w io.Writer, sections []Section) error {
 	heading := func(cell string) string {
 		return Escape(strings.TrimSpace(strings.NewReplacer("-\n", "", "\n", " ").Replace(cell)))
 	}
-	data := htmlPage{Style: template.CSS(pageCSS), Script: template.JS(pageJS)}
+	var drawn []htmlSection
 	for _, s := range sections {
 		s.Title = Escape(s.Title)
 		s.Header = list.Map(s.Header, heading)
@@ -54,9 +48,9 @@ func writeHTML(w io.Writer, sections []Section) error {
 		s.Code = escaped(s.Code)
 		s.Rows = list.Map(s.Rows, escaped)
 		s.Entries = list.Map(s.Entries, escaped)
-		data.Sections = append(data.Sections, htmlSection{s, list.Map(s.charts, styles.draw)})
+		drawn = append(drawn, htmlSection{s, list.Map(s.charts, styles.draw)})
 	}
-	return page().Execute(w, data)
+	return page().Execute(w, map[string]any{"Style": template.CSS(pageCSS), "Script": template.JS(pageJS), "Sections": drawn})
 }
 
 // Reproduction shows how a result was made, on a page that may be read far from the command line.

@@ -33,15 +33,15 @@ type Config struct {
 	Adviser   advise.Config `json:"adviser"`
 	// Fallback is the model that writes the host's summary, named as a reader is, or empty.
 	Fallback string `json:"fallback"`
+	// Command is the one that made the replays, if it is to be shown.
+	Command string `json:"-"`
 }
 
 // A Report has each arm's replays of a corpus.
 type Report struct {
-	// Command is for the caller to set to what made this, if it is to be shown.
-	Command string        `json:"-"`
-	Config  Config        `json:"config"`
-	Corpus  origin.Origin `json:"corpus"`
-	Arms    []Arm         `json:"arms"`
+	Config Config        `json:"config"`
+	Corpus origin.Origin `json:"corpus"`
+	Arms   []Arm         `json:"arms"`
 }
 
 // An Arm has its replays, with the mean of each round over the replays that reach it.

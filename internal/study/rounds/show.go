@@ -19,7 +19,7 @@ func Show(w io.Writer, format table.Format, r *Report) error {
 		for _, arm := range r.Arms {
 			sections = append(sections, arm.roundsSection(), arm.costSection(r.Config.Fallback != ""))
 		}
-		return append(sections, table.Reproduction(format, r.Command))
+		return append(sections, table.Reproduction(format, r.Config.Command))
 	}, (*Report).records)
 }
 
