@@ -122,7 +122,7 @@ func walk(root string, opener *logformat.Opener, add func(Source)) {
 			info, err = os.Stat(path)
 		}
 		if err != nil {
-			add(Source{Path: path, Read: func() (*File, error) { return nil, textfile.PathError(path, err) }})
+			add(failing(Source{Path: path}, textfile.PathError(path, err)))
 		} else if info.Mode().IsRegular() {
 			source := fileSource(path, info.Size(), opener)
 			if first, _, below := strings.Cut(name, "/"); below {

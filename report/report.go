@@ -28,21 +28,17 @@ const (
 
 // Run shows the summary of a run.
 func Run(w io.Writer, format Format, summary *analysis.Summary) error {
-	return table.Write(w, format, summary, func(s *analysis.Summary) []table.Section { return newPage(s).sections(format) }, records)
+	p := page{Summary: summary}
+	for _, row := range summary.Rows {
+		p.names.Add(row.Label)
+	}
+	return table.Write(w, format, summary, func(*analysis.Summary) []table.Section { return p.sections(format) }, records)
 }
 
 // A page is a summary, with the short names that its tables give the arms.
 type page struct {
 	*analysis.Summary
 	names legend.Legend
-}
-
-func newPage(s *analysis.Summary) page {
-	p := page{Summary: s}
-	for _, row := range s.Rows {
-		p.names.Add(row.Label)
-	}
-	return p
 }
 
 func (p page) sections(format Format) []table.Section {

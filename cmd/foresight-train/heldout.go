@@ -20,7 +20,6 @@ import (
 	"github.com/jevbench/jevbench/internal/fetch"
 	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/history"
-	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/spec"
@@ -65,19 +64,8 @@ func groupsOf(sources []corpus.Source) (map[string]*group, error) {
 	return groups, err
 }
 
-// measure runs each group with weights that were trained on the others.
-func (t trainer) measure(ctx context.Context, groups []*group) (_ []*record.Transcript, err error) {
-	folder, err := os.MkdirTemp("", "foresight")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
-	measured, err := parallel.Map(groups, func(g *group) ([]*record.Transcript, error) { return t.measureHeldOut(ctx, g, folder) })
-	return slices.Concat(measured...), err
-}
-
-// measureHeldOut measures one group with a model that has not seen it. It writes the weights below folder.
-func (t trainer) measureHeldOut(ctx context.Context, g *group, folder string) ([]*record.Transcript, error) {
+// measureHeldOut measures one group with a model that has not seen it.
+func (t trainer) measureHeldOut(ctx context.Context, g *group) (_ []*record.Transcript, err error) {
 	if !slices.ContainsFunc(g.ids, func(id string) bool { return t.examples[id] != nil }) {
 		return nil, nil
 	}
@@ -85,10 +73,11 @@ func (t trainer) measureHeldOut(ctx context.Context, g *group, folder string) ([
 	if len(model.TrainedOn) == 0 {
 		return nil, errors.New("holding out takes two or more projects that have at-risk facts")
 	}
-	folder, err := os.MkdirTemp(folder, "")
+	folder, err := os.MkdirTemp("", "foresight")
 	if err != nil {
 		return nil, err
 	}
+	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
 	// An arm's name has only the last part of this path, so it is the same for every group.
 	weights := filepath.Join(folder, "held-out")
 	if err := save(model, weights); err != nil {
@@ -118,12 +107,13 @@ func (t trainer) printHeldOut(ctx context.Context, w io.Writer, sources []corpus
 	if err != nil {
 		return err
 	}
-	groups := list.Map(slices.Sorted(maps.Keys(byName)), func(name string) *group { return byName[name] })
-	transcripts, err := t.measure(ctx, groups)
+	measured, err := parallel.Map(slices.Sorted(maps.Keys(byName)), func(name string) ([]*record.Transcript, error) {
+		return t.measureHeldOut(ctx, byName[name])
+	})
 	if err != nil {
 		return err
 	}
-	run := &record.Run{Transcripts: transcripts}
+	run := &record.Run{Transcripts: slices.Concat(measured...)}
 	all := figure.All(run)
 	byID := run.ByID()
 	isClaudeCode := func(c *figure.Case) bool { return byID[c.Transcript].Format == "claude-code" }

@@ -90,21 +90,12 @@ func render(s Section, header []string, escape func(string) string, options ...t
 		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithHeaderAutoWrap(tw.WrapNone),
 		tablewriter.WithRowAutoWrap(tw.WrapNone), tablewriter.WithTrimSpace(tw.Off), tablewriter.WithTrimLine(tw.Off))...)
 	table.Header(header)
-	var err error
-	for _, row := range s.Rows {
-		err = errors.Join(err, table.Append(list.Map(row, escape)))
-	}
-	err = errors.Join(err, table.Render())
+	rows := list.Map(s.Rows, func(row []string) []string { return list.Map(row, escape) })
+	err := errors.Join(table.Bulk(rows), table.Render())
 	return text.String(), err
 }
 
-func widest(text string) int {
-	most := 0
-	for line := range strings.SplitSeq(text, "\n") {
-		most = max(most, twwidth.Width(line))
-	}
-	return most
-}
+func widest(text string) int { return slices.Max(list.Map(strings.Split(text, "\n"), twwidth.Width)) }
 
 // wrap breaks text into indented lines that fit, each ending in a newline.
 func wrap(text, indent string) string {

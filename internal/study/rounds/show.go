@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/spec"
@@ -81,8 +82,6 @@ func (a Arm) roundsSection() table.Section {
 	return s.With(chart)
 }
 
-var endWords = map[window.End]string{window.NoSummary: "no summary", window.Overflow: "overflow"}
-
 func (a Arm) costSection(hasFallback bool) table.Section {
 	s := table.Section{
 		Title:  a.Name() + ": the cost of input in dollars, and as a share of that with no limit on the window",
@@ -134,7 +133,7 @@ func (r Replay) cells() []string {
 	}
 	stopped := table.None
 	if r.End != window.Finished {
-		stopped = endWords[r.End] + " " + table.Percent(&r.Replayed)
+		stopped = strings.ReplaceAll(string(r.End), "_", " ") + " " + table.Percent(&r.Replayed)
 	}
 	return []string{
 		r.Transcript, stopped, prose.Count(len(r.Rounds)), number(r.StuckAt), number(r.FellBackAt),
