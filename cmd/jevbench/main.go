@@ -7,13 +7,15 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/suggest"
 	"github.com/jevbench/jevbench/internal/version"
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 )
 
 // The exit codes.
@@ -24,6 +26,10 @@ const (
 )
 
 func main() {
+	// Most of the heap is text that is soon dropped. Collecting half as often saves a tenth of the time.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200)
+	}
 	os.Exit(execute(interruptible(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
