@@ -5,10 +5,10 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/jevbench/jevbench/internal/fatal"
+	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/jev"
 )
 
@@ -31,16 +31,12 @@ func (p *Plan) Ask(ctx context.Context, asker jev.Asker) (*Answers, error) {
 	replies := make([]*jev.Reply, len(p.Requests))
 	latencies := make([]time.Duration, len(p.Requests))
 	errs := make([]error, len(p.Requests))
-	var group sync.WaitGroup
-	for i, request := range p.Requests {
-		group.Go(func() {
-			start := time.Now()
-			replies[i], errs[i] = asker.Ask(ctx, request)
-			latencies[i] = time.Since(start)
-		})
-	}
 	// The others are awaited even if one fails, since they are paid for.
-	group.Wait()
+	parallel.NewPool(len(p.Requests)).Each(len(p.Requests), func(i int) {
+		start := time.Now()
+		replies[i], errs[i] = asker.Ask(ctx, p.Requests[i])
+		latencies[i] = time.Since(start)
+	})
 	if i := slices.IndexFunc(errs, fatal.Is); i >= 0 {
 		return nil, errs[i]
 	}
