@@ -64,6 +64,9 @@ func quizHash(questions []recall.Question) string {
 }
 
 func (r *Runner) warnOfUnaskedQuestions(run *Run) {
+	if len(r.Questions) == 0 {
+		return
+	}
 	all := figure.All(run)
 	for _, q := range r.Questions {
 		number := strconv.Itoa(q.Number)

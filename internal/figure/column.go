@@ -35,7 +35,7 @@ func (e Entry) Failed() bool { return e.Outcome.IsError() || e.ReaderFailed }
 func (col Column) Entries() []Entry { return slices.Concat(col.Sessions...) }
 
 // Len counts the entries.
-func (col Column) Len() int { return len(col.Entries()) }
+func (col Column) Len() int { return countItems(col.Sessions) }
 
 // Where returns the column of the entries that pass a test.
 func (col Column) Where(keep func(Entry) bool) Column {

@@ -52,7 +52,7 @@ func ReadAs(letter byte, chosen Facts) Measure {
 func Answers(chosen Facts, test func(reading, grade byte) bool) Measure {
 	return func(e Entry) (passed, asked int) {
 		for i, reading := range []byte(e.Readings) {
-			if reading == recall.NotAsked || !chosen.Has(&e.Facts[i]) {
+			if reading == recall.NotAsked || !chosen.has(e.classes[i], &e.Facts[i]) {
 				continue
 			}
 			asked++

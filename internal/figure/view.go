@@ -42,7 +42,7 @@ func All(run *record.Run) View {
 func (v View) Cases() []*Case { return slices.Concat(v.Sessions...) }
 
 // Len counts the cases.
-func (v View) Len() int { return len(v.Cases()) }
+func (v View) Len() int { return countItems(v.Sessions) }
 
 // Where returns the view of the cases that pass a test.
 func (v View) Where(keep func(*Case) bool) View {
@@ -109,6 +109,13 @@ func (v View) Column(arm record.Label) Column {
 		return list.Map(cases, func(c *Case) Entry { return Entry{c, c.Records[key]} })
 	}
 	return Column{Label: arm, Flags: risk.FlagsOf(v.Run.Manifest.Method), Sessions: list.Map(v.Sessions, entries)}
+}
+
+func countItems[T any](groups [][]T) (n int) {
+	for _, items := range groups {
+		n += len(items)
+	}
+	return n
 }
 
 // filterGroups returns the items that pass a test, without any group that this leaves empty.

@@ -36,6 +36,9 @@ func (g *Gate) checkTolerances(all pair) (byMetric map[string][2]float64, breach
 			continue
 		}
 		byMetric[m.Name] = figures
+		if g.rules.Exact {
+			continue
+		}
 		if b, breached := g.checkTolerance(m, p, figures); breached {
 			breaches = append(breaches, b)
 		}

@@ -24,8 +24,9 @@ type pair struct {
 // newPair pairs the cases that the baseline's arm was tried on. One that the new arm has no record of counts as failed.
 func newPair(base figure.View, baseArm record.Label, run *record.Run, arm record.Label) pair {
 	p := pair{base: base.TriedBy(baseArm).Column(baseArm), records: map[string]*record.Record{}, transcripts: run.ByID()}
+	key := arm.Key()
 	for _, c := range run.Cases() {
-		p.records[c.ID] = cmp.Or(c.Records[arm.Key()], &record.Record{Outcome: strategy.Failed})
+		p.records[c.ID] = cmp.Or(c.Records[key], &record.Record{Outcome: strategy.Failed})
 	}
 	p.now = figure.Column{Label: arm, Flags: p.base.Flags}
 	return p.on(p.base.Sessions...)

@@ -93,7 +93,7 @@ func readClineTask(s *session, entries chat) {
 		}
 		model, tokens := clineUsage(e)
 		s.used(model, cmp.Or(tokens, history.requests[i].tokens))
-		if !history.found && hasClineSummary(e.Content) {
+		if !history.found && slices.ContainsFunc(c.awaited, func(call clineCall) bool { return isClineSummary(call.tool) }) {
 			s.doubt("Cline summarised its history, and ui_messages.json, which says what it kept, is not beside the file")
 		}
 	}
@@ -295,10 +295,10 @@ type clineCall struct{ id, tool string }
 
 // hasClineSummary reports whether a reply has a call with which the model hands over a summary of the history.
 func hasClineSummary(blocks []block) bool {
-	return slices.ContainsFunc(withClineCalls(blocks), func(b block) bool {
-		return b.Type == "tool_use" && (b.Name == "summarize_task" || b.Name == "condense")
-	})
+	return slices.ContainsFunc(withClineCalls(blocks), func(b block) bool { return b.Type == "tool_use" && isClineSummary(b.Name) })
 }
+
+func isClineSummary(tool string) bool { return tool == "summarize_task" || tool == "condense" }
 
 // withClineCalls turns the calls in the text of a reply into blocks without ids. A reply that has such blocks has none in its text.
 func withClineCalls(blocks []block) []block {

@@ -107,6 +107,7 @@ func (p *Plan) batch(limit float64) bool {
 	budget := limit - float64(p.StateTokens) - envelopeTokens
 	session := Session(p.Messages, p.Calls[0].Call)
 	model := p.options.Wording.Fill("model")
+	uncut := p.uncut()
 	var request *jev.Request
 	for i := range p.Calls {
 		if !p.Calls[i].Asked {
@@ -118,7 +119,7 @@ func (p *Plan) batch(limit float64) bool {
 			return false
 		}
 		if request == nil || float64(request.Tokens-p.StateTokens+cost) > budget {
-			request = &jev.Request{Model: model, State: p.State, Session: session, Tokens: p.StateTokens, Uncut: p.uncut()}
+			request = &jev.Request{Model: model, State: p.State, Session: session, Tokens: p.StateTokens, Uncut: uncut}
 			p.Requests = append(p.Requests, request)
 		}
 		request.Questions = append(request.Questions, questions...)

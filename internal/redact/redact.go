@@ -82,6 +82,9 @@ func (r *Redactor) MaskedBytes(text string, found map[int]bool) int {
 
 // spans returns the parts of text to mask, in order. They hold whole characters, and no two touch.
 func (r *Redactor) spans(text string, found map[int]bool) (spans []span) {
+	if len(r.parts) == 0 {
+		return nil
+	}
 	for i := range len(text) {
 		if !r.firstBytes[text[i]] {
 			continue

@@ -23,7 +23,7 @@ func findDueFiles(past *effects, future []transcript.Message, texts *fact.Index)
 	}
 	holders := past.holders()
 	for _, use := range next[:min(soon, len(next))] {
-		for _, file := range filesOf(&use, texts) {
+		for _, file := range filesOf(&use, patchOf(&use), texts) {
 			path := past.resolve(file.path)
 			if use.Kind == transcript.Edit && len(holders[path]) > 0 {
 				due = append(due, dueFile{path, holders[path]})

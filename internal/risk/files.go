@@ -21,13 +21,13 @@ type fileUse struct {
 	partial bool
 }
 
-// filesOf returns the files that a read or an edit works on. A patch may have several.
-func filesOf(use *transcript.ToolUse, texts *fact.Index) (files []fileUse) {
+// filesOf returns the files that a read or an edit works on. patch is what [patchOf] returns for it, and may have several.
+func filesOf(use *transcript.ToolUse, patch toolinput.Contents, texts *fact.Index) (files []fileUse) {
 	if path := use.Path(); path != "" {
 		isOldText := func(value jstext.StringValue) bool { return strings.HasPrefix(value.Key, "old") }
 		return []fileUse{{path, slices.ContainsFunc(texts.Values(use.Input), isOldText)}}
 	}
-	for _, file := range patchOf(use).Patched {
+	for _, file := range patch.Patched {
 		quoted := jstext.Quote(file.Path)
 		files = append(files, fileUse{quoted[1 : len(quoted)-1], !file.Added})
 	}
@@ -55,13 +55,14 @@ type effect struct {
 
 func effectOf(call transcript.Call, texts *fact.Index) effect {
 	failed := call.Result.Status == transcript.Failed
-	e := effect{ranCommand: call.Use.Kind == transcript.Shell || patchOf(call.Use).RunsCommand}
+	patch := patchOf(call.Use)
+	e := effect{ranCommand: call.Use.Kind == transcript.Shell || patch.RunsCommand}
 	if call.Use.Kind == transcript.Edit {
 		// If a call applies a patch and then runs a command, the command alone may have failed.
 		e.edited = !failed || e.ranCommand && !patchFailure.MatchString(call.Result.Text)
 	}
 	if e.edited || !failed {
-		e.files = filesOf(call.Use, texts)
+		e.files = filesOf(call.Use, patch, texts)
 	}
 	return e
 }
