@@ -14,9 +14,16 @@ import (
 // A Detail is a further table that a report shows on request. Its name is one that --by takes.
 type Detail string
 
-// Details lists every detail. All but the last three are breakdowns of recall.
+// The details that are not breakdowns of recall.
+const (
+	ByBudget     Detail = "budget"
+	ByFlag       Detail = "flag"
+	ByCompaction Detail = "compaction"
+)
+
+// Details lists every detail.
 func Details() []Detail {
-	others := []Detail{"budget", "flag", "compaction"}
+	others := []Detail{ByBudget, ByFlag, ByCompaction}
 	return slices.Concat(slices.Sorted(maps.Keys(transcriptGroups)), slices.Sorted(maps.Keys(factGroups)), others)
 }
 

@@ -74,6 +74,16 @@ func (l Label) Key() string {
 	return key
 }
 
+// WithoutAsker returns the label that the arm has if it asks nothing. Its key is the same.
+func (l Label) WithoutAsker() Label {
+	if l.Asker != nil {
+		l.UnusedAsker = *l.Asker
+		l.Asker = nil
+		l.Evidence = nil
+	}
+	return l
+}
+
 // Name is the key without an asker that was never asked. It is for people to read.
 func (l Label) Name() string {
 	l.UnusedAsker = ""

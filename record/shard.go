@@ -93,11 +93,7 @@ func (m *Manifest) shared() []byte {
 	common.Config.Paths = nil
 	// See join for the two ways in which labels may differ.
 	for _, label := range m.Arms {
-		if label.Asker != nil {
-			label.UnusedAsker = *label.Asker
-			label.Asker = nil
-			label.Evidence = nil
-		}
+		label = label.WithoutAsker()
 		if optional.Value(label.Evidence) == jev.Reused {
 			label.Evidence = new(jev.Live)
 		}

@@ -17,10 +17,10 @@ const maxGroups, maxGroupName, maxArms = 6, 14, 4
 
 // details returns the tables that --by asks for.
 func (p page) details() (sections []table.Section) {
-	if slices.Contains(p.Details, "budget") {
+	if slices.Contains(p.Details, analysis.ByBudget) {
 		sections = list.Map(p.Frontier, p.budget)
 	}
-	if slices.Contains(p.Details, "compaction") {
+	if slices.Contains(p.Details, analysis.ByCompaction) {
 		sections = append(sections, p.compactions())
 	}
 	for _, b := range p.Breakdowns {
@@ -54,7 +54,8 @@ func (p page) groupsAsColumns(b analysis.Breakdown) table.Section {
 	for _, g := range b.Groups {
 		facts = append(facts, prose.Count(g.Facts))
 		columns = append(columns, column{table.Escape(g.Name), func(row analysis.Row) string {
-			return cellText(g.Cells[slices.IndexFunc(g.Cells, func(c analysis.Cell) bool { return c.Arm == row.Key() })])
+			key := row.Key()
+			return cellText(g.Cells[slices.IndexFunc(g.Cells, func(c analysis.Cell) bool { return c.Arm == key })])
 		}})
 	}
 	s := p.armTable("", list.Filter(p.Rows, p.inBreakdowns), columns...)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jevbench/jevbench/analysis"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/table"
 )
@@ -11,7 +12,7 @@ import (
 // risks has a table of the flags that fired for each of the leading arms, or on request for all.
 func (p page) risks() (sections []table.Section) {
 	rows := p.leadRows()
-	if slices.Contains(p.Details, "flag") {
+	if slices.Contains(p.Details, analysis.ByFlag) {
 		rows = p.Rows
 	}
 	var clean []string

@@ -11,7 +11,6 @@ import (
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/jevjson"
-	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -79,13 +78,13 @@ func (a *Adviser) Request(snapshot *Snapshot) (*jev.Request, error) {
 	request := &jev.Request{Model: a.Wording.Fill("model"), State: snapshot.state, Uncut: snapshot.messages}
 	for _, q := range questionOptions {
 		prefix := "questions." + q.key
-		var criteria []prune.Criterion
+		var criteria []jevjson.Criterion
 		for _, option := range q.options {
-			criteria = append(criteria, prune.Criterion{Answer: option, Meaning: a.Wording.Fill(prefix + ".criteria." + option)})
+			criteria = append(criteria, jevjson.Criterion{Answer: option, Meaning: a.Wording.Fill(prefix + ".criteria." + option)})
 		}
 		request.Questions = append(request.Questions, jev.Question{
 			Key: q.key, Options: q.options, About: jev.Subject{CallID: snapshot.Fingerprint() + q.key},
-			Raw: prune.RawQuestion("choice", a.Wording.Fill(prefix+".instructions"), criteria...),
+			Raw: jevjson.RawQuestion("choice", a.Wording.Fill(prefix+".instructions"), criteria...),
 		})
 	}
 	body := jevjson.Request(request)

@@ -3,6 +3,7 @@ package jevjson
 
 import (
 	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/jev"
 )
 
@@ -34,4 +35,17 @@ func AppendQuestion(dst []byte, q *jev.Question) []byte {
 	dst = append(dst, `{"type":"noul","instructions":`...)
 	dst = jstext.AppendQuote(dst, q.Instructions)
 	return append(dst, '}')
+}
+
+// A Criterion says what one answer to a question means.
+type Criterion struct{ Answer, Meaning string }
+
+// RawQuestion returns the JSON of a question that has criteria.
+func RawQuestion(kind, instructions string, criteria ...Criterion) string {
+	members := list.Map(criteria, func(c Criterion) jstext.Member { return jstext.Member{Key: c.Answer, Value: jstext.Quote(c.Meaning)} })
+	return jstext.Object(
+		jstext.Member{Key: "type", Value: jstext.Quote(kind)},
+		jstext.Member{Key: "instructions", Value: jstext.Quote(instructions)},
+		jstext.Member{Key: "criteria", Value: jstext.Object(members...)},
+	)
 }

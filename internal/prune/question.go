@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/jevbench/jevbench/engine"
+	"github.com/jevbench/jevbench/internal/jevjson"
 	"github.com/jevbench/jevbench/internal/jstext"
-	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -58,10 +58,10 @@ func (p *Plan) questions(call *Call) []jev.Question {
 	if !asksOnce(o) {
 		return []jev.Question{ask("call", false), result}
 	}
-	criterion := func(answer string) Criterion {
-		return Criterion{Answer: answer, Meaning: o.Wording.Fill(wordingKey(o, "questions.result.criteria."+answer))}
+	criterion := func(answer string) jevjson.Criterion {
+		return jevjson.Criterion{Answer: answer, Meaning: o.Wording.Fill(wordingKey(o, "questions.result.criteria."+answer))}
 	}
-	result.Raw = RawQuestion("noul", result.Instructions, criterion("true"), criterion("false"))
+	result.Raw = jevjson.RawQuestion("noul", result.Instructions, criterion("true"), criterion("false"))
 	return []jev.Question{result}
 }
 
@@ -77,17 +77,4 @@ func preview(o *engine.AskOptions, call *Call) string {
 	head := int(float64(size) * 0.7)
 	short, _ := abridge(o.Wording, call.Result.Text, head, size-head)
 	return short
-}
-
-// A Criterion says what one answer to a question means.
-type Criterion struct{ Answer, Meaning string }
-
-// RawQuestion returns the JSON of a question that has criteria.
-func RawQuestion(kind, instructions string, criteria ...Criterion) string {
-	members := list.Map(criteria, func(c Criterion) jstext.Member { return jstext.Member{Key: c.Answer, Value: jstext.Quote(c.Meaning)} })
-	return jstext.Object(
-		jstext.Member{Key: "type", Value: jstext.Quote(kind)},
-		jstext.Member{Key: "instructions", Value: jstext.Quote(instructions)},
-		jstext.Member{Key: "criteria", Value: jstext.Object(members...)},
-	)
 }

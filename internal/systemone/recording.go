@@ -2,7 +2,6 @@ package systemone
 
 import (
 	"cmp"
-	"hash/fnv"
 	"slices"
 	"time"
 
@@ -15,22 +14,13 @@ import (
 type Recording struct {
 	*recorder.Recording[entry]
 
-	answers  map[stateKey]map[questionKey]recordedAnswer
+	answers  map[stateKey]map[string]recordedAnswer
 	versions map[string]string // by the hash of a model
 	// otherVersions has, by the hash of a state, a version whose answers were left out.
 	otherVersions map[string]string
 }
 
 type stateKey struct{ model, state string }
-
-// A questionKey is a shorter hash, which need only tell apart the questions about one state.
-type questionKey uint64
-
-func keyOf(a *answer) questionKey {
-	hash := fnv.New64a()
-	hash.Write([]byte(a.Question))
-	return questionKey(hash.Sum64())
-}
 
 type recordedAnswer struct {
 	*answer
@@ -59,7 +49,7 @@ func latestOrigins(entries []*entry) (origins []origin) {
 
 // newRecording indexes the answers of some origins. Where two have answered a question, the first one's answer stands.
 func newRecording(file *recorder.Recording[entry], origins []origin) *Recording {
-	r := &Recording{file, map[stateKey]map[questionKey]recordedAnswer{}, map[string]string{}, map[string]string{}}
+	r := &Recording{file, map[stateKey]map[string]recordedAnswer{}, map[string]string{}, map[string]string{}}
 	for _, origin := range origins {
 		for _, e := range file.Earlier {
 			if e.Origin == origin && !e.Resumed {
@@ -84,11 +74,11 @@ func (r *Recording) add(e *entry) {
 	r.versions[e.Model] = cmp.Or(r.versions[e.Model], e.Version)
 	state := stateKey{e.Model, e.State}
 	if r.answers[state] == nil {
-		r.answers[state] = make(map[questionKey]recordedAnswer, len(e.Answers))
+		r.answers[state] = make(map[string]recordedAnswer, len(e.Answers))
 	}
 	answers := r.answers[state]
 	for i := range e.Answers {
-		key := keyOf(&e.Answers[i])
+		key := e.Answers[i].Question
 		// The first answer stands. A failure stands until its own origin, or this run, asks again.
 		first := answers[key].entry
 		if first == nil || first.Failure != "" && (first.Origin == e.Origin || !e.earlier) {
@@ -104,7 +94,7 @@ func (r *Recording) lookUp(request *jev.Request, wanted *entry, use func(*entry)
 	reply.Answers = make(map[string]float64, len(wanted.Answers))
 	answers := r.answers[stateKey{wanted.Model, wanted.State}]
 	for i, q := range request.Questions {
-		found, known := answers[keyOf(&wanted.Answers[i])]
+		found, known := answers[wanted.Answers[i].Question]
 		switch {
 		case !known:
 			missing = append(missing, i)

@@ -38,7 +38,7 @@ func (r *Recording) Replay(model string) jev.Asker {
 
 func (r *Recording) likelyCause(wanted *entry, question int) string {
 	_, hasModel := r.versions[wanted.Model]
-	key := keyOf(&wanted.Answers[question])
+	key := wanted.Answers[question].Question
 	var hasState, hasQuestion bool
 	for of, answers := range r.answers {
 		hasState = hasState || of.state == wanted.State

@@ -35,13 +35,10 @@ func NewArm(label record.Label, s strategy.Strategy) Arm {
 
 // FinalLabel returns the label once the arm's work is done. That of a program which asked nothing names no asker.
 func (a Arm) FinalLabel() record.Label {
-	label := a.Label
-	if a.HasAsked != nil && !a.HasAsked() && label.Asker != nil {
-		label.UnusedAsker = *label.Asker
-		label.Asker = nil
-		label.Evidence = nil
+	if a.HasAsked != nil && !a.HasAsked() {
+		return a.WithoutAsker()
 	}
-	return label
+	return a.Label
 }
 
 // Compact runs an arm. The result is nil if the arm has no strategy for the case.
