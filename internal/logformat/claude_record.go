@@ -101,6 +101,8 @@ type claudeAttachment struct {
 	IsMeta   bool    `json:"isMeta"`
 	Mode     string  `json:"commandMode"`
 	Filename string  `json:"filename"`
+	// HookEvent is the event at which a hook gave the content.
+	HookEvent string `json:"hookEvent"`
 	// Content has a different shape for each type.
 	Content jsontext.Value `json:"content"`
 }
@@ -137,6 +139,15 @@ func (r *claudeRecord) isResult() bool {
 
 func (r *claudeRecord) attachesFile() bool {
 	return r.Attachment != nil && (r.Attachment.Type == "file" || r.Attachment.Type == "compact_file_reference")
+}
+
+// startHookTexts returns what SessionStart hooks added to the context, one text for each hook.
+// The log has each hook's raw output in another record, which the model is not sent.
+func (r *claudeRecord) startHookTexts() (texts []string) {
+	if a := r.Attachment; a != nil && a.Type == "hook_additional_context" && a.HookEvent == "SessionStart" {
+		_ = unmarshal(a.Content, &texts) // Content of another shape is left out, like any attachment.
+	}
+	return texts
 }
 
 // promptTokens is the size of the request that a reply answers.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/quotation"
 	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -155,13 +157,25 @@ func (c *claudeConverter) add(r *claudeRecord) (old bool) {
 	case r.Attachment != nil && r.Attachment.Type == "queued_command":
 		return c.addBlocks(r, transcript.User, r.Attachment.Prompt)
 	case r.Attachment != nil:
-		c.leaveOut(attachments)
+		c.addAttachment(r)
 	case r.Subtype == "local_command" && stringOrNothing(r.Content) != "":
 		c.append(transcript.Message{Role: transcript.User, Text: stringOrNothing(r.Content), Origin: transcript.Host, Line: r.line})
 	case r.isMessage():
 		return c.addBlocks(r, transcript.Role(r.Type), r.Message.Content)
 	}
 	return false
+}
+
+// addAttachment adds the excerpts that an attachment has, and leaves out anything else.
+func (c *claudeConverter) addAttachment(r *claudeRecord) {
+	texts := r.startHookTexts()
+	excerpts := list.Filter(texts, quotation.In)
+	for _, text := range excerpts {
+		c.append(transcript.Message{Role: transcript.User, Text: text, Origin: transcript.Host, Meta: true, Line: r.line})
+	}
+	if len(excerpts) == 0 || len(excerpts) < len(texts) {
+		c.leaveOut(attachments)
+	}
 }
 
 func (c *claudeConverter) addBlocks(r *claudeRecord, role transcript.Role, blocks content) (old bool) {
@@ -224,7 +238,8 @@ type claudeCompaction struct {
 }
 
 // splitOpening divides a thread that starts at a boundary. kept is what the compaction left in the
-// context, in order: the summary, the preserved records and the attached files. previous is the context before it.
+// context, in order: the summary, the preserved records, the attached files and the excerpts of jevbench's hook.
+// previous is the context before it.
 func splitOpening(thread, previous []*claudeRecord) (kept, rest []*claudeRecord) {
 	boundary := thread[0]
 	metadata := cmp.Or(boundary.Compaction, &claudeCompaction{})
@@ -238,7 +253,7 @@ func splitOpening(thread, previous []*claudeRecord) (kept, rest []*claudeRecord)
 		} else if r.Type == "assistant" || r.isHumanPrompt() {
 			break
 		}
-		if isWritten || r.IsCompactSummary || r.attachesFile() {
+		if isWritten || r.IsCompactSummary || r.attachesFile() || slices.ContainsFunc(r.startHookTexts(), quotation.In) {
 			end = i + 1
 		}
 	}

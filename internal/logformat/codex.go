@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jevbench/jevbench/internal/quotation"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -78,6 +79,9 @@ func (c *codexReader) convert() {
 
 func (c *codexReader) read(r *codexRecord) {
 	switch it := r.item(); {
+	case it != nil && it.hasExcerpts() && c.justCompacted():
+		c.tell(c.textOf(it.Content), transcript.Host)
+		c.Opening.Kept = len(c.Messages)
 	case it != nil:
 		c.item(it)
 		c.lastItemTime = r.Timestamp
@@ -94,6 +98,11 @@ func (c *codexReader) read(r *codexRecord) {
 	case r.Type == "event_msg":
 		c.unknown("event_msg/" + r.Payload.Type)
 	}
+}
+
+// hasExcerpts reports whether the item has the form in which Codex logs the text of jevbench's hook.
+func (it *responseItem) hasExcerpts() bool {
+	return it.Role == "developer" && len(it.Content) == 1 && quotation.In(string(it.Content[0].Text))
 }
 
 func (c *codexReader) counted(r *codexRecord) {
@@ -162,10 +171,13 @@ func (c *codexReader) compacted(r *codexRecord) {
 			c.Messages = prompts
 		}
 		for _, it := range r.Payload.Replacement {
-			if summary != "" && len(it.Content) > 0 && strings.Contains(string(it.Content[0].Text), summary) {
+			switch {
+			case summary != "" && len(it.Content) > 0 && strings.Contains(string(it.Content[0].Text), summary):
 				c.tell(c.textOf(it.Content), transcript.Summary)
 				summary = ""
-			} else {
+			case it.hasExcerpts():
+				c.tell(c.textOf(it.Content), transcript.Host)
+			default:
 				c.item(&it)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/quotation"
 	"github.com/jevbench/jevbench/transcript"
 )
 
@@ -284,6 +285,12 @@ func (s *piSession) show(entries []*piEntry) {
 		case entry.Type == "branch_summary":
 			if entry.Summary != "" {
 				s.tell(piBranchSummaryStart+string(entry.Summary)+"</summary>", transcript.Host)
+			}
+		case entry.Type == "custom_message" && s.justCompacted():
+			text := s.textOf(entry.sentContent())
+			s.tell(text, transcript.Host)
+			if quotation.In(text) {
+				s.Opening.Kept = len(s.Messages)
 			}
 		case entry.Type == "custom_message", m.Role == "custom", m.Role == "hookMessage":
 			s.tell(s.textOf(entry.sentContent()), transcript.Host)

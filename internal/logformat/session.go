@@ -125,6 +125,12 @@ func (s *session) compact(opening transcript.Compaction, kept func()) {
 	s.Opening = &opening
 }
 
+// justCompacted reports whether the stretch follows a compaction, and has since gained no reply and nothing that the user typed.
+func (s *session) justCompacted() bool {
+	isTyped := func(m transcript.Message) bool { return m.Origin == transcript.Author }
+	return s.Opening != nil && len(s.Requests) == 0 && !slices.ContainsFunc(s.Messages[s.Opening.Kept:], isTyped)
+}
+
 // lastPromptTokens is the size of the latest request that has one, or 0.
 func (s *session) lastPromptTokens() int {
 	if at := lastIndex(s.Requests, hasSize); at >= 0 {
