@@ -3,7 +3,9 @@ package parallel
 
 import (
 	"cmp"
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
@@ -35,14 +37,21 @@ func Map[T, Result any](items []T, work func(T) (Result, error)) ([]Result, erro
 // Each calls work with each number below n, starting with the lowest. The calling goroutine takes part, and before
 // each of its pieces others join it if the pool has room. work may call Each too, so that free processors help with a large piece.
 // Only a goroutine that is counted in the pool may call it: the one that made the pool, or one that is inside work.
+// A panic in any piece reaches the caller.
 func (p Pool) Each(n int, work func(i int)) {
 	var taken atomic.Int64
 	next := func() int { return int(taken.Add(1)) - 1 }
 	var others sync.WaitGroup
+	var panicked atomic.Value
 	for i := next(); i < n; i = next() {
 		for left := n - int(taken.Load()); left > 0 && p.tryEnter(); left-- {
 			others.Go(func() {
 				defer p.leave()
+				defer func() {
+					if cause := recover(); cause != nil {
+						panicked.Store(fmt.Sprintf("%v\n\n%s", cause, debug.Stack()))
+					}
+				}()
 				for i := next(); i < n; i = next() {
 					work(i)
 				}
@@ -54,6 +63,9 @@ func (p Pool) Each(n int, work func(i int)) {
 	p.leave()
 	others.Wait()
 	p.enter()
+	if cause := panicked.Load(); cause != nil {
+		panic(cause)
+	}
 }
 
 func (p Pool) enter() { p.busy <- struct{}{} }

@@ -65,3 +65,18 @@ func TestDeepNestingEndsInAPoolOfAnySize(t *testing.T) {
 		assert.Len(t, pool.busy, 1)
 	}
 }
+
+func TestAPanicInAnotherGoroutineReachesTheCaller(t *testing.T) {
+	started := make(chan struct{})
+	assert.Panics(t, func() {
+		NewPool(2).Each(2, func(i int) {
+			// The caller has piece 0, and holds it until another goroutine has piece 1.
+			if i == 0 {
+				<-started
+				return
+			}
+			close(started)
+			panic("oops")
+		})
+	})
+}
