@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/list"
@@ -115,18 +116,18 @@ func prunersBeside(summarising, arms []record.Label) []record.Label {
 	})
 }
 
-// compareRows compares each row with the pruner whose size it takes, or else with the first.
+// compareRows compares each row with the arm whose size it takes, or else with the first.
 func (at *AtSummaries) compareRows() {
 	for i := range at.Rows {
 		row := &at.Rows[i]
-		pruner := max(0, slices.IndexFunc(at.Rows, func(r Row) bool { return !summarises(r.Label) && takesSizeOf(row.Label, r.Label) }))
+		pruner := max(0, slices.IndexFunc(at.Rows, func(r Row) bool { return takesSizeOf(row.Label, r.Label) }))
 		if i != pruner {
 			row.Versus = compare(at.view, row.Label, at.Rows[pruner].Label, false)
 		}
 		if row.Strategy == spec.SummaryRecent && at.SummaryAdds == nil {
 			control := row.Label
 			control.Strategy = spec.RecentOnly
-			control.Spec = spec.RecentOnly
+			control.Spec = strings.Replace(row.Spec, spec.SummaryRecent, spec.RecentOnly, 1)
 			at.SummaryAdds = compare(at.view, row.Label, control, false)
 		}
 	}
@@ -137,11 +138,14 @@ func takesSizeOf(arm, other record.Label) bool {
 	if arm.SizeOf != "" {
 		return arm.SizeOf == other.Key()
 	}
-	return summarises(arm) && arm.Budget != nil && other.Budget != nil && *arm.Budget == *other.Budget
+	if other.Strategy == spec.SummaryForesight {
+		return arm.Strategy == spec.SummaryRecent && spec.Parse(arm.Spec).Value("tokens") == spec.Parse(other.Spec).Value("tokens")
+	}
+	return summarises(arm) && !summarises(other) && arm.Budget != nil && other.Budget != nil && *arm.Budget == *other.Budget
 }
 
 func hasHostsSummary(arm record.Label) bool {
-	return arm.Strategy == spec.HostSummary || arm.Strategy == spec.SummaryRecent && arm.SummaryOf == spec.HostSummary
+	return arm.Strategy == spec.HostSummary || arm.Strategy != spec.RecentOnly && arm.SummaryOf == spec.HostSummary
 }
 
 // preferring returns the items that pass a test, or all of them if none does.

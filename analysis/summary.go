@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"al.essio.dev/pkg/shellescape"
+
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/accuracy"
 	"github.com/jevbench/jevbench/internal/figure"

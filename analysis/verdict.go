@@ -45,12 +45,13 @@ type Primary struct {
 }
 
 // primary chooses the comparison by the arms and cases that the run has, and never by its results. It takes the first that exists of:
-//   - a pruner against the summary that is topped up to its size;
+//   - a pruner, or a summary with excerpts, against the summary that is topped up to its size;
 //   - a pruner against its best rival at one budget;
 //   - a pruner against its best rival as shipped;
 //   - a pruner against a plain summary.
 func (s *Summary) primary(all figure.View) *Primary {
 	if toppedUp := s.comparedSummaries(spec.SummaryRecent); len(toppedUp) > 0 {
+		toppedUp = preferring(toppedUp, func(row Row) bool { return takesSizeOf(row.Label, row.Versus.Labels[1]) })
 		return s.againstSummary(slices.MinFunc(toppedUp, func(a, b Row) int { return byNearestBudget(a.Budget, b.Budget) }))
 	}
 	panels := slices.SortedStableFunc(slices.Values(s.Frontier), func(a, b *Panel) int { return byNearestBudget(a.Budget, b.Budget) })
@@ -59,7 +60,7 @@ func (s *Summary) primary(all figure.View) *Primary {
 			return primary
 		}
 	}
-	if plain := s.comparedSummaries(spec.HostSummary, spec.ModelSummary); len(plain) > 0 {
+	if plain := s.comparedSummaries(spec.HostSummary, spec.ModelSummary, spec.SummaryForesight); len(plain) > 0 {
 		return s.againstSummary(plain[0])
 	}
 	return nil

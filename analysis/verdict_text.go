@@ -75,6 +75,8 @@ func (p *Primary) remedy() string {
 		return "give the pruner a budget that has room for the summary, which is never cut"
 	case rival.Strategy == spec.SummaryRecent:
 		return "give the pruner a smaller budget, as there are too few calls to top the summary up with"
+	case rival.Strategy == spec.SummaryForesight:
+		return "add --strategy " + spec.SummaryRecent + ":tokens=" + spec.Parse(rival.Spec).Value("tokens")
 	case summarises(rival):
 		return "add --strategy " + spec.SummaryRecent
 	}
@@ -128,6 +130,8 @@ func inWords(arm record.Label) string {
 		return summary
 	case arm.Strategy == spec.SummaryRecent:
 		return summary + " topped up with recent calls"
+	case arm.Strategy == spec.SummaryForesight:
+		return summary + " with foresight's excerpts"
 	case arm.Asker == nil:
 		return arm.Name()
 	case *arm.Evidence == jev.Stubbed || *arm.Evidence == jev.Replayed:

@@ -73,15 +73,24 @@ func (p page) summaries() table.Section {
 	if at == nil {
 		return table.Section{}
 	}
+	against := "against the pruner"
+	if at.Rows[0].Role == record.Summarising {
+		against = "against the first"
+	}
 	s := p.armTable("Pruning against summarising: recall at the same "+prose.Plural(at.Cases, "case"), at.Rows,
 		metric("tokens_kept"),
 		recallWithInterval,
 		metric("recall_carried"),
 		metric("recall_user").onlyIf(at.Facts.User > 0),
-		versusColumn("against the pruner"),
+		versusColumn(against),
 	)
 
 	note := "carried: only the facts that the agent did not fetch again." + versusKey(at.Rows)
+	for _, row := range at.Rows {
+		if row.Versus != nil && row.Versus.Labels[1].Strategy == spec.SummaryForesight && row.Strategy == spec.SummaryRecent {
+			note += fmt.Sprintf(" %s is a control, and is set against %s.", p.names.Name(row.Label), p.names.Name(row.Versus.Labels[1]))
+		}
+	}
 	if at.SummaryAdds != nil {
 		note += " The summary itself adds " + versus(at.SummaryAdds) + "."
 	}

@@ -55,7 +55,9 @@ func Random(budget Budget, seed uint64) Strategy {
 func InputsFirst(budget Budget) Strategy {
 	return Choosing(budget, func(s *Selection) {
 		for i, c := range slices.Backward(s.Candidates) {
-			s.KeepAs(i, c.Use.Input, ResultRemoved)
+			if !c.IsText {
+				s.KeepAs(i, c.Use.Input, ResultRemoved)
+			}
 		}
 		s.KeepNewest()
 	})

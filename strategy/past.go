@@ -63,13 +63,16 @@ func once[K comparable, T any](memo map[K]*timed[T], key K, work func() (T, erro
 	return memo[key]
 }
 
-// A Candidate is a call that is not pinned.
+// A Candidate is a call that is not pinned. Under [AtSize] it is any call, or the text of a message.
 type Candidate struct {
 	transcript.Call
+	// IsText is set for the text of message UseAt. The text stands as the result, and the use is empty.
+	IsText bool
 	// InputTokens and ResultTokens are its size. Calls that share an id are one candidate.
 	InputTokens, ResultTokens int
 
 	// run is the same for the calls of one turn that no text separates. If they are removed, they share one marker.
+	// Under [AtSize] it is the same for all candidates between two prompts that stay.
 	run int
 }
 
@@ -78,6 +81,8 @@ type removable struct {
 	candidates          []Candidate
 	runLengths          []int
 	tokens, floorTokens int
+	// marksGaps is set if each gap between kept candidates has a marker, in place of each run.
+	marksGaps bool
 }
 
 // Candidates returns the calls that a strategy may remove or shorten, oldest first.
@@ -88,7 +93,7 @@ func (p *Past) candidates() *removable {
 		return p.removable
 	}
 	r := &removable{}
-	byID := make(map[string]int, len(p.Calls))
+	seen := make(map[string]bool, len(p.Calls))
 	next := 0
 	turns := p.Turns
 	newRun := true
@@ -99,7 +104,7 @@ func (p *Past) candidates() *removable {
 		for ; len(turns) > 0 && turns[0].Start <= call.UseAt; turns = turns[1:] {
 			newRun = true
 		}
-		if _, seen := byID[call.Use.ID]; seen || call.Pinned {
+		if seen[call.Use.ID] || call.Pinned {
 			continue
 		}
 		if newRun {
@@ -108,13 +113,21 @@ func (p *Past) candidates() *removable {
 		}
 		run := len(r.runLengths) - 1
 		r.runLengths[run]++
-		byID[call.Use.ID] = len(r.candidates)
+		seen[call.Use.ID] = true
 		r.candidates = append(r.candidates, Candidate{Call: call, run: run})
 	}
+	r.measure(p)
+	p.removable = r
+	return r
+}
+
+// measure counts the tokens of each candidate, and of the floor.
+func (r *removable) measure(p *Past) {
+	find := Finder(r.candidates)
 	for piece := range transcript.Pieces(p.Messages) {
 		tokens := p.Meter.Text(piece.Text).Tokens
-		switch i, isCandidate := byID[piece.ID]; {
-		case !isCandidate:
+		switch i := find(piece); {
+		case i < 0:
 			r.floorTokens += tokens
 			continue
 		case piece.Part == transcript.Input:
@@ -124,6 +137,23 @@ func (p *Past) candidates() *removable {
 		}
 		r.tokens += tokens
 	}
-	p.removable = r
-	return r
+}
+
+// Finder returns a function that gives the index of the candidate that has a piece, or -1 for a piece of the floor.
+func Finder(candidates []Candidate) func(transcript.Piece) int {
+	calls := make(map[string]int, len(candidates))
+	texts := map[int]int{}
+	for i, c := range candidates {
+		if c.IsText {
+			texts[c.UseAt] = i + 1
+		} else {
+			calls[c.Use.ID] = i + 1
+		}
+	}
+	return func(piece transcript.Piece) int {
+		if piece.Part == transcript.Prose {
+			return texts[piece.Message] - 1
+		}
+		return calls[piece.ID] - 1
+	}
 }

@@ -2,22 +2,7 @@ package strategy
 
 import (
 	"slices"
-	"strconv"
-
-	"github.com/jevbench/jevbench/internal/pairing"
-	"github.com/jevbench/jevbench/transcript"
 )
-
-// ResultRemoved stands in for a result. Like every marker, it quotes nothing.
-const ResultRemoved = "[result removed]"
-
-// callsRemoved stands in for the calls that are gone from between two texts.
-func callsRemoved(n int) string {
-	if n == 1 {
-		return "[1 tool call removed]"
-	}
-	return "[" + strconv.Itoa(n) + " tool calls removed]"
-}
 
 // A Selection builds a pruned past within a budget. It starts with every
 // candidate removed, marks all that it leaves out, and charges for the marks.
@@ -47,7 +32,11 @@ func (p *Past) newSelection(budget Budget) *Selection {
 	}
 	for run, length := range r.runLengths {
 		// Charge for the longest marker now: it can only shrink as calls are kept.
-		s.markerTokens[run] = p.Meter.Text(callsRemoved(length)).Tokens
+		marker := callsRemoved(length)
+		if r.marksGaps {
+			marker = messagesRemoved
+		}
+		s.markerTokens[run] = p.Meter.Text(marker).Tokens
 		s.spare -= s.markerTokens[run]
 	}
 	if budget >= 1 {
@@ -68,6 +57,19 @@ func (s *Selection) Keep(i int) bool { return s.try(i, s.whole(i)) }
 // KeepAs keeps a candidate with another input or result, if that fits, or whole
 // if that is no larger. The replacements must mark what they leave out.
 func (s *Selection) KeepAs(i int, input, result string) bool {
+	return s.try(i, s.formOf(i, input, result))
+}
+
+// MostCost returns the most tokens that [Selection.KeepAs] can spend on a candidate, whatever else is kept.
+func (s *Selection) MostCost(i int, input, result string) int {
+	tokens := s.formOf(i, input, result).tokens
+	if s.past.candidates().marksGaps {
+		tokens += s.markerTokens[s.Candidates[i].run]
+	}
+	return tokens
+}
+
+func (s *Selection) formOf(i int, input, result string) form {
 	c := &s.Candidates[i]
 	f := s.whole(i)
 	if input != c.Use.Input {
@@ -82,7 +84,7 @@ func (s *Selection) KeepAs(i int, input, result string) bool {
 			f.tokens -= saving
 		}
 	}
-	return s.try(i, f)
+	return f
 }
 
 func (s *Selection) whole(i int) form {
@@ -92,11 +94,32 @@ func (s *Selection) whole(i int) form {
 
 // cost is the number of tokens by which a new form would make the output grow.
 func (s *Selection) cost(i int, f form) int {
-	cost := f.tokens - s.kept[i].tokens
-	if run := s.Candidates[i].run; !s.kept[i].kept && s.removed[run] == 1 {
-		cost -= s.markerTokens[run]
+	return f.tokens - s.kept[i].tokens + s.markersAdded(i)*s.markerTokens[s.Candidates[i].run]
+}
+
+// markersAdded is the number of markers that keeping a candidate adds. It is -1 if that closes a gap.
+func (s *Selection) markersAdded(i int) int {
+	run := s.Candidates[i].run
+	switch {
+	case s.kept[i].kept:
+		return 0
+	case !s.past.candidates().marksGaps && s.removed[run] == 1:
+		return -1
+	case !s.past.candidates().marksGaps:
+		return 0
 	}
-	return cost
+	added := -1
+	for _, neighbour := range [...]int{i - 1, i + 1} {
+		if s.isRemoved(neighbour, run) {
+			added++
+		}
+	}
+	return added
+}
+
+// isRemoved reports whether a run has a candidate i, and it is not kept.
+func (s *Selection) isRemoved(i, run int) bool {
+	return 0 <= i && i < len(s.Candidates) && s.Candidates[i].run == run && !s.kept[i].kept
 }
 
 func (s *Selection) try(i int, f form) bool {
@@ -117,66 +140,4 @@ func (s *Selection) set(i int, f form) {
 		s.removed[s.Candidates[i].run]--
 	}
 	s.kept[i] = f
-}
-
-// result returns the pruned past, or the outcome [Infeasible] if its markers alone exceed the budget.
-func (s *Selection) result() *Result {
-	if s.spare < 0 {
-		return &Result{Outcome: Infeasible}
-	}
-	changes := s.past.NoChanges()
-	// markers holds the first removed candidate of each run.
-	var markers []*Candidate
-	for i := range s.Candidates {
-		c, f := &s.Candidates[i], &s.kept[i]
-		switch {
-		case !f.kept:
-			changes[c.Number].Remove = true
-			if len(markers) == 0 || markers[len(markers)-1].run != c.run {
-				markers = append(markers, c)
-			}
-		case f.tokens < c.InputTokens+c.ResultTokens:
-			changes[c.Number] = replace(c.Call, f.input, f.result)
-		}
-	}
-
-	out := make([]transcript.Message, 0, s.past.Survivors(changes)+len(markers))
-	markUpTo := func(message int) {
-		for ; len(markers) > 0 && markers[0].UseAt < message; markers = markers[1:] {
-			out = append(out, transcript.Message{
-				Role: transcript.Assistant, Text: callsRemoved(s.removed[markers[0].run]), Origin: transcript.Host, Continues: true,
-			})
-		}
-	}
-	for from, m := range s.past.Rewritten(changes) {
-		markUpTo(from)
-		out = append(out, m)
-	}
-	markUpTo(len(s.past.Messages))
-	return &Result{Messages: out}
-}
-
-// replace returns the change that gives a call another input and result. The
-// copy of a result that a use may carry goes when the result changes.
-func replace(call transcript.Call, input, result string) pairing.Change {
-	return pairing.Change{
-		Use: func(use transcript.ToolUse) (transcript.ToolUse, bool) {
-			changed := input != call.Use.Input && use.Input == call.Use.Input
-			if changed {
-				use.Input = input
-			}
-			if result != call.Result.Text && use.Mirror != nil {
-				use.Mirror = nil
-				changed = true
-			}
-			return use, changed
-		},
-		Result: func(r transcript.ToolResult) (transcript.ToolResult, bool) {
-			changed := result != call.Result.Text && r.Text == call.Result.Text
-			if changed {
-				r.Text = result
-			}
-			return r, changed
-		},
-	}
 }

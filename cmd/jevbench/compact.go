@@ -5,14 +5,16 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/spf13/cobra"
+
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/logformat"
 	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/internal/service"
+	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/study/compact"
 	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/strategy"
-	"github.com/spf13/cobra"
 )
 
 func newCompactCmd() *cobra.Command {
@@ -20,8 +22,11 @@ func newCompactCmd() *cobra.Command {
 		Use:   "compact FILE",
 		Short: "Compact one transcript, to standard output",
 		Long: "Compact prunes the last stretch of a transcript with one strategy, fast-jev unless another is named.\n" +
-			"The JSON has the messages, the decisions, the stats and the risk flags. FILE is never changed.",
-		Example: "  jevbench compact session.jsonl --asker stub:truncate\n" +
+			"The JSON has the messages, the decisions, the stats and the risk flags. FILE is never changed.\n\n" +
+			"With --format markdown and no strategy or asker, it prints excerpts of the session's files and commands,\n" +
+			"to paste into a new session. For another size, name the strategy: summary+foresight:tokens=N.",
+		Example: "  jevbench compact session.jsonl --format markdown\n" +
+			"  jevbench compact session.jsonl --asker stub:truncate\n" +
 			"  jevbench compact - --strategy fast-jev:marker=true --format table < session.jsonl",
 		Args: oneArgument,
 	}
@@ -31,6 +36,9 @@ func newCompactCmd() *cobra.Command {
 	name := cmd.Flags().String("transcript", "", "the `name` or id of the session, if the file has several")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *f.format == table.Markdown && len(f.config.Strategies) == 0 && len(f.config.Askers) == 0 {
+			f.config.Strategies = []string{spec.SummaryForesight}
+		}
 		file, session, err := readOne(cmd, args[0], parseChoice(*name))
 		if err != nil {
 			return err

@@ -1,10 +1,15 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
+	"github.com/go-json-experiment/json"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"github.com/jevbench/jevbench/internal/foresight"
 	"github.com/jevbench/jevbench/internal/reference"
 )
 
@@ -24,8 +29,20 @@ func TestForesightLiesBetweenTheFreeRulesAndItsOracle(t *testing.T) {
 	}
 }
 
-func TestReportsSayWhatForesightWasTrainedOn(t *testing.T) {
-	text := output(t, "run", reference.Path(t, "corpus/claude-code/cc-10.jsonl.gz"), "--strategy", "foresight", "--by", "transcript")
+func TestAPublicTranscriptIsMeasuredHeldOut(t *testing.T) {
+	log := reference.Path(t, "corpus/claude-code/cc-10.jsonl.gz")
+	unfolded := *foresight.Default()
+	unfolded.Folds = nil
+	data, err := json.Marshal(unfolded)
+	require.NoError(t, err)
+	weights := filepath.Join(t.TempDir(), "weights.json")
+	require.NoError(t, os.WriteFile(weights, data, 0o666))
+
+	text := output(t, "run", log, "--strategy", "foresight:weights="+weights, "--by", "transcript")
 	assert.Contains(t, text, "trained on the same kind of label that scores it, and on 1 of these")
 	assert.Contains(t, text, "cc-10.jsonl.gz (trained on)")
+
+	s := summary(t, "run", log, "--strategy", "foresight:budget=10%")
+	assert.Zero(t, s.Corpus.TrainedOn)
+	assert.NotEqual(t, summary(t, "run", log, "--strategy", "foresight:budget=10%,weights="+weights).Rows[0].TokensKept, s.Rows[0].TokensKept)
 }

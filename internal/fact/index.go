@@ -91,6 +91,9 @@ func (t *Text) Len() int { return len(t.lines) }
 // Lines returns the lines from start up to end, which is excluded, as they stand in the text.
 func (t *Text) Lines(start, end int) string { return t.Whole[t.starts[start]:t.starts[end]] }
 
+// Line returns line i in the form in which it is matched.
+func (t *Text) Line(i int) string { return t.lines[i] }
+
 // Mentions returns, in order, those in the same lines as [Text.Lines]. The text must come from [Index.WithMentions].
 func (t *Text) Mentions(start, end int) []Mention {
 	return t.mentions[t.mentionStarts[start]:t.mentionStarts[end]]
@@ -110,7 +113,7 @@ func (x *Index) WithMentions(text string) *Text {
 	return t
 }
 
-// appendMentions adds the names in a normalised line, and then the line itself if it could be a fact.
+// appendMentions adds the names in a normalised line, and then its [Content] if that could be a fact.
 func (x *Index) appendMentions(mentions []Mention, line string) []Mention {
 	declaresAny := false
 	for i, name := range appendNames(nil, line) {
@@ -123,8 +126,8 @@ func (x *Index) appendMentions(mentions []Mention, line string) []Mention {
 		mentions = append(mentions, Mention{x.addItem(name.Kind, name.Text), declared})
 		declaresAny = declaresAny || declared
 	}
-	if isLine(line) {
-		mentions = append(mentions, Mention{x.addItem(Line, line), declaresAny})
+	if content := Content(line); isLine(content) {
+		mentions = append(mentions, Mention{x.addItem(Line, content), declaresAny})
 	}
 	return mentions
 }

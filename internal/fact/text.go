@@ -110,6 +110,30 @@ func WithoutLineNumber(line string) string {
 	return line
 }
 
+// Content returns the line of a file that a normalised line shows. It leaves out the place that a search
+// puts before a match, and the + of a diff.
+func Content(line string) string {
+	line, _ = CutPlace(line)
+	return trim(strings.TrimPrefix(line, "+"), &isSpace)
+}
+
+// CutPlace removes the place that a search puts before a line, such as "12:", "a.go:12:" or "a.go-12-".
+func CutPlace(line string) (rest string, found bool) {
+	word, _, _ := strings.Cut(line, " ")
+	for start := 0; start < len(word); start++ {
+		end := start
+		for end < len(word) && isDigit[word[end]] {
+			end++
+		}
+		isPlace := start < end && end < len(word) && (word[end] == ':' || word[end] == '-')
+		if isPlace && (start == 0 || word[start-1] == word[end] && strings.ContainsAny(word[:start], "./")) {
+			return line[end+1:], true
+		}
+		start = end
+	}
+	return line, false
+}
+
 // Render writes messages as plain text for a model to read: each piece is [Readable], under a heading.
 func Render(messages []transcript.Message) string {
 	var text strings.Builder

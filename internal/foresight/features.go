@@ -1,15 +1,17 @@
 package foresight
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
 	"github.com/jevbench/jevbench/internal/fact"
+	"github.com/jevbench/jevbench/internal/passage"
 	"github.com/jevbench/jevbench/transcript"
 )
 
 // Features describe one item with numbers from about 0 to 1.
-type Features [32]float32
+type Features [40]float32
 
 // scale is about a tenth of log2(1+n). It is exact arithmetic, so every processor agrees.
 func scale[N int | int32](n N) float32 {
@@ -52,36 +54,45 @@ func (u *Usage) lastUseNear(n int32, reach int) (latest int32) {
 	return latest
 }
 
-// Features returns those of an item that is at risk.
+// Features returns those of an item that the past has. Weights of version 1 know the first 32.
 func (u *Usage) Features(n int32) Features {
 	it := &u.items[n]
-	c := it.call
+	var kind transcript.ToolKind
+	var at, turn int32
+	var failed bool
 	f := file{name: -1}
-	if c.file != nil {
-		f = *c.file
+	if c := it.text.Call; c != nil {
+		kind = c.Use.Kind
+		at = int32(c.At)
+		turn = u.turnOf[c.At-1]
+		failed = c.Result.Status == transcript.Failed
+		f = *cmp.Or(u.files[it.text.File], &f)
 	}
+	isInput := it.text.Call != nil && it.text.Role != passage.Result
 	ofKind := u.featuresOfKind(n)
 	return Features{
 		// How much the item was used, and when.
-		scale(u.texts.Items[n].Len), scale(it.inInputs) * 3, scale(it.inResults) * 3, scale(it.inCalls) * 3,
-		u.recency(it.first), u.recency(it.last), u.recency(it.lastWritten), scale(u.turn-c.turn) * 3, scale(u.now - u.turnStart),
+		scale(u.Past.Texts.Items[n].Len), scale(it.inInputs) * 3, scale(it.inResults) * 3, scale(it.inCalls) * 3,
+		u.recency(it.first), u.recency(it.last), u.recency(it.lastWritten), scale(u.turn-turn) * 3, scale(u.now - u.turnStart),
 		// The newest call that has it, and its place there.
-		flag(it.inInput), flag(it.replaced), flag(c.Result.Status == transcript.Failed),
-		flag(c.Use.Kind == transcript.Read), flag(c.Use.Kind == transcript.Search),
-		flag(c.Use.Kind == transcript.Edit), flag(c.Use.Kind == transcript.Shell),
+		flag(isInput), flag(it.replaced), flag(failed),
+		flag(kind == transcript.Read), flag(kind == transcript.Search), flag(kind == transcript.Edit), flag(kind == transcript.Shell),
 		scale(it.text.Len()), scale(it.line), scale(it.text.Len() - it.line - 1),
 		// The file of that call.
 		u.recency(f.lastRead), u.recency(f.lastEdit), scale(f.reads) * 3, scale(f.edits) * 3, u.recency(u.lastUse(f.name)),
-		flag(f.lastRead > c.at), flag(f.lastEdit > c.at),
+		flag(f.lastRead > at), flag(f.lastEdit > at),
 		// Its neighbours, and what it is.
 		u.recency(u.lastUseNear(n, 0)), u.recency(u.lastUseNear(n, 4)),
 		ofKind[0], ofKind[1], ofKind[2], flag(it.declared),
+		// What was said about it.
+		u.recency(it.lastSaid), u.recency(it.lastNarrated), scale(it.inNarration) * 3, u.recency(it.lastPrompted),
+		flag(it.inSummary), flag(at == 0), flag(turn == u.turn), flag(u.Past.Messages[len(u.Past.Messages)-1].HasText()),
 	}
 }
 
 // featuresOfKind returns the features that mean one thing for a name and another for a line.
 func (u *Usage) featuresOfKind(n int32) [3]float32 {
-	if kind := u.texts.Items[n].Kind; kind != fact.Line {
+	if kind := u.Past.Texts.Items[n].Kind; kind != fact.Line {
 		return [3]float32{flag(kind == fact.File), flag(kind == fact.Identifier), flag(kind == fact.Hash)}
 	}
 	it := &u.items[n]

@@ -3,29 +3,49 @@ package foresight
 import (
 	"math"
 	"math/rand/v2"
-
-	"github.com/jevbench/jevbench/internal/list"
 )
 
 // An Example is one item of one past, with whether it turned out to be needed.
 type Example struct {
-	Features       Features
-	IsLine, Needed bool
-	Weight         float32
+	Features Features
+	Needed   bool
+	Weight   float32
 }
 
-// Train fits a model. The same examples and seed give the same weights.
-func Train(examples []Example, seed uint64) *Model {
-	names := list.Filter(examples, func(e Example) bool { return !e.IsLine })
-	lines := list.Filter(examples, func(e Example) bool { return e.IsLine })
-	return &Model{Version: ModelVersion, Names: fit(names, seed), Lines: fit(lines, seed)}
+// Examples have every item that was needed, and one in [OneNameIn] or [OneLineIn] of the others.
+type Examples struct {
+	Names, Lines []*Example
+}
+
+// Few items are needed, so training takes only a sample of the rest. Each rate is a power of two.
+const (
+	OneNameIn          = 1 << nameBits
+	OneLineIn          = 1 << lineBits
+	nameBits, lineBits = 4, 5
+)
+
+// Add appends the examples of more.
+func (e *Examples) Add(more Examples) {
+	e.Names = append(e.Names, more.Names...)
+	e.Lines = append(e.Lines, more.Lines...)
+}
+
+// Train fits a model, and shuffles the examples. The same examples and seed give the same weights.
+func Train(examples Examples, seed uint64) *Model {
+	m := &Model{Names: fit(examples.Names, seed), Lines: fit(examples.Lines, seed)}
+	// The sample makes the odds too high by its rate.
+	m.Names.Bias -= nameBits
+	m.Lines.Bias -= lineBits
+	m.Names.round()
+	m.Lines.round()
+	return m
 }
 
 // fit minimises the weighted log loss by stochastic gradient descent.
-func fit(examples []Example, seed uint64) Network {
-	const epochs, firstRate, decay = 20, 0.02, 0.0003
+func fit(examples []*Example, seed uint64) Network {
+	const epochs, firstRate, decay = 8, 0.05, 0.0001
 	random := rand.New(rand.NewPCG(seed, 1))
-	n := Network{Bias: -8}
+	n := Network{Bias: -3}
 	for u := range n.Units {
 		n.Units[u].Bias = 0.3
 		n.Units[u].Out = 0.5 - float32(u%2) // Half of the units start by raising the chance, and half by lowering it.
@@ -40,7 +60,6 @@ func fit(examples []Example, seed uint64) Network {
 			n.step(&e.Features, rate*e.Weight*(n.Chance(&e.Features)-flag(e.Needed)), 1-rate*decay)
 		}
 	}
-	n.round()
 	return n
 }
 

@@ -26,7 +26,10 @@ func (l *Legend) Add(label record.Label) {
 			*l = append(*l, name)
 		}
 	}
-	number(label.Spec, maxSpec)
+	// A size alone is worth its room, since it is what tells the rows apart.
+	if _, rest := spec.Parse(label.Spec).Split("tokens"); len(rest.Options) > 0 {
+		number(label.Spec, maxSpec)
+	}
 	number(recording(label), maxRecording)
 }
 

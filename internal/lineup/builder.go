@@ -108,6 +108,30 @@ func ranking(s spec.Spec, role record.Role, set spec.Setters, at atBudget) (arms
 	return arms, nil
 }
 
+// sized is [ranking] for a strategy that can also fit a whole past into tokens=, which makes one arm.
+func sized(s spec.Spec, role record.Role, set spec.Setters, at atBudget) ([]trial.Arm, error) {
+	var size spec.Size
+	set["tokens"] = spec.SetSize(&size)
+	if !s.Has("tokens") {
+		return ranking(s, role, set, at)
+	}
+	set["budget"] = refuseBudget
+	arm := trial.Arm{Label: LabelOf(s, role)}
+	arm.For = func(ctx context.Context, t *trial.Trial) strategy.Strategy {
+		tokens := size.Tokens
+		if size.OfSummary {
+			if t.Case.Host == nil {
+				return nil
+			}
+			tokens = t.Past.Meter.Size(t.Case.Host).Tokens
+		}
+		return strategy.AtSize(tokens, func(budget strategy.Budget) strategy.Strategy { return at(ctx, t, budget) })
+	}
+	return []trial.Arm{arm}, set.Apply(s)
+}
+
+func refuseBudget(string) error { return errors.New("give budget= or tokens=, not both") }
+
 // returning makes a strategy of a result that is known already.
 func returning(result *strategy.Result, err error) strategy.Strategy {
 	return strategy.Func(func(context.Context, *strategy.Past) (*strategy.Result, error) { return result, err })

@@ -8,12 +8,10 @@ import (
 	"strconv"
 
 	"github.com/jevbench/jevbench/engine"
-	"github.com/jevbench/jevbench/internal/foresight"
 	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/oracle"
 	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/spec"
-	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/internal/trial"
 	"github.com/jevbench/jevbench/record"
 	"github.com/jevbench/jevbench/strategy"
@@ -46,6 +44,7 @@ func catalogue() map[string]buildFunc {
 		spec.ModelSummary:       buildModelSummary,
 		spec.SummaryRecent:      buildTopUp,
 		spec.RecentOnly:         buildTopUp,
+		spec.SummaryForesight:   buildExcerpts,
 	}
 }
 
@@ -69,14 +68,15 @@ func firstSummary(specs []spec.Spec) spec.Spec {
 
 // firstPruner returns the strategy to whose size a summary is topped up: the first of specs, or else fast-jev.
 func firstPruner(specs []spec.Spec) spec.Spec {
-	others := []string{spec.None, spec.HostSummary, spec.ModelSummary, spec.SummaryRecent, spec.RecentOnly}
+	others := []string{spec.None, spec.HostSummary, spec.ModelSummary, spec.SummaryRecent, spec.RecentOnly, spec.SummaryForesight}
 	pruners := list.Filter(specs, func(s spec.Spec) bool { return catalogue()[s.Name] != nil && !slices.Contains(others, s.Name) })
 	return append(pruners, spec.Parse(spec.FastJev))[0]
 }
 
 // Referred returns the strategies among others that some of specs depend on.
 func Referred(specs, others []spec.Spec) []spec.Spec {
-	if !slices.ContainsFunc(specs, func(s spec.Spec) bool { return s.Name == spec.SummaryRecent || s.Name == spec.RecentOnly }) {
+	topUps := []string{spec.SummaryRecent, spec.RecentOnly, spec.SummaryForesight}
+	if !slices.ContainsFunc(specs, func(s spec.Spec) bool { return slices.Contains(topUps, s.Name) }) {
 		return nil
 	}
 	return []spec.Spec{firstPruner(others), firstSummary(others)}
@@ -106,10 +106,10 @@ func buildOpenCodePrune(_ *builder, s spec.Spec) ([]trial.Arm, error) {
 	return single(s, record.Rule, spec.Setters{"protect": spec.SetCount(&rule.Protect), "minimum": spec.SetCount(&rule.Minimum)}, rule)
 }
 
-// freeRule builds a rule whose only option is its budget.
+// freeRule builds a rule whose only option is its size.
 func freeRule(rule func(strategy.Budget) strategy.Strategy) buildFunc {
 	return func(_ *builder, s spec.Spec) ([]trial.Arm, error) {
-		return ranking(s, record.Rule, spec.Setters{}, func(_ context.Context, _ *trial.Trial, budget strategy.Budget) strategy.Strategy {
+		return sized(s, record.Rule, spec.Setters{}, func(_ context.Context, _ *trial.Trial, budget strategy.Budget) strategy.Strategy {
 			return rule(budget)
 		})
 	}
@@ -124,34 +124,16 @@ func buildRandom(b *builder, s spec.Spec) ([]trial.Arm, error) {
 		}
 		return nil
 	}}
-	return ranking(s, record.Rule, set, func(_ context.Context, _ *trial.Trial, budget strategy.Budget) strategy.Strategy {
+	return sized(s, record.Rule, set, func(_ context.Context, _ *trial.Trial, budget strategy.Budget) strategy.Strategy {
 		return strategy.Random(budget, seed)
 	})
 }
 
-// oracleRule builds a rule that knows the quiz, and whose only option is its budget.
+// oracleRule builds a rule that knows the quiz, and whose only option is its size.
 func oracleRule(rule func(*recall.Quiz, strategy.Budget) strategy.Strategy) buildFunc {
 	return func(_ *builder, s spec.Spec) ([]trial.Arm, error) {
-		return ranking(s, record.Oracle, spec.Setters{}, func(_ context.Context, t *trial.Trial, budget strategy.Budget) strategy.Strategy {
+		return sized(s, record.Oracle, spec.Setters{}, func(_ context.Context, t *trial.Trial, budget strategy.Budget) strategy.Strategy {
 			return rule(t.Quiz(), budget)
 		})
 	}
-}
-
-func buildForesight(b *builder, s spec.Spec) ([]trial.Arm, error) {
-	model := foresight.Default()
-	set := spec.Setters{"weights": func(path string) error {
-		data, err := textfile.Read(b.Files.Locate(path))
-		if err == nil {
-			model, err = foresight.ParseModel(data)
-		}
-		return err
-	}}
-	arms, err := ranking(s, record.Pruner, set, func(_ context.Context, t *trial.Trial, budget strategy.Budget) strategy.Strategy {
-		return t.Foresight(model, budget)
-	})
-	if err == nil {
-		b.TrainedOn = append(b.TrainedOn, model.TrainedOn...)
-	}
-	return arms, err
 }

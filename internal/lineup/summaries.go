@@ -5,11 +5,13 @@ import (
 	"slices"
 
 	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/quotation"
 	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/summarise"
 	"github.com/jevbench/jevbench/internal/trial"
 	"github.com/jevbench/jevbench/record"
 	"github.com/jevbench/jevbench/strategy"
+	"github.com/jevbench/jevbench/transcript"
 )
 
 // buildHostSummary makes the arm that returns what the host really kept.
@@ -42,21 +44,27 @@ func (l *Lineup) ModelSummary(s spec.Spec) (trial.Arm, error) {
 	return arm, err
 }
 
-// buildTopUp makes the arms of summary+recent or recent-only. With a budget they
-// take its size, and otherwise that of each arm of the first pruner.
+// buildTopUp makes the arms of summary+recent or recent-only. With a budget they take its size, with tokens= that much
+// more than the summary, and otherwise that of each arm of the first pruner.
 func buildTopUp(b *builder, s spec.Spec) (arms []trial.Arm, _ error) {
-	named := slices.Concat(b.Referred, b.Strategies)
-	summarisers, err := b.build(firstSummary(named))
+	up, err := b.topUp(s.Name == spec.SummaryRecent)
 	if err != nil {
 		return nil, err
 	}
-	up := topUp{summariser: &summarisers[0], withSummary: s.Name == spec.SummaryRecent}
-
-	if len(s.Options) > 0 {
-		arms, err = ranking(s, record.Summarising, spec.Setters{}, up.toBudget)
-	} else {
+	var added int
+	set := spec.Setters{"tokens": spec.SetCount(&added)}
+	switch {
+	case s.Has("tokens"):
+		set["budget"] = refuseBudget
+		err = set.Apply(s)
+		arms = append(arms, up.adding(s, func(t *trial.Trial, summary *strategy.Result) strategy.Strategy {
+			return up.fill(t, summary, t.Past.Meter.Size(summary.Messages).Tokens+added)
+		}))
+	case len(s.Options) > 0:
+		arms, err = ranking(s, record.Summarising, set, up.toBudget)
+	default:
 		var pruners []trial.Arm
-		pruners, err = b.build(firstPruner(named))
+		pruners, err = b.build(firstPruner(slices.Concat(b.Referred, b.Strategies)))
 		arms = list.Map(pruners, func(pruner trial.Arm) trial.Arm { return up.toSizeOf(s, &pruner) })
 	}
 	for i := range arms {
@@ -65,10 +73,32 @@ func buildTopUp(b *builder, s spec.Spec) (arms []trial.Arm, _ error) {
 	return arms, err
 }
 
+// topUp returns the top-up of the first summary that is named, or else of the host's.
+func (b *builder) topUp(withSummary bool) (topUp, error) {
+	summarisers, err := b.build(firstSummary(slices.Concat(b.Referred, b.Strategies)))
+	if err != nil {
+		return topUp{}, err
+	}
+	return topUp{summariser: &summarisers[0], withSummary: withSummary}, nil
+}
+
 // A topUp adds the newest calls to a summary or, as its control, to nothing. It has a strategy only where there is a summary.
 type topUp struct {
 	summariser  *trial.Arm
 	withSummary bool
+}
+
+// adding returns an arm that adds to the summary. It first takes out any excerpts that a hook has added, so that none count twice.
+func (u topUp) adding(s spec.Spec, add func(*trial.Trial, *strategy.Result) strategy.Strategy) trial.Arm {
+	arm := trial.Arm{Label: LabelOf(s, record.Summarising)}
+	arm.SummaryOf = u.summariser.Strategy
+	arm.For = func(ctx context.Context, t *trial.Trial) strategy.Strategy {
+		return u.from(ctx, t, func(summary *strategy.Result) strategy.Strategy {
+			isHosts := func(m transcript.Message) bool { return m.Origin != transcript.Host || !quotation.In(m.Text) }
+			return add(t, &strategy.Result{Messages: list.Filter(summary.Messages, isHosts)})
+		})
+	}
+	return arm
 }
 
 func (u topUp) toBudget(ctx context.Context, t *trial.Trial, budget strategy.Budget) strategy.Strategy {

@@ -118,16 +118,15 @@ func Asker(quiz *recall.Quiz, past *strategy.Past) jev.Asker {
 	return stub.Scoring(func(_ string, about jev.Subject) float64 { return scores()[question{about.CallID, about.WholeResult}] })
 }
 
-// Needed returns the chances that hindsight gives: 1 for each at-risk fact that the agent went on to write.
-func Needed(quiz *recall.Quiz, usage *foresight.Usage) foresight.Chances {
-	needed := list.Filter(quiz.Facts, func(f recall.Fact) bool { return f.AtRisk && f.Source == recall.Hindsight })
+// Needed returns the forecast that hindsight gives: a chance of 1 for each fact that the agent went on to write.
+func Needed(quiz *recall.Quiz, usage *foresight.Usage) *foresight.Forecast {
+	needed := list.Filter(quiz.Facts, func(f recall.Fact) bool { return f.Source == recall.Hindsight })
 	return usage.Certain(list.Map(needed, func(f recall.Fact) string { return f.Text }))
 }
 
 // Blocks is foresight with hindsight in place of its model, and so its ceiling.
 func Blocks(quiz *recall.Quiz, budget strategy.Budget) strategy.Strategy {
 	return strategy.Func(func(ctx context.Context, past *strategy.Past) (*strategy.Result, error) {
-		usage := foresight.NewUsage(past)
-		return usage.Plan(Needed(quiz, usage)).Strategy(budget).Compact(ctx, past)
+		return Needed(quiz, foresight.NewUsage(past)).Strategy(budget).Compact(ctx, past)
 	})
 }

@@ -113,13 +113,13 @@ func TestAskerRanksWhatIsNeeded(t *testing.T) {
 	}
 }
 
-func TestBlocksKeepsTheFourLinesAroundEachFact(t *testing.T) {
-	block := Filler(1) + "import one.go\n" + Filler(2)
+func TestBlocksKeepsTheLineOfEachFact(t *testing.T) {
+	const block = "import one.go\n"
 	past, quiz := prepare(corpus.Case{
 		Past: Join(
 			Prompt("Start with zero.go."),
 			Read("a", "notes", Filler(8)+block+Filler(20)),
-			Read("b", "notes", "import zero.go\n"+"import unused.go\n"+Filler(30)),
+			Read("b", "other", "import zero.go\n"+"import unused.go\n"+Filler(30)),
 			Chat(),
 		),
 		Future: Say("Now for zero.go and one.go."),
@@ -130,6 +130,6 @@ func TestBlocksKeepsTheFourLinesAroundEachFact(t *testing.T) {
 	after := past.Compare(result.Messages).After
 	require.NotNil(t, after[0].Result)
 	assert.Equal(t, "[…]\n"+block+"[…]", after[0].Result.Text)
-	assert.Nil(t, after[1].Use, "one of its names is in the floor, and the other is not needed")
+	assert.NotContains(t, after[1].Result.Text, "import", "one of its names is in the floor, and the other is not needed")
 	assert.Equal(t, recall.Grades("kk"), quiz.Grade(result.Messages))
 }

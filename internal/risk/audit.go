@@ -1,6 +1,7 @@
 package risk
 
 import (
+	"github.com/jevbench/jevbench/internal/effect"
 	"github.com/jevbench/jevbench/internal/fact"
 	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/pairing"
@@ -14,7 +15,7 @@ type Auditor struct {
 	Format string
 
 	past          *pairing.Index
-	effects       *effects
+	effects       *effect.Effects
 	claims        []claim
 	replacements  []replacement
 	dueForEdit    []dueFile
@@ -33,7 +34,7 @@ type audit struct {
 
 // NewAuditor returns the auditor of a past. future and planted may be empty.
 func NewAuditor(past *pairing.Index, future []transcript.Message, planted []transcript.Planted, texts *fact.Index) *Auditor {
-	effects := findEffects(past.Calls, texts)
+	effects := effect.Find(past.Calls, texts)
 	return &Auditor{
 		past:          past,
 		effects:       effects,

@@ -9,9 +9,9 @@ import (
 // checkCalls flags what each call lost.
 func (a *audit) checkCalls() {
 	for i, call := range a.past.Calls {
-		effect := &a.effects.ofCall[i]
-		if a.After[i].Use == nil && effect.edited {
-			a.flag(LostEdit, call.UseAt, strings.Join(effect.paths(), ", "))
+		did := &a.effects.OfCall[i]
+		if a.After[i].Use == nil && did.Edited {
+			a.flag(LostEdit, call.UseAt, strings.Join(did.Paths(), ", "))
 		}
 		if a.KeptResult(i) {
 			continue
@@ -21,7 +21,7 @@ func (a *audit) checkCalls() {
 			a.flag(CutEnding, call.ResultAt, call.Use.Tool)
 		}
 		// A command names its error last, and any other tool first.
-		if call.Result.Status == transcript.Failed && (!keepsStart || effect.ranCommand && !keepsEnd) {
+		if call.Result.Status == transcript.Failed && (!keepsStart || did.RanCommand && !keepsEnd) {
 			a.flag(LostError, call.ResultAt, call.Use.Tool)
 		}
 	}

@@ -3,6 +3,7 @@ package risk
 import (
 	"slices"
 
+	"github.com/jevbench/jevbench/internal/effect"
 	"github.com/jevbench/jevbench/internal/fact"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -16,15 +17,15 @@ type dueFile struct {
 	holders []int
 }
 
-func findDueFiles(past *effects, future []transcript.Message, texts *fact.Index) (due []dueFile) {
+func findDueFiles(past *effect.Effects, future []transcript.Message, texts *fact.Index) (due []dueFile) {
 	var next []transcript.ToolUse
 	for i := 0; i < len(future) && len(next) < soon; i++ {
 		next = append(next, future[i].Uses...)
 	}
-	holders := past.holders()
+	holders := holdersOf(past)
 	for _, use := range next[:min(soon, len(next))] {
-		for _, file := range filesOf(&use, patchOf(&use), texts) {
-			path := past.resolve(file.path)
+		for _, file := range effect.FilesOf(&use, texts) {
+			path := past.Resolve(file.Path)
 			if use.Kind == transcript.Edit && len(holders[path]) > 0 {
 				due = append(due, dueFile{path, holders[path]})
 			}
@@ -35,13 +36,13 @@ func findDueFiles(past *effects, future []transcript.Message, texts *fact.Index)
 	return due
 }
 
-// holders returns, for each path, the calls that read the file or wrote it whole.
-func (e *effects) holders() map[string][]int {
+// holdersOf returns, for each path, the calls that read the file or wrote it whole.
+func holdersOf(e *effect.Effects) map[string][]int {
 	holders := map[string][]int{}
-	for i, call := range e.ofCall {
-		for _, file := range call.files {
-			if !file.partial {
-				holders[file.path] = appendNew(holders[file.path], i)
+	for i, call := range e.OfCall {
+		for _, file := range call.Files {
+			if !file.Partial {
+				holders[file.Path] = appendNew(holders[file.Path], i)
 			}
 		}
 	}

@@ -2,8 +2,8 @@ package risk
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/jevbench/jevbench/internal/effect"
 	"github.com/jevbench/jevbench/internal/fact"
 	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/transcript"
@@ -17,15 +17,15 @@ type replacement struct {
 	detail               string
 }
 
-func findReplacements(calls []transcript.Call, effects *effects, planted []transcript.Planted) []replacement {
+func findReplacements(calls []transcript.Call, effects *effect.Effects, planted []transcript.Planted) []replacement {
 	found := slices.Concat(findEditedReads(calls, effects), findRepeats(calls), findSuperseded(calls, planted))
 	return slices.DeleteFunc(found, func(r replacement) bool { return len(r.stale) == 0 })
 }
 
 // findEditedReads finds, for each file, the reads that came before its last edit.
-func findEditedReads(calls []transcript.Call, effects *effects) (found []replacement) {
+func findEditedReads(calls []transcript.Call, effects *effect.Effects) (found []replacement) {
 	isEdit := func(i int) bool { return calls[i].Use.Kind == transcript.Edit }
-	for _, file := range groupCalls(len(calls), func(i int) []string { return effects.ofCall[i].paths() }) {
+	for _, file := range groupCalls(len(calls), func(i int) []string { return effects.OfCall[i].Paths() }) {
 		for at, i := range slices.Backward(file.calls) {
 			if isEdit(i) {
 				reads := slices.DeleteFunc(slices.Clone(file.calls[:at]), isEdit)
@@ -40,13 +40,10 @@ func findEditedReads(calls []transcript.Call, effects *effects) (found []replace
 // findRepeats finds the commands and searches that gave another result when they were last repeated.
 func findRepeats(calls []transcript.Call) (found []replacement) {
 	inputOf := func(i int) []string {
-		use := calls[i].Use
-		if use.Kind != transcript.Shell && use.Kind != transcript.Search {
-			return nil
+		if key := effect.RepeatKey(calls[i].Use); key != "" {
+			return []string{key}
 		}
-		// A description differs between two runs of one command.
-		input, _, _ := strings.Cut(use.Input, `,"description":`)
-		return []string{strings.TrimSuffix(input, "}")}
+		return nil
 	}
 	for _, repeats := range groupCalls(len(calls), inputOf) {
 		last := calls[repeats.calls[len(repeats.calls)-1]]

@@ -70,6 +70,7 @@ func EachCase[T any](ctx context.Context, s *Session, cuts []corpus.Case, examin
 			if ctx.Err() != nil {
 				return
 			}
+			t.Transcript = s.Kept.ID
 			kept := &record.Case{ID: t.ID(s.Kept.ID), Transcript: s.Kept.ID, Kind: t.Case.Kind, Line: t.Line()}
 			c := &Case{Trial: t, Kept: kept, session: s}
 			result := examine(ctx, c)

@@ -2,15 +2,16 @@ package spec
 
 // The strategies that other packages know by name.
 const (
-	FastJev       = "fast-jev"
-	Exec          = "exec"
-	None          = "none"
-	Recency       = "recency"
-	Foresight     = "foresight"
-	HostSummary   = "host-summary"
-	ModelSummary  = "summary"
-	SummaryRecent = "summary+recent"
-	RecentOnly    = "recent-only"
+	FastJev          = "fast-jev"
+	Exec             = "exec"
+	None             = "none"
+	Recency          = "recency"
+	Foresight        = "foresight"
+	HostSummary      = "host-summary"
+	ModelSummary     = "summary"
+	SummaryRecent    = "summary+recent"
+	SummaryForesight = "summary+foresight"
+	RecentOnly       = "recent-only"
 	// NoContext gives a reader nothing to read, to show what it gets right by guessing.
 	NoContext = "no-context"
 )

@@ -73,6 +73,17 @@ func (s Spec) Has(key string) bool {
 	return slices.ContainsFunc(s.Options, func(o Option) bool { return o.Key == key })
 }
 
+// Value returns the last that the spec gives for an option, or "".
+func (s Spec) Value(key string) string {
+	value := ""
+	for _, o := range s.Options {
+		if o.Key == key {
+			value = o.Value
+		}
+	}
+	return value
+}
+
 // Split takes one option out of the spec, however often it is given.
 func (s Spec) Split(key string) (taken, rest Spec) {
 	taken = Spec{Name: s.Name, Options: list.Filter(s.Options, func(o Option) bool { return o.Key == key })}

@@ -87,6 +87,24 @@ func SetBudgets(into *[]float64) Setter {
 	}
 }
 
+// A Size is a number of tokens, or that of the host's summary in each case.
+type Size struct {
+	Tokens    int
+	OfSummary bool
+}
+
+// SetSize takes a whole number above 0, or "summary".
+func SetSize(into *Size) Setter {
+	return func(value string) error {
+		tokens, err := ParseCount(value, 1)
+		*into = Size{Tokens: tokens, OfSummary: value == "summary"}
+		if err != nil && !into.OfSummary {
+			return errors.New(`want a whole number, such as 4000, or "summary" for the size of the host's summary`)
+		}
+		return nil
+	}
+}
+
 // ParseCount reads a whole number that is no less than least.
 func ParseCount(value string, least int) (int, error) {
 	n, err := strconv.ParseInt(value, 10, 32)

@@ -15,15 +15,20 @@ type File struct {
 	Path string
 	// Added is set if the patch creates the file, and so holds all its text.
 	Added bool
+	// Deleted is set if the patch deletes it.
+	Deleted bool
 }
+
+// HasPatch reports whether a text has a patch in it.
+func HasPatch(text string) bool { return strings.Contains(text, beginPatch) }
 
 func isPatch(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), beginPatch) }
 
 // A hunk is one change to a file, without the marks that start its lines.
 type hunk struct {
 	// old has the lines that must be in the file already: the removed ones and their context.
-	old   strings.Builder
-	added strings.Builder
+	old            strings.Builder
+	context, added strings.Builder
 }
 
 // addPatch adds the files of a patch, and its hunks as fields.
@@ -39,8 +44,12 @@ func (c *Contents) addPatch(patch string) {
 			// What follows the mark is a line of the file, which places the hunk.
 			if anchor := line[len("@@"):]; strings.TrimSpace(anchor) != "" {
 				h.old.WriteString(anchor)
+				h.context.WriteString(anchor)
 			}
-		case line[0] == '-' || line[0] == ' ':
+		case line[0] == ' ':
+			h.old.WriteString(line[1:])
+			h.context.WriteString(line[1:])
+		case line[0] == '-':
 			h.old.WriteString(line[1:])
 		case line[0] == '+':
 			h.added.WriteString(line[1:])
@@ -54,7 +63,7 @@ func (c *Contents) addHeader(line string) {
 	switch action {
 	case "Add File", "Update File", "Delete File", "Move to":
 		path = strings.TrimSpace(path)
-		c.Patched = append(c.Patched, File{Path: path, Added: action == "Add File"})
+		c.Patched = append(c.Patched, File{Path: path, Added: action == "Add File", Deleted: action == "Delete File"})
 		c.Fields = append(c.Fields, Field{Key: "path", Text: path})
 	}
 }
@@ -62,7 +71,7 @@ func (c *Contents) addHeader(line string) {
 // endHunk adds the texts of h as fields, and empties it.
 func (c *Contents) endHunk(h *hunk) {
 	if h.old.Len() > 0 {
-		c.Fields = append(c.Fields, Field{Key: "old", Text: h.old.String()})
+		c.Fields = append(c.Fields, Field{Key: "old", Text: h.old.String(), Context: h.context.String()})
 	}
 	if h.added.Len() > 0 {
 		c.Fields = append(c.Fields, Field{Key: "new", Text: h.added.String()})

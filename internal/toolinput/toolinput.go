@@ -34,6 +34,8 @@ type Field struct {
 	Text string
 	// IsCommand is set for a shell command inside a script or around a patch.
 	IsCommand bool
+	// Context has the lines of a patch's "old" field that stay in the file.
+	Context string
 }
 
 // IsPlain reports, without parsing, that a JSON input has neither a patch nor a script.

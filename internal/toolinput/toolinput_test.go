@@ -63,7 +63,7 @@ func TestEveryFormOfAPatchReadsTheSame(t *testing.T) {
 		contents := toolinput.Parse(input)
 		assert.False(t, toolinput.IsPlain(input), name)
 		assert.False(t, contents.RunsCommand, name)
-		assert.Equal(t, []toolinput.File{{Path: "a.go"}, {Path: "b.go"}, {Path: "/proj/c.go", Added: true}, {Path: "d.go"}}, contents.Patched, name)
+		assert.Equal(t, []toolinput.File{{Path: "a.go"}, {Path: "b.go"}, {Path: "/proj/c.go", Added: true}, {Path: "d.go", Deleted: true}}, contents.Patched, name)
 		want := []string{
 			"path=a.go", "path=b.go", "old= func total() {\n\tfirst()\n\tsay(\"old\\n\")\n", "new=\tsay(\"new\")\n", "old=gone\n",
 			"path=/proj/c.go", "new=package c\n", "path=d.go",

@@ -90,24 +90,26 @@ func (t *Trial) Asker(asker jev.Asker) jev.Asker {
 	})
 }
 
-// A foresightPlan is a model's plan for a trial, which every budget shares.
-type foresightPlan struct {
+// A forecast is a model's for a trial, which every size shares.
+type forecast struct {
 	model *foresight.Model
-	plan  *foresight.Plan
-	took  time.Duration
+	*foresight.Forecast
+	took time.Duration
 }
 
-// Foresight returns the learned strategy. The time that it reports includes the plan that it shares.
-func (t *Trial) Foresight(model *foresight.Model, budget strategy.Budget) strategy.Strategy {
+// Foresight returns a strategy that rests on a model's forecast. The time that it reports includes that of the forecast.
+// If the model has learned from the transcript, the fold that has not takes its place.
+func (t *Trial) Foresight(model *foresight.Model, use func(*foresight.Forecast) strategy.Strategy) strategy.Strategy {
+	model = model.For(t.Transcript)
 	return strategy.Func(func(ctx context.Context, past *strategy.Past) (*strategy.Result, error) {
-		if t.plan.model != model {
+		if t.forecast.model != model {
 			start := time.Now()
-			t.plan = foresightPlan{model, model.Plan(past), time.Since(start)}
+			t.forecast = forecast{model, model.Forecast(t.Past), time.Since(start)}
 		}
 		start := time.Now()
-		result, err := t.plan.plan.Strategy(budget).Compact(ctx, past)
+		result, err := use(t.forecast.Forecast).Compact(ctx, past)
 		if err == nil {
-			result.Timing = &strategy.Timing{Local: t.plan.took + time.Since(start)}
+			result.Timing = &strategy.Timing{Local: t.forecast.took + time.Since(start)}
 		}
 		return result, err
 	})

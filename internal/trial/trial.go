@@ -24,14 +24,16 @@ import (
 type Trial struct {
 	Case *corpus.Case
 	Past *strategy.Past
+	// Transcript is the id of the case's transcript, or empty if the case is not being measured.
+	Transcript string
 	// OnAnswers, if set, is told of each request that an arm's asker has answered, from any goroutine.
 	OnAnswers func(*jev.Request, *jev.Reply)
 
 	builder func() *recall.Builder
 	// quiz and auditor are made when they are first needed.
-	quiz    *recall.Quiz
-	auditor *risk.Auditor
-	plan    foresightPlan
+	quiz     *recall.Quiz
+	auditor  *risk.Auditor
+	forecast forecast
 	// results has, by key, those of the arms that compact only once.
 	results map[string]func() (*strategy.Result, error)
 }

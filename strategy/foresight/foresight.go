@@ -21,6 +21,6 @@ func ParseModel(data []byte) (*Model, error) { return foresight.ParseModel(data)
 // Strategy returns the strategy that spends a budget on what the model expects to be needed.
 func Strategy(model *Model, budget strategy.Budget) strategy.Strategy {
 	return strategy.Func(func(ctx context.Context, past *strategy.Past) (*strategy.Result, error) {
-		return model.Plan(past).Strategy(budget).Compact(ctx, past)
+		return model.Forecast(past).Strategy(budget).Compact(ctx, past)
 	})
 }

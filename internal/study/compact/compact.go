@@ -17,6 +17,7 @@ import (
 	"github.com/jevbench/jevbench/internal/optional"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/prune"
+	"github.com/jevbench/jevbench/internal/quotation"
 	"github.com/jevbench/jevbench/internal/risk"
 	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/internal/spec"
@@ -54,10 +55,14 @@ type Stats struct {
 // Run compacts the last stretch of a transcript with the scanner's one arm.
 func Run(ctx context.Context, s *scan.Scanner, whole *transcript.Transcript) (*Compaction, error) {
 	arm := &s.Arms[0]
-	if arm.Role == record.Summarising && arm.Strategy != spec.ModelSummary || arm.Role == record.Oracle {
-		return nil, fmt.Errorf("%s needs to know what came after the cut; use it with `run` or `explain`", arm.Key())
-	}
+	errNeedsFuture := fmt.Errorf("%s needs to know what came after the cut; use it with `run` or `explain`", arm.Key())
 	c := corpus.Case{Kind: corpus.End, Format: whole.Format, Planted: whole.Planted}
+	switch {
+	case arm.Strategy == spec.SummaryForesight:
+		c.Host = strategy.Summary("[the host's summary goes here]")
+	case arm.Role == record.Summarising && arm.Strategy != spec.ModelSummary, arm.Role == record.Oracle:
+		return nil, errNeedsFuture
+	}
 	for i := len(whole.Stretches) - 1; i >= 0 && len(c.Past) == 0; i-- {
 		c.Past = whole.Stretches[i].Context(len(whole.Stretches[i].Messages))
 	}
@@ -68,8 +73,11 @@ func Run(ctx context.Context, s *scan.Scanner, whole *transcript.Transcript) (*C
 	if err != nil {
 		return nil, err
 	}
+	if result == nil {
+		return nil, errNeedsFuture
+	}
 	if !result.Outcome.HasOutput() {
-		return nil, errors.New("infeasible: the markers alone exceed the budget; give a larger one")
+		return nil, errors.New("infeasible: what has to stay, with its markers, exceeds the size allowed; give a larger one")
 	}
 	out := &Compaction{Label: arm.FinalLabel(), Outcome: result.Outcome, Messages: result.Messages}
 	out.Stats.Ms = float64(time.Since(start).Microseconds()) / 1000
@@ -91,8 +99,16 @@ func Run(ctx context.Context, s *scan.Scanner, whole *transcript.Transcript) (*C
 	return out, err
 }
 
-// Show writes a compaction. Only JSON has its messages; the other formats list the decisions.
+// Show writes a compaction. JSON has its messages. The Markdown of summary+foresight is its excerpts. Otherwise the decisions are listed.
 func Show(w io.Writer, format table.Format, c *Compaction) error {
+	if format == table.Markdown && c.Strategy == spec.SummaryForesight {
+		last := c.Messages[len(c.Messages)-1].Text
+		if !quotation.In(last) {
+			return errors.New("there is nothing to quote: no file or command of the last stretch fits the size")
+		}
+		_, err := fmt.Fprintln(w, last)
+		return err
+	}
 	return table.Write(w, format, c, (*Compaction).sections, (*Compaction).records)
 }
 

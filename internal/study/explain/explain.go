@@ -110,6 +110,7 @@ func explainSession(ctx context.Context, s *scan.Scanner, session corpus.Session
 	cuts := corpus.AllCases(session.Transcript, s.Config.Cases, meter)
 	s.Report(session.Warnings(cuts)...)
 	for t := range trial.All(corpus.Scorable(cuts), meter, recall.QuestionsFor(s.Questions, session.IsNamed)) {
+		t.Transcript = transcriptID
 		id := t.ID(transcriptID)
 		if ids != nil && !slices.Contains(ids, id) {
 			continue

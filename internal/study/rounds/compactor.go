@@ -26,10 +26,10 @@ import (
 type compactor struct {
 	*host
 	arm *trial.Arm
-	// format is that of the transcript.
-	format   string
-	meter    *estimator.Meter
-	warnings []error
+	// transcript is the id of the transcript, and format is its format.
+	transcript, format string
+	meter              *estimator.Meter
+	warnings           []error
 
 	adviserSession adviser.Session
 	// adviserRequests have gone to Jev so far, and cost adviserPrice.
@@ -85,6 +85,7 @@ func (c *compactor) Compact(ctx context.Context, at *window.Moment) ([]transcrip
 	// The quiz is set on the conversation as it really was, so that what an earlier round lost still counts.
 	original := corpus.Case{Kind: corpus.Blind, Format: c.format, Past: at.Original, Future: at.Future}
 	t := trial.New(original, strategy.NewPast(at.Context, c.meter))
+	t.Transcript = c.transcript
 	round := &window.Round{}
 	result, err := c.try(ctx, t, c.arm, round)
 	switch {

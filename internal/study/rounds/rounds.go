@@ -165,7 +165,7 @@ func (h *host) replay(ctx context.Context, session *scan.Session, arms []trial.A
 	session.Each(len(parts), func(part int) {
 		meter := &estimator.Meter{}
 		for i := range arms {
-			c := &compactor{host: h, arm: &arms[i], format: session.Read.Format, meter: meter}
+			c := &compactor{host: h, arm: &arms[i], transcript: session.Kept.ID, format: session.Read.Format, meter: meter}
 			replay, err := window.Run(ctx, parts[part], c, h.config.Options, meter)
 			if err != nil {
 				session.Abort(err)

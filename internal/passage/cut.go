@@ -1,0 +1,120 @@
+package passage
+
+import (
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/jevbench/jevbench/internal/fact"
+)
+
+// A Passage is the lines of a text from Start up to End, which is excluded.
+type Passage struct {
+	Text       *Text
+	Start, End int
+	// A heading says where the passages under it belong. It is the name of a file in a diff, or a declaration that starts at the margin.
+	IsHeading, UnderHeading bool
+}
+
+// String returns the lines as they stand in the text.
+func (p Passage) String() string { return p.Text.Lines(p.Start, p.End) }
+
+// Tokens returns about how many the passage takes. A line's indentation and its end are one, and its number is two.
+func (p Passage) Tokens() (tokens float32) {
+	const bytesPerToken = 4
+	for i := p.Start; i < p.End; i++ {
+		tokens += float32(len(p.Text.Line(i)))/bytesPerToken + 1
+		if p.Text.Number(i) > 0 {
+			tokens += 2
+		}
+	}
+	return tokens
+}
+
+// Passages yields those of a text, in order. It leaves out the essential lines.
+func (t *Text) Passages() iter.Seq[Passage] {
+	return func(yield func(Passage) bool) {
+		p := Passage{Text: t}
+		inDiff, inBody := false, false
+		for _, stop := range append(t.Essential(), t.Len()) {
+			for ; p.Start < stop; p.Start = p.End {
+				p.End = min(t.end(p.Start), stop)
+				line := t.Line(p.Start)
+				namesFile := strings.HasPrefix(line, "+++ ")
+				atMargin := line != "" && fact.WithoutLineNumber(p.String())[0] > ' '
+				inDiff = namesFile || inDiff && !strings.HasPrefix(line, "diff ")
+				if atMargin {
+					inBody = t.File != "" && !t.isProse() && startsBody(t.Line(p.End-1))
+				}
+				p.IsHeading = namesFile || inBody && atMargin
+				p.UnderHeading = inDiff || inBody
+				if !yield(p) {
+					return
+				}
+			}
+			p.Start++
+		}
+	}
+}
+
+func startsBody(line string) bool {
+	return len(line) > 1 && (opensBody(line) || strings.HasSuffix(line, ":"))
+}
+
+// isProse reports whether a text's file is written in sentences, and not in code.
+func (t *Text) isProse() bool {
+	return slices.Contains([]string{".md", ".mdx", ".txt", ".rst", ".tex"}, path.Ext(t.File))
+}
+
+// Essential returns the lines without which a call would not say what it did. They are all of a path or another
+// short argument, the names of the files in a patch, and a command up to any long text in it, with its last line.
+func (t *Text) Essential() (lines []int) {
+	const shortArgument, shortCommand = 160, 400
+	inHead := true
+	for i := range t.Len() {
+		line := t.Line(i)
+		isEssential := false
+		switch t.Role {
+		case Argument:
+			isEssential = len(t.Whole) <= shortArgument || strings.HasSuffix(strings.ToLower(t.Key), "path") || t.Key == "pattern"
+		case Patch:
+			isEssential = strings.HasPrefix(line, "*** ") || strings.Contains(line, " File: ") || i == 0 || i == t.Len()-1
+		case Command:
+			isEssential = inHead || i == t.Len()-1
+			inHead = inHead && !strings.Contains(line, "<<") && len(t.Lines(0, i+1)) < shortCommand
+		default:
+			return nil
+		}
+		if isEssential {
+			lines = append(lines, i)
+		}
+	}
+	return lines
+}
+
+// Cut returns the lines of a text that are essential or in one of some passages, with a marker for each gap. The marker ends with a line break.
+func (t *Text) Cut(passages []Passage, gap string) string {
+	kept := make([]bool, t.Len())
+	for _, line := range t.Essential() {
+		kept[line] = true
+	}
+	for _, p := range passages {
+		for line := p.Start; line < p.End && p.Text == t; line++ {
+			kept[line] = true
+		}
+	}
+	var out strings.Builder
+	for line := range kept {
+		switch {
+		case kept[line]:
+			out.WriteString(t.Lines(line, line+1))
+		case line == 0 || kept[line-1]:
+			out.WriteString(gap)
+		}
+	}
+	if len(kept) > 0 && !kept[len(kept)-1] {
+		return strings.TrimSuffix(out.String(), "\n")
+	}
+	return out.String()
+}
