@@ -17,6 +17,7 @@ import (
 
 	"github.com/jevbench/jevbench/internal/child"
 	"github.com/jevbench/jevbench/internal/fetch"
+	"github.com/jevbench/jevbench/internal/hook"
 	"github.com/jevbench/jevbench/internal/reference"
 )
 
@@ -98,6 +99,13 @@ func furnish(t *testing.T) {
 	bin, err := filepath.Abs("bin")
 	require.NoError(t, err)
 	t.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
+
+	// The hook must never be installed in the settings of whoever runs the tests.
+	for _, variable := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "PI_CODING_AGENT_DIR"} {
+		t.Setenv(variable, t.TempDir())
+	}
+	hookProgram = func() (string, error) { return filepath.Join(bin, "jevbench"), nil }
+	t.Cleanup(func() { hookProgram = hook.Program })
 }
 
 func TestTheCommandsOfTheManual(t *testing.T) {
