@@ -24,8 +24,19 @@ function inUserText(pattern, replacement) {
     });
 }
 
+/** Matches each text that jevbench's hook has added. */
+export const excerptsPattern = /<jevbench-excerpts>\n.*?\n<\/jevbench-excerpts>/gs;
+
 /** @type {Difference[]} */
 export const differences = [
+  {
+    reason: "The hook's excerpts are a user message of their own, even if they are sent in a system or developer message.",
+    apply: (items) =>
+      items.flatMap((item) => {
+        if (item.kind !== "system") return [item];
+        return [item, ...(item.text.match(excerptsPattern) ?? []).map((text) => ({ kind: /** @type {const} */ ("user"), text }))];
+      }),
+  },
   {
     reason: "System and developer messages are left out.",
     apply: (items) => items.filter((item) => item.kind !== "system"),
@@ -42,12 +53,28 @@ export const differences = [
   },
   {
     host: "claude",
+    reason: "It does the same to a summary that those messages follow directly.",
+    apply: inUserText(/^(This session is being continued .*\.jsonl)\n$/s, "$1"),
+  },
+  {
+    host: "claude",
     reason: "A note about a file is logged after the three messages about /compact, and sent before them. jevbench keeps the log's order.",
     apply(items) {
       const texts = items.map((item) => (item.kind === "user" ? item.text : ""));
       const note = texts.findIndex((text) => text.startsWith("<system-reminder>\nNote: the file "));
       if (note < 0 || !texts[note + 2]?.startsWith("<command-name>/compact<")) return items;
       return items.toSpliced(note, 4, ...items.slice(note + 1, note + 4), items[note]);
+    },
+  },
+  {
+    host: "claude",
+    reason: "After /compact, the hook's excerpts are logged before the next prompt, and sent after it. jevbench keeps the log's order.",
+    apply(items) {
+      const texts = items.map((item) => (item.kind === "user" ? item.text : ""));
+      const excerpts = texts.findIndex((text) => text.match(excerptsPattern));
+      const echo = texts.findIndex((text) => text.startsWith("<local-command-stdout>"));
+      if (excerpts < 0 || echo < 0) return items;
+      return items.toSpliced(excerpts - 1, 2, items[excerpts], items[excerpts - 1]);
     },
   },
   {

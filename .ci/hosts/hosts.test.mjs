@@ -1,41 +1,16 @@
 // Takes each real host through the scenario, and checks what jevbench makes of its logs. Start it with ./run.
 /** @import { TestContext } from "node:test" */
 /** @import { Driver } from "./drivers/driver.mjs" */
-/** @import { Outcome } from "./session.mjs" */
-import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { comparable, expectedContext } from "./compare.mjs";
+import { checkContext } from "./compare.mjs";
 import { claude } from "./drivers/claude.mjs";
 import { codex } from "./drivers/codex.mjs";
 import { gemini } from "./drivers/gemini.mjs";
 import { opencode } from "./drivers/opencode.mjs";
 import { pi } from "./drivers/pi.mjs";
 import { checkListing, checkRun } from "./folder.mjs";
-import { rebuild } from "./jevbench.mjs";
 import { steps } from "./scenario.mjs";
 import { Session } from "./session.mjs";
-
-/**
- * Checks that each form of the log gives the context that the model was sent.
- * @param {TestContext} t
- * @param {Session} session
- * @param {string} name
- * @param {Outcome} outcome
- */
-async function checkContext(t, session, name, { exchange, logs }) {
-  const expected = comparable(expectedContext(session.driver.name, exchange, session.model.calls));
-  for (const [index, log] of logs.entries()) {
-    const title = index === 0 ? name : `${name}, exported`;
-    await t.test(title, async () => {
-      session.keep(title, { "log.json": log, "expected.json": expected });
-      const { items, stderr } = await rebuild(log);
-      const rebuilt = comparable(items);
-      session.keep(title, { "rebuilt.json": rebuilt });
-      assert.deepEqual(rebuilt, expected);
-      assert.equal(stderr, "");
-    });
-  }
-}
 
 /**
  * @param {TestContext} t

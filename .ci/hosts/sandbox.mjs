@@ -63,6 +63,15 @@ export class Sandbox {
   }
 
   /**
+   * Runs any program with the sandbox's home, and waits for it to succeed.
+   * @param {string} path
+   * @param {string[]} args
+   */
+  run(path, args) {
+    return this.#spawn(path, args, {}).finish();
+  }
+
+  /**
    * The program inherits no variable from this process.
    * @param {string} path
    * @param {string[]} args

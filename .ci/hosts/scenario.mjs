@@ -25,7 +25,7 @@ export const projectFiles = {
  * @param {(ScriptedCall[] | ((request: Item[]) => ScriptedCall[]))[]} groups
  * @returns {Turn}
  */
-function turn(topic, ...groups) {
+export function turn(topic, ...groups) {
   return {
     prompt: `Please see to ${topic}.`,
     reply(index, request) {
@@ -42,7 +42,7 @@ function turn(topic, ...groups) {
  * @param {Tools} tools
  * @param {string} part
  */
-function longOutput({ shell }, part) {
+export function longOutput({ shell }, part) {
   return shell(`seq -f '${part} of the archive, entry %g, was checked and found whole' 200`);
 }
 
@@ -53,7 +53,7 @@ function longOutput({ shell }, part) {
  * @param {Turn} before
  * @returns {Turn}
  */
-function overflowingTurn(tools, before) {
+export function overflowingTurn(tools, before) {
   const lastStep = "Last step for the archive.";
   return {
     prompt: "Please see to the archive.",

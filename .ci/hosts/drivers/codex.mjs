@@ -68,6 +68,16 @@ export const codex = {
       await call("initialize", { clientInfo: { name: "jevbench", version: "1" }, capabilities: { experimentalApi: true } });
       server.send({ method: "initialized" });
     }
+
+    /** Does what a user does in Codex's own list of hooks. */
+    async function trustHooks() {
+      const { data } = await call("hooks/list", { cwds: [sandbox.project] });
+      for (const { key, currentHash } of data[0].hooks) {
+        const edit = { keyPath: "hooks.state", value: { [key]: { trusted_hash: currentHash } }, mergeStrategy: "upsert" };
+        await call("config/batchWrite", { edits: [edit], reloadUserConfig: true });
+      }
+    }
+
     await initialize();
     let { thread } = await call("thread/start", { cwd: sandbox.project });
     let lastTurn = "";
@@ -100,6 +110,7 @@ export const codex = {
       async fork() {
         ({ thread } = await call("thread/fork", { threadId: thread.id }));
       },
+      trustHooks,
       close: () => server.finish(),
     };
   },

@@ -31,6 +31,7 @@
  * @property {() => Promise<void>} resume Goes on in a new process, which has only the log to go by.
  * @property {() => Promise<void>} [rewind] Takes back the last turn.
  * @property {() => Promise<void>} [fork] Goes on in a copy of the session.
+ * @property {() => Promise<void>} [trustHooks] Approves the installed hooks, if the host asks its user for that.
  * @property {() => Promise<void>} close
  * @property {(subagent: boolean) => Promise<Log[]>} [logs] For a host that keeps no file for each session, returns
  *   the session's or its subagent's log in each form, the one in the log folder first.
