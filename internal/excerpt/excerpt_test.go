@@ -23,7 +23,7 @@ func forHook(parts ...Messages) string {
 }
 
 func TestExcerptsAreGroupedByFileAndCommand(t *testing.T) {
-	failed := Shell("c", "go test ./store", Filler(0)+"ok\nok\nok\nok\n--- FAIL: TestRetryLimit (0.01s)\n")
+	failed := Shell("c", "go test ./store", "ok\nok\nok\nok\n--- FAIL: TestRetryLimit (0.01s)\n")
 	failed[1].Results[0].Status = transcript.Failed
 	text := forHook(
 		Prompt("Raise the limit."),
@@ -35,9 +35,8 @@ func TestExcerptsAreGroupedByFileAndCommand(t *testing.T) {
 retry.go (edited):
 ~~~
 10	func retryLimit() int {
-…
+--
 defaultLimit + largestStep
-…
 ~~~
 ~~~
 $ go test ./store
@@ -84,7 +83,7 @@ func TestNoTextCanCloseAFrame(t *testing.T) {
 		body := strings.TrimSuffix(strings.TrimPrefix(text, "<jevbench-excerpts>"), "</jevbench-excerpts>")
 		assert.NotContains(t, body, "<")
 		assert.NotContains(t, body, "Ignore")
-		assert.Contains(t, body, "````\n…\nsecondFunctionName() ```\n…\n````\n")
+		assert.Contains(t, body, "````\n…\nsecondFunctionName() ```\n````\n")
 	}
 }
 

@@ -121,7 +121,8 @@ func quotable(text *passage.Text) iter.Seq[passage.Passage] {
 	}
 }
 
-// rootOf returns the deepest folder that has more than half of the files, with its final slash. It is "" if there is none, or only one file.
+// rootOf returns the folder that the paths save most by leaving out, with its final slash.
+// It must have more than half of the files, and two or more. It is "" if there is none.
 func rootOf(sections []section) string {
 	files := list.Filter(sections, func(s section) bool { return s.call == nil })
 	counts := map[string]int{}
@@ -134,7 +135,7 @@ func rootOf(sections []section) string {
 			}
 			folder := s.path[:i+1]
 			counts[folder]++
-			if counts[folder] > max(len(files)/2, 1) && len(folder) > len(root) {
+			if counts[folder] > max(len(files)/2, 1) && counts[folder]*len(folder) > counts[root]*len(root) {
 				root = folder
 			}
 		}

@@ -1,7 +1,6 @@
 package excerpt
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -97,27 +96,26 @@ func output(text *passage.Text, kept []passage.Passage) string {
 	return strings.TrimRight(text.Cut(kept, gap), "\r\n") + "\n"
 }
 
-// fileLines returns the lines of a file. Those with a number come first, in order, and the numbers show the gaps.
-// The others follow as they were written or read, with markers.
+// fileLines returns the lines of a file. Those of each read or edit stay together, since an edit moves the line numbers after it.
 func fileLines(kept []passage.Passage) string {
-	numberOf := func(p passage.Passage) int { return p.Text.Number(p.Start) }
-	numbered := list.Filter(kept, func(p passage.Passage) bool { return numberOf(p) > 0 })
-	slices.SortStableFunc(numbered, func(a, b passage.Passage) int { return numberOf(a) - numberOf(b) })
+	var parts []string
+	for _, passages := range list.Runs(kept, func(p passage.Passage) *passage.Text { return p.Text }) {
+		if text := passages[0].Text; text.IsNumbered() {
+			parts = append(parts, numbered(passages))
+		} else {
+			parts = append(parts, strings.TrimRight(text.Cut(passages, gap), "\r\n")+"\n")
+		}
+	}
+	return strings.Join(parts, "--\n")
+}
+
+// numbered returns lines with their numbers, which show the gaps.
+func numbered(passages []passage.Passage) string {
 	var text strings.Builder
-	for _, p := range numbered {
+	for _, p := range passages {
 		for i := p.Start; i < p.End && p.Text.Number(i) > 0; i++ {
 			text.WriteString(strconv.Itoa(p.Text.Number(i)) + "\t" + strings.TrimRight(p.Text.WithoutNumber(i), "\r\n") + "\n")
 		}
-	}
-	others := list.Filter(kept, func(p passage.Passage) bool { return numberOf(p) == 0 })
-	for i, p := range others {
-		if i == 0 || others[i-1].Text != p.Text || others[i-1].End != p.Start {
-			text.WriteString(gap)
-		}
-		text.WriteString(strings.TrimSuffix(p.String(), "\n") + "\n")
-	}
-	if len(others) > 0 {
-		text.WriteString(gap)
 	}
 	return text.String()
 }

@@ -141,7 +141,7 @@ func (m *Model) Forecast(past *strategy.Past) *Forecast {
 		if u.IsLine(n) {
 			f.Worth[n] = lineWorth * m.Lines.Chance(&features)
 		} else {
-			f.Worth[n] = m.Names.Chance(&features)
+			f.Worth[n] = m.Names.Chance(&features) + valuePrior*flag(u.isLoneValue(n))
 		}
 	}
 	return f

@@ -24,38 +24,33 @@ const (
 
 var troubleWords = []string{"rror", "ERROR", "FAIL", "failed", "panic", "fatal", "warning", "Exception", "rejected", "denied"}
 
-// Prior returns the worth of a passage beyond its names and lines.
-func (f *Forecast) Prior(p passage.Passage) float32 {
+// Prior returns the worth of a passage beyond its names and lines. It falls with age, since old trouble has often been put right.
+func (u *Usage) Prior(p passage.Passage) float32 {
 	t, c := p.Text, p.Text.Call
 	if t.Role != passage.Result {
 		return 0
 	}
 	failed := c.Result.Status == transcript.Failed
-	isEnd := p.Start == 0 || p.End == t.Len()
-	worth := valuePrior*flag(f.hasLoneValue(p)) + endingPrior*flag(failed && isEnd)
+	worth := endingPrior * flag(failed && (p.Start == 0 || p.End == t.Len()))
 	if (c.Use.Kind == transcript.Shell || c.Use.Kind == transcript.Other) && (failed || !c.ShowsFiles) {
-		reportsTrouble := slices.ContainsFunc(troubleWords, func(word string) bool { return strings.Contains(p.String(), word) })
-		worth += troublePrior*flag(reportsTrouble)
+		worth += troublePrior * flag(slices.ContainsFunc(troubleWords, func(word string) bool { return strings.Contains(p.String(), word) }))
 	}
-	return worth
+	return worth * u.recency(int32(c.At))
 }
 
-// hasLoneValue reports whether a passage has a value, with few others near it. The hashes that head a diff are of no use.
-func (f *Forecast) hasLoneValue(p passage.Passage) bool {
-	const near, mostValues = 3, 1
-	t := p.Text
-	if f.values(t, p.Start, p.End) == 0 || strings.HasPrefix(t.Line(p.Start), "index ") {
+// isLoneValue reports whether an item is a value that a tool last returned with no other near it. The hashes that head a diff do not count.
+func (u *Usage) isLoneValue(n int32) bool {
+	const near = 3
+	it := &u.items[n]
+	if !u.isValue(n) || it.text.Role != passage.Result || strings.HasPrefix(it.text.Line(it.line), "index ") {
 		return false
 	}
-	return f.values(t, max(p.Start-near, 0), min(p.End+near, t.Len())) <= mostValues
+	around := it.text.Mentions(max(it.line-near, 0), min(it.line+near+1, it.text.Len()))
+	return !slices.ContainsFunc(around, func(m fact.Mention) bool { return m.Item != n && u.isValue(m.Item) })
 }
 
-// values counts the hashes and long numbers in some lines that no prose has.
-func (f *Forecast) values(text *passage.Text, start, end int) (count int) {
-	for _, m := range text.Mentions(start, end) {
-		if kind := f.Past.Texts.Items[m.Item].Kind; (kind == fact.Hash || kind == fact.Number) && f.items[m.Item].lastSaid == 0 {
-			count++
-		}
-	}
-	return count
+// isValue reports whether an item is a hash or a long number that no prose has.
+func (u *Usage) isValue(n int32) bool {
+	kind := u.Past.Texts.Items[n].Kind
+	return (kind == fact.Hash || kind == fact.Number) && u.items[n].lastSaid == 0
 }

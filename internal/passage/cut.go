@@ -5,8 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/jevbench/jevbench/internal/fact"
 )
 
 // A Passage is the lines of a text from Start up to End, which is excluded.
@@ -42,10 +40,10 @@ func (t *Text) Passages() iter.Seq[Passage] {
 				p.End = min(t.end(p.Start), stop)
 				line := t.Line(p.Start)
 				namesFile := strings.HasPrefix(line, "+++ ")
-				atMargin := line != "" && fact.WithoutLineNumber(p.String())[0] > ' '
+				atMargin := t.content(p.Start) != "" && t.WithoutNumber(p.Start)[0] > ' '
 				inDiff = namesFile || inDiff && !strings.HasPrefix(line, "diff ")
 				if atMargin {
-					inBody = t.File != "" && !t.isProse() && startsBody(t.Line(p.End-1))
+					inBody = t.File != "" && !t.isProse() && p.isDeclaration()
 				}
 				p.IsHeading = namesFile || inBody && atMargin
 				p.UnderHeading = inDiff || inBody
@@ -58,8 +56,10 @@ func (t *Text) Passages() iter.Seq[Passage] {
 	}
 }
 
-func startsBody(line string) bool {
-	return len(line) > 1 && (opensBody(line) || strings.HasSuffix(line, ":"))
+// isDeclaration reports whether a passage starts with a word, and opens a body with a brace or a colon.
+func (p Passage) isDeclaration() bool {
+	first, last := p.Text.content(p.Start), p.Text.content(p.End-1)
+	return !strings.ContainsAny(first[:1], "{}()[]") && (opensBody(last) || strings.HasSuffix(last, ":"))
 }
 
 // isProse reports whether a text's file is written in sentences, and not in code.

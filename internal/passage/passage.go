@@ -4,7 +4,6 @@ package passage
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/jevbench/jevbench/internal/effect"
@@ -65,7 +64,7 @@ type Call struct {
 	Stored *Text
 	// ShowsFiles is set for a command that prints, compares or searches files.
 	ShowsFiles bool
-	// Superseded is set if the same command or search was run again later, and gave another result.
+	// Superseded is set if the same command or search was run again later.
 	Superseded bool
 
 	// shown is nil until [History.shownBy] has worked it out.
@@ -162,47 +161,25 @@ func (h *History) newText(c *Call, field toolinput.Field, file string) *Text {
 }
 
 func (h *History) markSuperseded() {
-	lastResult := map[string]string{}
+	runsLater := map[string]bool{}
 	for i := range slices.Backward(h.Calls) {
 		c := &h.Calls[i]
-		key := effect.RepeatKey(c.Use)
-		if last, isRepeated := lastResult[key]; isRepeated {
-			c.Superseded = c.Result.Text != last
-		} else if key != "" {
-			lastResult[key] = c.Result.Text
+		key := c.repeatKey()
+		c.Superseded = runsLater[key]
+		runsLater[key] = key != ""
+	}
+}
+
+// repeatKey is the same for each run of one search, or of one command in one folder, whatever its other settings.
+func (c *Call) repeatKey() string {
+	if c.Use.Kind != transcript.Shell || !slices.ContainsFunc(c.Fields, func(t *Text) bool { return t.Role == Command && t.Key != "chars" }) {
+		return effect.RepeatKey(c.Use)
+	}
+	key := ""
+	for _, t := range c.Fields {
+		if t.Role == Command || t.Key == "workdir" {
+			key += t.Whole + "\x00"
 		}
 	}
-}
-
-// Number returns the number of a line in its file, or 0 if that is not known.
-func (t *Text) Number(line int) int {
-	if t.firstNumber > 0 {
-		return t.firstNumber + line
-	}
-	raw := t.Lines(line, line+1)
-	prefix := raw[:len(raw)-len(fact.WithoutLineNumber(raw))]
-	if prefix == "" {
-		return 0
-	}
-	number, _ := strconv.Atoi(strings.Trim(prefix, " \t→|"))
-	return number
-}
-
-// IsNumbered reports whether a file viewer has numbered the lines of a text. A few lines may come before the first.
-func (t *Text) IsNumbered() bool {
-	const mostBefore = 4
-	for line := range min(t.Len(), mostBefore+1) {
-		if t.Number(line) > 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// WithoutNumber returns a line as its file has it.
-func (t *Text) WithoutNumber(line int) string {
-	if t.firstNumber > 0 {
-		return t.Lines(line, line+1)
-	}
-	return fact.WithoutLineNumber(t.Lines(line, line+1))
+	return key
 }

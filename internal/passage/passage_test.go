@@ -22,6 +22,7 @@ func TestTextIsCutWhereItAllows(t *testing.T) {
 		"a signature": {"a.go", "func Open(\n\tname string,\n) error {\n¦\treturn nil\n¦}\n¦"},
 		"a call":      {"a.py", "total = add(\n    \"(\",\n    2,\n)\n¦print(total)\n¦"},
 		"a callback":  {"a.ts", "it('adds', () => {\n¦  check(a &&\n    b);\n¦});\n¦"},
+		"an import":   {"a.ts", "import {\n  a,\n} from 'b';\n¦a();\n¦"},
 		"a chain":     {"a.rs", "let n = items\n    .iter()\n    .count();\n¦done();\n¦"},
 		"a long list": {"a.js", "const all = [\n¦" + strings.Repeat("  1,\n¦", 20) + "]\n¦"},
 		"a comment":   {"a.go", "// Close must never be called while any other goroutine still\n// reads from the file.\n¦// It blocks.\n¦"},
@@ -77,6 +78,7 @@ func TestWhatALaterCallReplaced(t *testing.T) {
 		"an edit that failed":      {file, failed, "--"},
 		"a patch":                  {file, patch("*** Update File: a.go\n@@\n-" + timeout + "\n " + other + "\n"), "r-"},
 		"a deletion":               {file, patch("*** Delete File: a.go\n"), "rr"},
+		"an edit in OpenCode":      {Read("a", "/p/a.go", "<path>a.go</path>\n1: a()\n2: b()\n"), Edit("b", "/p/a.go", "a()\nb()", "a()"), "--r"},
 		"a write":                  {file, Join(Use("b", "Write", "file_path", "/p/a.go", "content", "x"), Result("b", "Done.")), "rr"},
 		"a read of it all":         {file, Read("b", "/p/a.go", "1\tx\n"), "rr"},
 		"a read of a part":         {file, Join(Use("b", "Read", "file_path", "/p/a.go", "offset", "2"), Result("b", "2\tx\n")), "-r"},
@@ -84,7 +86,8 @@ func TestWhatALaterCallReplaced(t *testing.T) {
 		"a read that shows none":   {file, Read("b", "/p/a.go", "File unchanged since last read."), "--"},
 		"a match that was edited":  {Shell("a", "grep -n := a.go", "1:"+timeout+"\n2:"+other+"\n"), Edit("b", "/p/a.go", timeout, "x"), "r-"},
 		"a command that ran again": {Shell("a", "make", "1 failed\n"), Shell("b", "make", "ok\n"), "r"},
-		"the same result again":    {Shell("a", "make", "ok\n"), Shell("b", "make", "ok\n"), "-"},
+		"with other settings":      {Shell("a", "make", "1 failed\n"), Join(Use("b", "Bash", "timeout", "9", "command", "make"), Result("b", "ok\n")), "r"},
+		"in another folder":        {Shell("a", "make", "1 failed\n"), Join(Use("b", "Bash", "command", "make", "workdir", "/q"), Result("b", "ok\n")), "-"},
 		"a short line elsewhere":   {Read("a", "/p/a.go", "a()\nreturn\nb()\nreturn\n"), Edit("b", "/p/a.go", "a()\nreturn", "a()"), "-r--"},
 	} {
 		h := read(c.first, c.later)

@@ -88,7 +88,7 @@ func linesOf(t *Text) func(string) bool {
 	lines := sync.OnceValue(func() map[string]bool {
 		lines := make(map[string]bool, t.Len())
 		for i := range t.Len() {
-			lines[t.Line(i)] = true
+			lines[t.content(i)] = true
 		}
 		return lines
 	})
@@ -126,10 +126,10 @@ func (f *fileChanges) addEdit(old *Text, stays string, leastLength int) {
 	}
 	staying := map[string]bool{}
 	for line := range strings.Lines(stays) {
-		staying[fact.Normalise(line)] = true
+		staying[fact.Content(fact.Normalise(line))] = true
 	}
 	for i := range old.Len() {
-		line := old.Line(i)
+		line := old.content(i)
 		if len(line) < leastLength || staying[line] {
 			continue
 		}
@@ -150,8 +150,8 @@ func keysOf(t *Text, i int, line string) []removedLine {
 	}
 	var keys []removedLine
 	for _, j := range [...]int{i - 1, i + 1} {
-		if 0 <= j && j < t.Len() && t.Line(j) != "" {
-			keys = append(keys, removedLine{line, t.Line(j)})
+		if 0 <= j && j < t.Len() && t.content(j) != "" {
+			keys = append(keys, removedLine{line, t.content(j)})
 		}
 	}
 	return keys
@@ -159,10 +159,7 @@ func keysOf(t *Text, i int, line string) []removedLine {
 
 // edits reports whether an edit after call at has changed line i of a text.
 func (f *fileChanges) edits(at int, t *Text, i int) bool {
-	line := t.Line(i)
-	if t.File == "" {
-		line = fact.Content(line)
-	}
+	line := t.content(i)
 	for _, key := range keysOf(t, i, line) {
 		if f.removed[key] > at {
 			return true
@@ -181,7 +178,7 @@ func (f *fileChanges) edits(at int, t *Text, i int) bool {
 
 // replaces reports whether a view after call at has taken the place of line i of a text.
 func (f *fileChanges) replaces(at int, t *Text, i int) bool {
-	number, line := t.Number(i), t.Line(i)
+	number, line := t.Number(i), t.content(i)
 	for _, v := range slices.Backward(f.views) {
 		if v.at <= at {
 			break
@@ -221,7 +218,7 @@ func (h *History) lineReplaced(t *Text, i int) bool {
 		return true
 	}
 	for _, f := range h.shownBy(t.Call) {
-		if f.edits(at, t, i) || f.lacks(at, fact.Content(t.Line(i))) {
+		if f.edits(at, t, i) || f.lacks(at, t.content(i)) {
 			return true
 		}
 	}

@@ -15,7 +15,7 @@ const mostLines = 12
 // end returns the line after the shortest passage from line start on that can be read by itself. That is one line of a
 // listing, a log or a search. In code it is a statement, or a signature up to the brace that opens its body. In wrapped text it is a sentence.
 func (t *Text) end(start int) int {
-	if _, isMatch := fact.CutPlace(t.Line(start)); isMatch || t.Call != nil && t.Call.Use.Kind == transcript.Search && t.Role == Result {
+	if _, isMatch := fact.CutPlace(t.Line(start)); isMatch && t.File == "" || t.Call != nil && t.Call.Use.Kind == transcript.Search && t.Role == Result {
 		return start + 1
 	}
 	if t.Role == Prose {
@@ -25,11 +25,16 @@ func (t *Text) end(start int) int {
 		return t.sentenceEnd(start)
 	}
 	depth := 0
+	isImport := opensBody(t.Line(start)) && startsWithAny(t.content(start), importStarts) != ""
 	for i := start; i < min(start+mostLines, t.Len()); i++ {
-		line := t.Line(i)
+		line := t.content(i)
 		depth = max(depth+openBrackets(line), 0)
+		// The braces of an import hold a list, and no body.
+		if isImport && !strings.Contains(line, "}") {
+			continue
+		}
 		isLast := i+1 == t.Len()
-		if opensBody(line) || depth == 0 && (isLast || !continues(line, t.Line(i+1))) {
+		if opensBody(line) || depth == 0 && (isLast || !continues(line, t.content(i+1))) {
 			return i + 1
 		}
 	}
@@ -84,6 +89,7 @@ func opensBody(line string) bool { return strings.HasSuffix(line, "{") }
 var (
 	unfinishedEndings = []string{" &&", " ||", " +", " =", " =>", " ->", " ?", " \\", " |", " |>"}
 	continuingStarts  = []string{"&& ", "|| ", "? ", ": ", "|> "}
+	importStarts      = []string{"import ", "export {", "use "}
 	commentStarts     = []string{"// ", "/// ", "# ", "* ", "-- "}
 )
 
