@@ -9,6 +9,7 @@ import (
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/fact"
 	"github.com/jevbench/jevbench/internal/foresight"
+	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/passage"
 	"github.com/jevbench/jevbench/internal/pick"
 	"github.com/jevbench/jevbench/internal/quotation"
@@ -26,10 +27,14 @@ const (
 
 // ForHook returns the excerpts that a hook adds when a host compacts a past. The secrets that any part of whole gives away are masked.
 func ForHook(whole *transcript.Transcript, past []transcript.Message) string {
-	secrets := make(chan *redact.Redactor, 1)
-	go func() { secrets <- (&redact.Finder{}).For(redact.AllTexts(whole)) }()
-	forecast := foresight.Default().Forecast(strategy.NewPast(past, &estimator.Meter{}))
-	return Write(forecast, HookTokens, <-secrets)
+	var forecast *foresight.Forecast
+	var secrets *redact.Redactor
+	steps := []func(){
+		func() { forecast = foresight.Default().Forecast(strategy.NewPast(past, &estimator.Meter{})) },
+		func() { secrets = (&redact.Finder{}).For(redact.AllTexts(whole)) },
+	}
+	parallel.Each(len(steps), func(i int) { steps[i]() })
+	return Write(forecast, HookTokens, secrets)
 }
 
 // After returns the strategy whose output is a summary, and then the excerpts. The summary has no part in choosing them.
@@ -45,7 +50,7 @@ func After(summary []transcript.Message, forecast *foresight.Forecast, tokens in
 
 // Write returns framed excerpts of at most so many tokens, and four bytes for each. It returns "" if there is nothing to quote.
 func Write(forecast *foresight.Forecast, tokens int, secrets *redact.Redactor) string {
-	w := &writer{forecast: forecast, secrets: secrets, sections: sectionsOf(forecast.History)}
+	w := &writer{forecast: forecast, secrets: secrets, sections: sectionsOf(forecast.History), layout: pick.NewLayout(forecast.History)}
 	w.root = rootOf(w.sections)
 	var edited []int
 	for i := range w.sections {
@@ -72,7 +77,7 @@ type writer struct {
 	forecast *foresight.Forecast
 	secrets  *redact.Redactor
 	sections []section
-	layout   pick.Layout
+	layout   *pick.Layout
 	// root is the folder, with its final slash, that paths are shown relative to. It may be empty.
 	root string
 }

@@ -121,11 +121,14 @@ func Content(line string) string {
 func CutPlace(line string) (rest string, found bool) {
 	word, _, _ := strings.Cut(line, " ")
 	for start := 0; start < len(word); start++ {
+		if !isDigit[word[start]] {
+			continue
+		}
 		end := start
 		for end < len(word) && isDigit[word[end]] {
 			end++
 		}
-		isPlace := start < end && end < len(word) && (word[end] == ':' || word[end] == '-')
+		isPlace := end < len(word) && (word[end] == ':' || word[end] == '-')
 		if isPlace && (start == 0 || word[start-1] == word[end] && strings.ContainsAny(word[:start], "./")) {
 			return line[end+1:], true
 		}

@@ -22,7 +22,7 @@ const (
 type pruning struct {
 	*Forecast
 	selection *strategy.Selection
-	layout    pick.Layout
+	layout    *pick.Layout
 	// texts has the strings of each candidate's input, and then its result.
 	texts [][]*passage.Text
 	// lastNarration is the index of the last message in which the agent spoke.
@@ -32,7 +32,7 @@ type pruning struct {
 // Strategy returns the strategy that spends a budget by the forecast. It can compact only the forecast's own past.
 func (f *Forecast) Strategy(budget strategy.Budget) strategy.Strategy {
 	return strategy.Choosing(budget, func(selection *strategy.Selection) {
-		p := &pruning{Forecast: f, selection: selection}
+		p := &pruning{Forecast: f, selection: selection, layout: pick.NewLayout(f.History)}
 		for i := range f.Past.Messages {
 			if f.Past.Messages[i].IsNarration() {
 				p.lastNarration = i

@@ -3,7 +3,6 @@ package passage
 import (
 	"iter"
 	"path"
-	"slices"
 	"strings"
 )
 
@@ -34,16 +33,17 @@ func (p Passage) Tokens() (tokens float32) {
 func (t *Text) Passages() iter.Seq[Passage] {
 	return func(yield func(Passage) bool) {
 		p := Passage{Text: t}
-		inDiff, inBody := false, false
+		isCode := t.File != "" && !t.isProse()
+		var inDiff, inBody bool
 		for _, stop := range append(t.Essential(), t.Len()) {
 			for ; p.Start < stop; p.Start = p.End {
 				p.End = min(t.end(p.Start), stop)
 				line := t.Line(p.Start)
 				namesFile := strings.HasPrefix(line, "+++ ")
-				atMargin := t.content(p.Start) != "" && t.WithoutNumber(p.Start)[0] > ' '
+				atMargin := isCode && t.startsAtMargin(p.Start)
 				inDiff = namesFile || inDiff && !strings.HasPrefix(line, "diff ")
 				if atMargin {
-					inBody = t.File != "" && !t.isProse() && p.isDeclaration()
+					inBody = p.isDeclaration()
 				}
 				p.IsHeading = namesFile || inBody && atMargin
 				p.UnderHeading = inDiff || inBody
@@ -56,6 +56,11 @@ func (t *Text) Passages() iter.Seq[Passage] {
 	}
 }
 
+func (t *Text) startsAtMargin(line int) bool {
+	raw := t.WithoutNumber(line)
+	return raw != "" && raw[0] > ' ' && t.content(line) != ""
+}
+
 // isDeclaration reports whether a passage starts with a word, and opens a body with a brace or a colon.
 func (p Passage) isDeclaration() bool {
 	first, last := p.Text.content(p.Start), p.Text.content(p.End-1)
@@ -64,7 +69,11 @@ func (p Passage) isDeclaration() bool {
 
 // isProse reports whether a text's file is written in sentences, and not in code.
 func (t *Text) isProse() bool {
-	return slices.Contains([]string{".md", ".mdx", ".txt", ".rst", ".tex"}, path.Ext(t.File))
+	switch path.Ext(t.File) {
+	case ".md", ".mdx", ".txt", ".rst", ".tex":
+		return true
+	}
+	return false
 }
 
 // Essential returns the lines without which a call would not say what it did. They are all of a path or another

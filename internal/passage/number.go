@@ -1,7 +1,6 @@
 package passage
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/jevbench/jevbench/internal/fact"
@@ -29,14 +28,16 @@ func (t *Text) cutNumber(line int) (number int, rest string) {
 	}
 	rest = fact.WithoutLineNumber(raw)
 	// OpenCode writes "12: ", and puts the file between tags.
-	if _, after, found := strings.Cut(raw, ": "); found && t.File != "" && strings.HasPrefix(t.Whole, "<path>") {
-		rest = after
+	if t.File != "" && strings.HasPrefix(t.Whole, "<path>") {
+		_, rest, _ = strings.Cut(raw, ": ")
 	}
-	if len(rest) == len(raw) {
-		return 0, raw
+	for _, digit := range []byte(strings.TrimLeft(raw[:len(raw)-len(rest)], " ")) {
+		if digit < '0' || digit > '9' {
+			break
+		}
+		number = 10*number + int(digit-'0')
 	}
-	number, err := strconv.Atoi(strings.Trim(raw[:len(raw)-len(rest)], " \t→|:"))
-	if err != nil {
+	if number == 0 {
 		return 0, raw
 	}
 	return number, rest

@@ -15,7 +15,7 @@ const mostLines = 12
 // end returns the line after the shortest passage from line start on that can be read by itself. That is one line of a
 // listing, a log or a search. In code it is a statement, or a signature up to the brace that opens its body. In wrapped text it is a sentence.
 func (t *Text) end(start int) int {
-	if _, isMatch := fact.CutPlace(t.Line(start)); isMatch && t.File == "" || t.Call != nil && t.Call.Use.Kind == transcript.Search && t.Role == Result {
+	if t.isMatch(start) {
 		return start + 1
 	}
 	if t.Role == Prose {
@@ -39,6 +39,15 @@ func (t *Text) end(start int) int {
 		}
 	}
 	return start + 1
+}
+
+// isMatch reports whether a line is one that a search found.
+func (t *Text) isMatch(line int) bool {
+	if t.Role != Result || t.File != "" {
+		return false
+	}
+	_, hasPlace := fact.CutPlace(t.Line(line))
+	return hasPlace || t.Call.Use.Kind == transcript.Search
 }
 
 // paragraphEnd returns the line after a paragraph or a block of code in a message. A sentence alone would lose what it refers to.

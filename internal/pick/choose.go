@@ -55,8 +55,8 @@ func (l *Layout) Choose(terms Terms) *Choice {
 	}
 	heap.Init(&c.offers)
 
-	// Costs are estimates. So each round spends most of what an exact count leaves, and the last spends a little more than all.
-	for _, share := range []float32{0.8, 0.9, 1.1} {
+	// Costs are estimates. So the first round spends most of the size, and the last a little more than an exact count leaves.
+	for _, share := range []float32{0.9, 1.1} {
 		c.spare = share * float32(terms.Tokens-terms.Size(c))
 		c.fill(share > 1)
 	}
@@ -170,7 +170,9 @@ func (c *Choice) fill(isLast bool) {
 	const smallestBlock = 8
 	for len(c.offers) > 0 && c.spare > smallestBlock {
 		i := c.offers[0].block
-		c.layout.blocks[i].count()
+		if c.cost(i) <= c.spare {
+			c.layout.blocks[i].count()
+		}
 		worth := c.worth(i)
 		switch {
 		case 0 < worth && worth < c.offers[0].worth:

@@ -41,6 +41,18 @@ type Layout struct {
 	heading int
 }
 
+// NewLayout returns an empty layout with room for the passages of a history.
+func NewLayout(h *passage.History) *Layout {
+	lines := 0
+	for i := range h.Calls {
+		lines += h.Calls[i].Stored.Len() + 1
+		for _, text := range h.Calls[i].Values {
+			lines += text.Len()
+		}
+	}
+	return &Layout{blocks: make([]block, 0, lines)}
+}
+
 // AddGroup starts a group, and returns its number. Its header costs some tokens, and mentions some items.
 func (l *Layout) AddGroup(tokens float32, mentions []fact.Mention) int {
 	group := len(l.headers)
