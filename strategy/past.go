@@ -123,7 +123,7 @@ func (p *Past) candidates() *removable {
 
 // measure counts the tokens of each candidate, and of the floor.
 func (r *removable) measure(p *Past) {
-	find := Finder(r.candidates)
+	find := finder(r.candidates)
 	for piece := range transcript.Pieces(p.Messages) {
 		tokens := p.Meter.Text(piece.Text).Tokens
 		switch i := find(piece); {
@@ -139,8 +139,8 @@ func (r *removable) measure(p *Past) {
 	}
 }
 
-// Finder returns a function that gives the index of the candidate that has a piece, or -1 for a piece of the floor.
-func Finder(candidates []Candidate) func(transcript.Piece) int {
+// finder returns a function that gives the index of the candidate that has a piece, or -1 for a piece of the floor.
+func finder(candidates []Candidate) func(transcript.Piece) int {
 	calls := make(map[string]int, len(candidates))
 	texts := map[int]int{}
 	for i, c := range candidates {

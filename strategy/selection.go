@@ -1,7 +1,10 @@
 package strategy
 
 import (
+	"iter"
 	"slices"
+
+	"github.com/jevbench/jevbench/transcript"
 )
 
 // A Selection builds a pruned past within a budget. It starts with every
@@ -50,6 +53,18 @@ func (p *Past) newSelection(budget Budget) *Selection {
 
 // Spare returns the tokens that the budget has left.
 func (s *Selection) Spare() int { return s.spare }
+
+// Floor yields the pieces of the past that belong to no candidate, and so stay in any case.
+func (s *Selection) Floor() iter.Seq[transcript.Piece] {
+	return func(yield func(transcript.Piece) bool) {
+		find := finder(s.Candidates)
+		for piece := range transcript.Pieces(s.past.Messages) {
+			if find(piece) < 0 && !yield(piece) {
+				return
+			}
+		}
+	}
+}
 
 // Keep keeps a candidate whole, if that fits.
 func (s *Selection) Keep(i int) bool { return s.try(i, s.whole(i)) }

@@ -8,7 +8,6 @@ import (
 	"github.com/jevbench/jevbench/internal/passage"
 	"github.com/jevbench/jevbench/internal/pick"
 	"github.com/jevbench/jevbench/strategy"
-	"github.com/jevbench/jevbench/transcript"
 )
 
 const (
@@ -100,11 +99,7 @@ func (p *pruning) addPassages(text *passage.Text) {
 // worthOutsideFloor returns the worth of each item, with 0 for any that stays in any case.
 func (p *pruning) worthOutsideFloor() []float32 {
 	worth := slices.Clone(p.Worth)
-	find := strategy.Finder(p.selection.Candidates)
-	for piece := range transcript.Pieces(p.Past.Messages) {
-		if find(piece) >= 0 {
-			continue
-		}
+	for piece := range p.selection.Floor() {
 		for _, text := range p.textsOf(piece) {
 			for _, m := range text.Mentions(0, text.Len()) {
 				worth[m.Item] = 0
