@@ -57,7 +57,9 @@ func (p page) overview() table.Section {
 	if p.Corpus.Synthetic > 0 && p.Primary == nil {
 		notes = append(notes, origin.SyntheticNote)
 	}
-	if slices.ContainsFunc(p.Rows, func(row analysis.Row) bool { return row.Strategy == spec.Foresight || row.Strategy == spec.SummaryForesight }) {
+	if slices.ContainsFunc(p.Rows, func(row analysis.Row) bool {
+		return row.Strategy == spec.Foresight || row.Strategy == spec.SummaryForesight
+	}) {
 		notes = append(notes, foresightNote(p.Corpus.TrainedOn))
 	}
 	notes = append(notes, origin.ProvenanceNotes(p.Provenance, p.Models)...)

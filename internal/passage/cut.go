@@ -83,7 +83,7 @@ func (t *Text) Essential() (lines []int) {
 	inHead := true
 	for i := range t.Len() {
 		line := t.Line(i)
-		isEssential := false
+		var isEssential bool
 		switch t.Role {
 		case Argument:
 			isEssential = len(t.Whole) <= shortArgument || strings.HasSuffix(strings.ToLower(t.Key), "path") || t.Key == "pattern"
