@@ -100,12 +100,14 @@ func TestReplacedTextGoesEvenWhereThereIsRoom(t *testing.T) {
 
 func TestEditsKeepTheirPathsAndResultsTheirCommands(t *testing.T) {
 	command := "cd /p && ./deploy.sh " + strings.Repeat("--with-an-option ", 20)
+	script := "text(await tools.tracker_search({query: '" + strings.Repeat("open tickets ", 15) + "'}))"
 	patch := "*** Begin Patch\n*** Update File: b/second.go\n" + strings.ReplaceAll(Filler(60), "nothing", "+nothing") + "*** End Patch"
 	out := prune(t, Join(
 		Prompt("Go."), Edit("a", "/p/first.go", Filler(60), Filler(61)), Use("b", "Edit", "input", patch), Result("b", "Done."),
+		Use("s", "exec", "input", script), Result("s", Filler(90)+"ticket 73915 is open\n"+Filler(90)),
 		Shell("c", command, Filler(200)+"released as 9f3c2ab1e\n"+Filler(200)), Chat(),
 	), atBudget(0.1))
-	for _, stays := range []string{"/p/first.go", "*** Update File: b/second.go", command, "released as 9f3c2ab1e"} {
+	for _, stays := range []string{"/p/first.go", "*** Update File: b/second.go", script, command, "released as 9f3c2ab1e"} {
 		assert.Contains(t, out, stays)
 	}
 }

@@ -113,6 +113,8 @@ func (h *History) readInput(c *Call) {
 		if c.Use.Kind == transcript.Edit && (value.Key == "diff" || toolinput.HasPatch(value.Text)) {
 			t.Role = Patch
 			isPlain = false
+		} else if t.Role == Argument && toolinput.IsScript(c.Use.Input, value) {
+			t.Role = Command
 		}
 		c.Values = append(c.Values, t)
 	}
