@@ -37,6 +37,9 @@ type Figures struct {
 	RecallAtRiskInterval *[2]float64 `json:"recall_at_risk_interval"`
 	RecallPlanted        *float64    `json:"recall_planted"`
 	RecallUser           *float64    `json:"recall_user"`
+
+	// OversizedRequests counts the requests that Jev would refuse as too large, by an estimate of its tokenizer.
+	OversizedRequests *float64 `json:"oversized_requests"`
 }
 
 // A Metric defines one figure for text, CSV, JSON and the gate.
@@ -136,6 +139,11 @@ var Metrics = append([]Metric{
 		Field: func(f *Figures) **float64 { return &f.RecallUser },
 		Gate:  &figure.Rule{Group: "recalls", MayRise: true, Optional: true},
 	},
+	{
+		Name: "oversized_requests", Unit: figure.Count, Of: oversizedRequests,
+		Field: func(f *Figures) **float64 { return &f.OversizedRequests },
+		Gate:  &figure.Rule{MayFall: true},
+	},
 	{Name: "reader_right", Of: meanOf(figure.ReadAs(recall.Right, figure.Facts{})), Gate: &figure.Rule{Group: "reader", MayRise: true}},
 	{Name: "reader_wrong", Of: meanOf(figure.ReadAs(recall.Wrong, figure.Facts{})), Gate: &figure.Rule{Group: "reader", MayFall: true}},
 }, list.Map(risk.Flags, flagMetric)...)
@@ -178,6 +186,21 @@ func countOf(test func(figure.Entry) bool) func(figure.Column) *float64 {
 }
 
 func declined(e figure.Entry) bool { return e.Outcome != strategy.Compacted && !e.Outcome.IsError() }
+
+// oversizedRequests is nil unless every case has a count. Shards of an older run have none.
+func oversizedRequests(col figure.Column) *float64 {
+	if col.Len() == 0 {
+		return nil
+	}
+	total := 0
+	for _, e := range col.Entries() {
+		if e.OversizedRequests == nil {
+			return nil
+		}
+		total += *e.OversizedRequests
+	}
+	return new(float64(total))
+}
 
 func worstRecall(col figure.Column) *float64 {
 	recalls := col.Ratios(figure.Recall(figure.Needed))

@@ -152,6 +152,8 @@ func (r *Record) check() error {
 		return fmt.Errorf("%d readings for %d grades", len(r.Readings), len(r.Grades))
 	case strings.Trim(string(r.Grades), gradeLetters) != "" || strings.Trim(string(r.Readings), readingLetters) != "":
 		return errors.New("a grade or a reading is of no known kind")
+	case optional.Value(r.OversizedRequests) < 0:
+		return errors.New("oversized_requests is negative")
 	}
 	for name := range r.Risks {
 		if !slices.ContainsFunc(risk.Flags, func(flag *risk.Flag) bool { return flag.Name == name }) {

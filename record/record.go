@@ -122,6 +122,9 @@ type Record struct {
 	// Risks counts faults by flag, and omits flags that found none.
 	Risks  risk.Counts  `json:"risks,omitempty"`
 	Engine *prune.Stats `json:"engine,omitzero"`
+	// OversizedRequests counts the engine's requests that Jev would refuse as too large, by an estimate of its tokenizer.
+	// It is nil if the arm is not the engine, or if the run was saved by a jevbench that did not count them.
+	OversizedRequests *int `json:"oversized_requests,omitzero"`
 
 	// Timing is zero in a saved run whose timings were deleted.
 	Timing strategy.Timing `json:"-"`

@@ -50,6 +50,7 @@ func (p page) overview() table.Section {
 			notes = append(notes, failure)
 		}
 	}
+	notes = append(notes, p.oversizedNotes()...)
 	if p.SummariesMissing {
 		notes = append(notes, "The host compacted, but its logs have no readable summary to compare with; Codex encrypts its own. "+
 			"--by compaction shows sizes and times.")
@@ -117,4 +118,20 @@ func (p page) failureNote(row analysis.Row) string {
 	}
 	return fmt.Sprintf("FAILED: %s on %s of %s (%s). Its figures cover only the rest.",
 		p.names.Family(row.Label), prose.Count(row.Errors), prose.Plural(tried, "case"), strings.Join(causes, ", "))
+}
+
+// oversizedNotes has a sentence for each strategy that makes requests too large for Jev. Where Jev was asked, its refusals are failures.
+func (p page) oversizedNotes() (notes []string) {
+	var told []string
+	for _, row := range p.Rows {
+		name := p.names.Family(row.Label)
+		n := int(optional.Value(row.OversizedRequests))
+		if n == 0 || !p.LacksJev(row.Label) || slices.Contains(told, name) {
+			continue
+		}
+		told = append(told, name)
+		notes = append(notes, fmt.Sprintf("By an estimate of its tokenizer, Jev would refuse %s of %s as too large; here all were answered.",
+			prose.Plural(n, "request"), name))
+	}
+	return notes
 }

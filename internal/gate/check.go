@@ -164,6 +164,10 @@ func sameRecord(a, b record.Record) bool {
 		return false
 	}
 	b.Risks = a.Risks
+	// An older jevbench did not count these.
+	if a.OversizedRequests == nil || b.OversizedRequests == nil {
+		b.OversizedRequests = a.OversizedRequests
+	}
 	b.Timing = a.Timing
 	return reflect.DeepEqual(a, b)
 }

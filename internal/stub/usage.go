@@ -2,10 +2,12 @@ package stub
 
 import (
 	"bytes"
+	"iter"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/jevbench/jevbench/estimator"
+	"github.com/jevbench/jevbench/internal/jevjson"
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/jev"
 )
@@ -32,7 +34,7 @@ func count(request *jev.Request, longContext bool) (usage jev.Usage, fits bool) 
 	longest := 0
 	for _, q := range request.Questions {
 		tokens := perQuestion
-		for _, m := range jstext.Members(q.Raw) {
+		for _, m := range jstext.Members(string(jevjson.AppendQuestion(nil, &q))) {
 			if m.Key != "type" {
 				tokens += valueTokens(m.Value)
 			}
@@ -47,32 +49,50 @@ func count(request *jev.Request, longContext bool) (usage jev.Usage, fits bool) 
 
 // valueTokens charges a structured value by its parts, not as JSON text.
 func valueTokens(value string) (tokens int) {
-	dec := jsontext.NewDecoder(bytes.NewBufferString(value), jstext.Lenient)
-	for {
-		nested := dec.StackDepth() > 0
-		container, before := dec.StackIndex(dec.StackDepth())
-		token, err := dec.ReadToken()
-		if err != nil {
-			return tokens
-		}
-		kind := token.Kind()
-		isKey := container == '{' && before%2 == 0
-		if kind == '}' || kind == ']' {
-			continue
-		}
-		if before > 0 && (isKey || container == '[') {
-			tokens++
-		}
-		if kind != '{' && kind != '[' {
-			tokens += textTokens(token.String())
-		}
-		switch {
-		case isKey:
-			tokens += 3
-		case nested && (kind == '"' || kind == '{' || kind == '['):
-			tokens += 2
+	for soFar := range runningTokens(value) {
+		tokens = soFar
+	}
+	return tokens
+}
+
+// runningTokens yields, after each part of a value, the tokens so far and the bytes that are left.
+func runningTokens(value string) iter.Seq2[int, int] {
+	return func(yield func(tokens, bytesLeft int) bool) {
+		dec := jsontext.NewDecoder(bytes.NewBufferString(value), jstext.Lenient)
+		tokens := 0
+		for {
+			part, err := nextPartTokens(dec)
+			tokens += part
+			if err != nil || !yield(tokens, len(value)-int(dec.InputOffset())) {
+				return
+			}
 		}
 	}
+}
+
+// nextPartTokens reads a key, a simple value or a bracket, and returns its charge.
+func nextPartTokens(dec *jsontext.Decoder) (tokens int, _ error) {
+	nested := dec.StackDepth() > 0
+	container, before := dec.StackIndex(dec.StackDepth())
+	token, err := dec.ReadToken()
+	kind := token.Kind()
+	if err != nil || kind == '}' || kind == ']' {
+		return 0, err
+	}
+	isKey := container == '{' && before%2 == 0
+	if before > 0 && (isKey || container == '[') {
+		tokens++
+	}
+	if kind != '{' && kind != '[' {
+		tokens += textTokens(token.String())
+	}
+	switch {
+	case isKey:
+		tokens += 3
+	case nested && (kind == '"' || kind == '{' || kind == '['):
+		tokens += 2
+	}
+	return tokens, nil
 }
 
 // textTokens counts as o200k does, except that each digit is a token, as in Jev. o200k has a token for up to three digits.

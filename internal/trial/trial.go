@@ -14,6 +14,7 @@ import (
 	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/risk"
+	"github.com/jevbench/jevbench/internal/stub"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/record"
 	"github.com/jevbench/jevbench/strategy"
@@ -36,6 +37,8 @@ type Trial struct {
 	forecast forecast
 	// results has, by key, those of the arms that compact only once.
 	results map[string]func() (*strategy.Result, error)
+	// oversized has the count of each plan that has been scored.
+	oversized map[*prune.Plan]int
 }
 
 // lazyBuilder returns the quiz builder of some cases. It is made when a quiz is first asked for.
@@ -118,6 +121,18 @@ func (t *Trial) Score(result *strategy.Result) *record.Record {
 	if result.Engine != nil {
 		// A pointer into the result would keep its messages alive.
 		scored.Engine = new(result.Engine.Stats)
+		scored.OversizedRequests = new(t.oversizedIn(result.Engine.Plan))
 	}
 	return scored
+}
+
+// oversizedIn counts the requests of a plan that are too large for Jev. Many arms share one plan.
+func (t *Trial) oversizedIn(plan *prune.Plan) int {
+	if t.oversized == nil {
+		t.oversized = map[*prune.Plan]int{}
+	}
+	if _, counted := t.oversized[plan]; !counted {
+		t.oversized[plan] = stub.Oversized(plan.Requests)
+	}
+	return t.oversized[plan]
 }
