@@ -10,7 +10,6 @@ import (
 	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/risk"
-	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/stats"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/record"
@@ -176,7 +175,7 @@ func latencyOf(col figure.Column) Latency {
 	latency := Latency{Local: percentiles(local), Asker: percentiles(asker)}
 	switch evidence := optional.Value(col.Label.Evidence); {
 	case len(asker) == 0:
-	case col.Label.Strategy == spec.HostSummary || evidence == jev.Replayed || evidence == jev.Reused:
+	case hasHostsSummary(col.Label) || evidence == jev.Replayed || evidence == jev.Reused:
 		latency.AskerBasis = "recorded"
 	case evidence == jev.Simulated:
 		latency.AskerBasis = "modelled"

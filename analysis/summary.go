@@ -31,13 +31,15 @@ type Summary struct {
 	Provenance []record.Provenance `json:"provenance"`
 	Models     []record.ModelUse   `json:"models"`
 	// Rows has each arm on every case that it could be tried on. Those as shipped
-	// are compared with the first of them.
+	// are compared with the first of them. A rule that takes the size of another arm is only in Leaderboard.
 	Rows []Row `json:"rows"`
 	// Frontier has a panel for each budget.
 	Frontier []*Panel `json:"frontier"`
 	// AtSummaries is nil if no case has a summary, and Costs if none is a real compaction.
 	AtSummaries *AtSummaries `json:"at_summaries"`
 	Costs       *Costs       `json:"compactions"`
+	// Leaderboard is nil unless a free rule was run with tokens=each.
+	Leaderboard *Leaderboard `json:"leaderboard,omitzero"`
 	// SummariesMissing is set if the host's summaries were asked for, and it compacted, but its logs show none.
 	SummariesMissing bool            `json:"summaries_missing,omitzero"`
 	Estimator        accuracy.Report `json:"estimator"`
@@ -62,6 +64,7 @@ func Summarise(run *record.Run, details ...Detail) *Summary {
 		Rows:        mainRows(all),
 		Frontier:    frontierOf(all),
 		AtSummaries: atSummariesOf(all),
+		Leaderboard: leaderboardOf(all),
 		Costs:       costsOf(run),
 		Estimator:   accuracy.Of(run),
 		Flags:       risk.FlagsOf(m.Method),
@@ -87,7 +90,8 @@ func (s *Summary) LacksJev(arm record.Label) bool {
 }
 
 func mainRows(all figure.View) []Row {
-	rows := list.Filter(rowsOf(all, all.Run.Manifest.Arms), func(row Row) bool { return len(row.Outcomes) > 0 })
+	arms := list.Filter(all.Run.Manifest.Arms, func(arm record.Label) bool { return !isMatched(arm) })
+	rows := list.Filter(rowsOf(all, arms), func(row Row) bool { return len(row.Outcomes) > 0 })
 	var baseline *Row
 	for i := range rows {
 		switch row := &rows[i]; {

@@ -49,14 +49,20 @@ type Primary struct {
 //   - a pruner against its best rival at one budget;
 //   - a pruner against its best rival as shipped;
 //   - a pruner against a plain summary.
+//
+// If a program has added an arm of its own, the first such arm is the pruner.
 func (s *Summary) primary(all figure.View) *Primary {
-	if toppedUp := s.comparedSummaries(spec.SummaryRecent); len(toppedUp) > 0 {
+	own := list.Filter(s.Rows, func(row Row) bool { return row.Own && row.Cases > 0 })
+	isSubject := func(arm record.Label) bool { return len(own) == 0 || arm.Key() == own[0].Key() }
+	ofSubject := func(row Row) bool { return isSubject(row.Versus.Labels[1]) }
+	if toppedUp := list.Filter(s.comparedSummaries(spec.SummaryRecent), ofSubject); len(toppedUp) > 0 {
 		toppedUp = preferring(toppedUp, func(row Row) bool { return takesSizeOf(row.Label, row.Versus.Labels[1]) })
 		return s.againstSummary(slices.MinFunc(toppedUp, func(a, b Row) int { return byNearestBudget(a.Budget, b.Budget) }))
 	}
 	panels := slices.SortedStableFunc(slices.Values(s.Frontier), func(a, b *Panel) int { return byNearestBudget(a.Budget, b.Budget) })
-	for _, p := range append(panels, &Panel{view: all, Rows: s.Rows}) {
-		if primary := againstBestRival(p); primary != nil {
+	matched := rowsOf(all, list.Filter(all.Run.Manifest.Arms, isMatched))
+	for _, p := range append(panels, &Panel{view: all, Rows: slices.Concat(s.Rows, matched)}) {
+		if primary := againstBestRival(p); primary != nil && isSubject(primary.Labels[0]) {
 			return primary
 		}
 	}
@@ -96,11 +102,12 @@ func againstBestRival(p *Panel) *Primary {
 	if len(rows) < 2 {
 		return nil
 	}
-	subject := preferring(rows, func(row Row) bool { return row.Role == record.Pruner })[0].Label
+	pruners := preferring(rows, func(row Row) bool { return row.Role == record.Pruner })
+	subject := preferring(pruners, func(row Row) bool { return row.Own })[0].Label
 	rows = slices.DeleteFunc(rows, func(row Row) bool {
 		// The same strategy at another budget is no rival.
 		row.Budget = subject.Budget
-		return row.Key() == subject.Key() || row.Strategy == spec.NoContext
+		return row.Key() == subject.Key() || row.Strategy == spec.NoContext || isMatched(row.Label) && row.SizeOf != subject.Key()
 	})
 	var rivals []*Comparison
 	for _, row := range preferring(rows, func(row Row) bool { return row.Role == record.Rule }) {

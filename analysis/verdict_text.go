@@ -80,7 +80,7 @@ func (p *Primary) remedy() string {
 	case summarises(rival):
 		return "add --strategy " + spec.SummaryRecent
 	}
-	return "set them to one size, or run strategies that take a budget"
+	return "add --strategy recency:tokens=each, which takes the size of each other strategy"
 }
 
 func (p *Primary) reason() string {
@@ -130,6 +130,8 @@ func inWords(arm record.Label) string {
 		return summary
 	case arm.Strategy == spec.SummaryRecent:
 		return summary + " topped up with recent calls"
+	case isMatched(arm):
+		return arm.Spec + " at that size"
 	case arm.Strategy == spec.SummaryForesight:
 		return summary + " with foresight's excerpts"
 	case arm.Asker == nil:

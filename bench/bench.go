@@ -7,6 +7,7 @@ package bench
 import (
 	"cmp"
 	"context"
+	"strconv"
 
 	"github.com/jevbench/jevbench/analysis"
 	"github.com/jevbench/jevbench/corpus"
@@ -14,6 +15,7 @@ import (
 	"github.com/jevbench/jevbench/internal/public"
 	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/internal/service"
+	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/trial"
 	"github.com/jevbench/jevbench/record"
 	"github.com/jevbench/jevbench/strategy"
@@ -39,9 +41,32 @@ func DefaultConfig() Config { return Config{Cases: corpus.DefaultCaseOptions(), 
 // DefaultAccess returns the settings that the command uses unless told otherwise.
 func DefaultAccess() Access { return service.DefaultAccess() }
 
-// NewArm returns the arm that tests s on every case. If s asks or has a budget, say so in the arm's label.
-func NewArm(name string, s strategy.Strategy) Arm {
-	return trial.NewArm(record.Label{Strategy: name, Spec: name, Role: record.Pruner}, s)
+// A Limit is the most that the output of an arm may have.
+type Limit func(*Arm)
+
+// Budget limits an output to the floor of its past, and a share from 0 to 1 of the rest. The arm joins the others at that budget.
+func Budget(share float64) Limit {
+	return func(arm *Arm) { *arm = arm.Within(trial.Limit{Budget: &share}) }
+}
+
+// Tokens limits an output to a number of o200k tokens, which must be above 0.
+func Tokens(n int) Limit {
+	return func(arm *Arm) {
+		arm.Spec += ":tokens=" + strconv.Itoa(n)
+		*arm = arm.Within(trial.Limit{Size: spec.Size{Tokens: n}})
+	}
+}
+
+// NewArm returns the arm that tests s on every case. The verdict of a run is about the first such arm.
+//
+// With a limit, s finds it in [strategy.Past.MaxTokens], and an output that is larger counts as a failure. If s asks, say so in the arm's label.
+func NewArm(name string, s strategy.Strategy, limit ...Limit) Arm {
+	arm := trial.NewArm(record.Label{Strategy: name, Spec: name, Role: record.Pruner, Own: true}, s)
+	arm.Once = true
+	for _, apply := range limit {
+		apply(&arm)
+	}
+	return arm
 }
 
 // Load reads a run that [record.Run.Save] wrote.
@@ -82,6 +107,7 @@ func (r *Runner) Run(ctx context.Context, sources []corpus.Source) (*Run, error)
 	if r.Services.Plan() != nil && r.Reader == nil {
 		visit = r.planSession
 	}
+	r.CompleteOwn()
 	config := r.Config
 	if len(config.Paths) == 0 && !corpus.IsBuiltIn(sources) {
 		config.Paths = []string{public.PrivatePath} // The caller found them by itself.

@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/jev"
@@ -26,6 +27,7 @@ const (
 // A Label says what an arm is.
 type Label struct {
 	// Strategy is the bare name, and Spec the name with its options other than the budget.
+	// A program that was given a name has that name for its Spec, with any size.
 	Strategy string `json:"strategy"`
 	Spec     string `json:"spec"`
 	Role     Role   `json:"role"`
@@ -40,6 +42,8 @@ type Label struct {
 	SizeOf string `json:"size_of,omitzero"`
 	// SummaryOf is the strategy whose summary this one tops up, or is the control for.
 	SummaryOf string `json:"summary_of,omitzero"`
+	// Own is set for an arm that a Go program added. The verdict is then about it.
+	Own bool `json:"own,omitzero"`
 	// Copy counts earlier arms that were named in exactly the same way.
 	Copy int `json:"copy,omitzero"`
 	// Wording is a hash of the wording that the engine used.
@@ -51,7 +55,7 @@ func (l Label) FullSpec() string {
 	switch {
 	case l.Budget == nil:
 		return l.Spec
-	case l.Spec == l.Strategy:
+	case !strings.Contains(l.Spec, ":"):
 		return l.Spec + ":budget=" + spec.Percent(*l.Budget)
 	}
 	return l.Spec + ",budget=" + spec.Percent(*l.Budget)

@@ -20,6 +20,8 @@ type Past struct {
 	Meter *estimator.Meter
 	// Texts splits text into lines and names. Pasts that have much text in common can be given the same one.
 	Texts *fact.Index
+	// MaxTokens is the most that the output may have, if the strategy is held to a limit. Otherwise it is 0.
+	MaxTokens int
 
 	removable *removable
 	plans     map[engine.AskOptions]*timed[*prune.Plan]
@@ -44,6 +46,16 @@ type Budget float64
 func (p *Past) Limit(budget Budget) int {
 	r := p.candidates()
 	return r.floorTokens + int(float64(budget)*float64(r.tokens))
+}
+
+// BudgetOf returns the budget whose limit is some tokens. It is below 0 if they are fewer than the floor has.
+func (p *Past) BudgetOf(tokens int) Budget {
+	r := p.candidates()
+	if tokens >= r.floorTokens+r.tokens {
+		return 1
+	}
+	// Half a token keeps rounding from taking a whole one off the limit.
+	return (Budget(tokens-r.floorTokens) + 0.5) / Budget(max(r.tokens, 1))
 }
 
 // timed is the remembered outcome of some work, with how long it took.

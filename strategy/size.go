@@ -19,11 +19,11 @@ func AtSize(tokens int, rule func(Budget) Strategy) Strategy {
 		}
 		unpinned := *past
 		unpinned.removable = past.everythingBut(past.promptsWithin(tokens))
-		spare := tokens - unpinned.removable.floorTokens
-		if spare < 0 {
+		budget := unpinned.BudgetOf(tokens)
+		if budget < 0 {
 			return &Result{Outcome: Infeasible}, nil
 		}
-		return rule(Budget(spare)/Budget(unpinned.removable.tokens)).Compact(ctx, &unpinned)
+		return rule(budget).Compact(ctx, &unpinned)
 	})
 }
 

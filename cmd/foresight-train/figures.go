@@ -8,6 +8,7 @@ import (
 
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/figure"
+	"github.com/jevbench/jevbench/internal/lineup"
 	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/scan"
@@ -20,16 +21,13 @@ import (
 // That run has no user's quiz, so they can take its place.
 const plain = recall.User
 
-var (
-	freeRules = []string{"recency", "inputs-first", "head-tail", "random"}
-	budgets   = []string{"5%", "10%", "20%", "40%"}
-)
+var budgets = []string{"5%", "10%", "20%", "40%"}
 
 // printFigures measures the weights in a file, whose folds hold each owner out, and writes the tables of docs/foresight.md.
 func printFigures(ctx context.Context, w io.Writer, sources []corpus.Source, weights string) error {
 	with := ":weights=" + weights
 	specs := []string{spec.HostSummary, spec.SummaryForesight + with, control, "foresight" + with + ",tokens=summary", "foresight" + with, "block-oracle"}
-	for _, rule := range freeRules {
+	for _, rule := range lineup.FreeRules {
 		specs = append(specs, rule, rule+":tokens=summary")
 	}
 	scanner, err := openScanner(corpus.DefaultCaseOptions(), specs...)

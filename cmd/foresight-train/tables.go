@@ -10,6 +10,7 @@ import (
 
 	"github.com/jevbench/jevbench/internal/fact"
 	"github.com/jevbench/jevbench/internal/figure"
+	"github.com/jevbench/jevbench/internal/lineup"
 	"github.com/jevbench/jevbench/internal/optional"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/recall"
@@ -50,7 +51,7 @@ func (p pair) difference() string {
 // againstBestRule pairs an arm with the free rule that keeps most with an option, and returns that rule's name.
 func againstBestRule(v figure.View, chosen figure.Facts, arm, option string) (pair, string) {
 	with := func(rule string) pair { return pairOf(v, chosen, arm, rule+":"+option) }
-	best := slices.MaxFunc(freeRules, func(a, b string) int { return cmp.Compare(with(a).recall(1), with(b).recall(1)) })
+	best := slices.MaxFunc(lineup.FreeRules, func(a, b string) int { return cmp.Compare(with(a).recall(1), with(b).recall(1)) })
 	return with(best), best
 }
 

@@ -23,6 +23,8 @@ type builder struct {
 	askers []*service.Asker
 	// built has the arms of each spec, by its text.
 	built map[string][]trial.Arm
+	// named has the spec of each program that was given a name, without its size.
+	named map[string]string
 }
 
 // build makes the arms of a strategy, once.
@@ -60,6 +62,9 @@ func (b *builder) withDrawer(build buildFunc, s spec.Spec) ([]trial.Arm, error) 
 	}
 	for i, arm := range arms {
 		arms[i].Spec = LabelOf(s, arm.Role).Spec
+		if s.Name == spec.Exec && s.Has("name") {
+			arms[i].Spec = nameWithSize(s.Value("name"), s)
+		}
 		arms[i].For = func(ctx context.Context, t *trial.Trial) strategy.Strategy {
 			if inner := arm.For(ctx, t); inner != nil {
 				return strategy.WithDrawer(inner)
@@ -118,16 +123,29 @@ func sized(s spec.Spec, role record.Role, set spec.Setters, at atBudget) ([]tria
 	set["budget"] = refuseBudget
 	arm := trial.Arm{Label: LabelOf(s, role)}
 	arm.For = func(ctx context.Context, t *trial.Trial) strategy.Strategy {
-		tokens := size.Tokens
-		if size.OfSummary {
-			if t.Case.Host == nil {
-				return nil
-			}
-			tokens = t.Past.Meter.Size(t.Case.Host).Tokens
+		tokens := t.TokensOf(size)
+		if tokens == 0 {
+			return nil
 		}
 		return strategy.AtSize(tokens, func(budget strategy.Budget) strategy.Strategy { return at(ctx, t, budget) })
 	}
 	return []trial.Arm{arm}, set.Apply(s)
+}
+
+// free is [sized] for a free rule, which can also take tokens=each. Its arms are then made last, at the size of each other strategy.
+func (b *builder) free(s spec.Spec, set spec.Setters, at atBudget) ([]trial.Arm, error) {
+	if s.Value("tokens") != "each" {
+		return sized(s, record.Rule, set, at)
+	}
+	set["budget"] = refuseBudget
+	set["tokens"] = func(string) error { return nil }
+	b.matched = append(b.matched, matching(s, at))
+	return nil, set.Apply(s)
+}
+
+// plainly is for a rule that needs only its budget.
+func plainly(rule func(strategy.Budget) strategy.Strategy) atBudget {
+	return func(_ context.Context, _ *trial.Trial, budget strategy.Budget) strategy.Strategy { return rule(budget) }
 }
 
 func refuseBudget(string) error { return errors.New("give budget= or tokens=, not both") }

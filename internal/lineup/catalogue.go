@@ -32,7 +32,7 @@ func catalogue() map[string]buildFunc {
 		"drop-all":              extreme(strategy.DropAll()),
 		"random":                buildRandom,
 		spec.Recency:            freeRule(strategy.Recency),
-		"inputs-first":          freeRule(strategy.InputsFirst),
+		spec.InputsFirst:        freeRule(strategy.InputsFirst),
 		"head-tail":             freeRule(strategy.HeadTail),
 		"oracle":                oracleRule(oracle.Strategy),
 		"block-oracle":          oracleRule(oracle.Blocks),
@@ -50,10 +50,13 @@ func catalogue() map[string]buildFunc {
 
 const fastJevByRank = spec.FastJev + ":budget=all"
 
+// FreeRules are the rules that spend a budget, and cost nothing.
+var FreeRules = []string{spec.Recency, spec.InputsFirst, "head-tail", "random"}
+
 // Defaults are the strategies of a run that names none.
 var Defaults = []string{
 	spec.FastJev, "mask", "clear-tool-uses", "opencode-prune", "drop-all", spec.None,
-	fastJevByRank, spec.Foresight + ":budget=10%", "random", spec.Recency, "inputs-first", "head-tail", "oracle",
+	fastJevByRank, spec.Foresight + ":budget=10%", "random", spec.Recency, spec.InputsFirst, "head-tail", "oracle",
 	spec.HostSummary, spec.SummaryRecent, spec.RecentOnly,
 }
 
@@ -69,7 +72,9 @@ func firstSummary(specs []spec.Spec) spec.Spec {
 // firstPruner returns the strategy to whose size a summary is topped up: the first of specs, or else fast-jev.
 func firstPruner(specs []spec.Spec) spec.Spec {
 	others := []string{spec.None, spec.HostSummary, spec.ModelSummary, spec.SummaryRecent, spec.RecentOnly, spec.SummaryForesight}
-	pruners := list.Filter(specs, func(s spec.Spec) bool { return catalogue()[s.Name] != nil && !slices.Contains(others, s.Name) })
+	pruners := list.Filter(specs, func(s spec.Spec) bool {
+		return catalogue()[s.Name] != nil && !slices.Contains(others, s.Name) && s.Value("tokens") != "each"
+	})
 	return append(pruners, spec.Parse(spec.FastJev))[0]
 }
 
@@ -108,11 +113,7 @@ func buildOpenCodePrune(_ *builder, s spec.Spec) ([]trial.Arm, error) {
 
 // freeRule builds a rule whose only option is its size.
 func freeRule(rule func(strategy.Budget) strategy.Strategy) buildFunc {
-	return func(_ *builder, s spec.Spec) ([]trial.Arm, error) {
-		return sized(s, record.Rule, spec.Setters{}, func(_ context.Context, _ *trial.Trial, budget strategy.Budget) strategy.Strategy {
-			return rule(budget)
-		})
-	}
+	return func(b *builder, s spec.Spec) ([]trial.Arm, error) { return b.free(s, spec.Setters{}, plainly(rule)) }
 }
 
 func buildRandom(b *builder, s spec.Spec) ([]trial.Arm, error) {
@@ -124,7 +125,7 @@ func buildRandom(b *builder, s spec.Spec) ([]trial.Arm, error) {
 		}
 		return nil
 	}}
-	return sized(s, record.Rule, set, func(_ context.Context, _ *trial.Trial, budget strategy.Budget) strategy.Strategy {
+	return b.free(s, set, func(_ context.Context, _ *trial.Trial, budget strategy.Budget) strategy.Strategy {
 		return strategy.Random(budget, seed)
 	})
 }

@@ -40,6 +40,10 @@ type Lineup struct {
 	Services  *service.Services
 
 	programs []*program.Program
+	// topUps take the size of the first pruner, and matched that of every contender.
+	topUps, matched []follower
+	// isDefault is set if the run names no strategy.
+	isDefault bool
 }
 
 // New opens all that opts name. It starts no program and sends nothing yet. If it fails, it closes services.
@@ -53,7 +57,8 @@ func New(opts Options, services *service.Services) (*Lineup, error) {
 
 func (l *Lineup) addAll(opts Options) error {
 	allDefault := len(opts.Strategies) == 0 && len(opts.Askers) == 0
-	if len(opts.Strategies) == 0 {
+	l.isDefault = len(opts.Strategies) == 0
+	if l.isDefault {
 		opts.Strategies = spec.ParseAll(Defaults)
 	}
 	if err := l.add(opts); err != nil {
@@ -65,6 +70,10 @@ func (l *Lineup) addAll(opts Options) error {
 			return err
 		}
 	}
+	if len(l.matched) > 0 && len(l.Arms) == 0 {
+		return errors.New("tokens=each takes the size of each other strategy, and none is named")
+	}
+	l.addMatched()
 	if opts.Reader == "" {
 		return nil
 	}
@@ -76,7 +85,7 @@ func (l *Lineup) add(opts Options) error {
 	if err != nil {
 		return err
 	}
-	b := &builder{Lineup: l, Options: opts, askers: askers, built: map[string][]trial.Arm{}}
+	b := &builder{Lineup: l, Options: opts, askers: askers, built: map[string][]trial.Arm{}, named: map[string]string{}}
 	copies := map[string]int{}
 	for _, s := range opts.Strategies {
 		arms, err := b.build(s)

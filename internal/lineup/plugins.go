@@ -2,12 +2,8 @@ package lineup
 
 import (
 	"context"
-	"errors"
-	"time"
 
 	"github.com/jevbench/jevbench/engine"
-	"github.com/jevbench/jevbench/internal/child"
-	"github.com/jevbench/jevbench/internal/program"
 	"github.com/jevbench/jevbench/internal/service"
 	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/textfile"
@@ -89,31 +85,4 @@ func ReadWording(base *engine.Wording, path string) (*engine.Wording, error) {
 		return nil, err
 	}
 	return base.With(data)
-}
-
-// buildExec makes an arm, with a process of its own, for each asker.
-func buildExec(b *builder, s spec.Spec) (arms []trial.Arm, _ error) {
-	var words []string
-	timeout := time.Minute
-	set := spec.Setters{
-		"timeout": spec.SetDuration(&timeout),
-		"cmd": func(value string) (err error) {
-			words, err = child.Parse(value)
-			return err
-		},
-	}
-	if err := set.Apply(s); err != nil {
-		return nil, err
-	}
-	if words == nil {
-		return nil, errors.New("it needs cmd=COMMAND")
-	}
-	for _, asker := range b.askers {
-		p := &program.Program{Words: words, Timeout: timeout, Hidden: b.Services.Keys(), AskerName: asker.Name, Real: asker.IsRecorded()}
-		b.programs = append(b.programs, p)
-		arm := trial.Arm{Label: askingLabel(s, asker), Once: true, HasAsked: p.HasAsked}
-		arm.For = func(_ context.Context, t *trial.Trial) strategy.Strategy { return p.Asking(t.Asker(asker.Asker)) }
-		arms = append(arms, arm)
-	}
-	return arms, nil
 }

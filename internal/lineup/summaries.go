@@ -1,8 +1,10 @@
 package lineup
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/quotation"
@@ -66,6 +68,7 @@ func buildTopUp(b *builder, s spec.Spec) (arms []trial.Arm, _ error) {
 		var pruners []trial.Arm
 		pruners, err = b.build(firstPruner(slices.Concat(b.Referred, b.Strategies)))
 		arms = list.Map(pruners, func(pruner trial.Arm) trial.Arm { return up.toSizeOf(s, &pruner) })
+		b.topUps = append(b.topUps, func(own *trial.Arm) trial.Arm { return up.toSizeOf(s, own) })
 	}
 	for i := range arms {
 		arms[i].SummaryOf = up.summariser.Strategy
@@ -95,10 +98,23 @@ func (u topUp) adding(s spec.Spec, add func(*trial.Trial, *strategy.Result) stra
 	arm.For = func(ctx context.Context, t *trial.Trial) strategy.Strategy {
 		return u.from(ctx, t, func(summary *strategy.Result) strategy.Strategy {
 			isHosts := func(m transcript.Message) bool { return m.Origin != transcript.Host || !quotation.In(m.Text) }
-			return add(t, &strategy.Result{Messages: list.Filter(summary.Messages, isHosts)})
+			return waitingFor(summary, add(t, &strategy.Result{Messages: list.Filter(summary.Messages, isHosts)}))
 		})
 	}
 	return arm
+}
+
+// waitingFor adds the time that a summary took to that of a strategy which needs it.
+func waitingFor(summary *strategy.Result, s strategy.Strategy) strategy.Strategy {
+	return strategy.Func(func(ctx context.Context, past *strategy.Past) (*strategy.Result, error) {
+		start := time.Now()
+		result, err := s.Compact(ctx, past)
+		if err == nil {
+			result.Timing = cmp.Or(result.Timing, &strategy.Timing{Local: time.Since(start)})
+			result.Timing.Asker = summary.Timing.Asker
+		}
+		return result, err
+	})
 }
 
 func (u topUp) toBudget(ctx context.Context, t *trial.Trial, budget strategy.Budget) strategy.Strategy {
@@ -106,19 +122,15 @@ func (u topUp) toBudget(ctx context.Context, t *trial.Trial, budget strategy.Bud
 }
 
 func (u topUp) toSizeOf(s spec.Spec, pruner *trial.Arm) trial.Arm {
-	arm := trial.Arm{Label: LabelOf(s, record.Summarising), HasAsked: pruner.HasAsked}
-	arm.SizeOf = pruner.Key()
-	arm.Asker = pruner.Asker
-	arm.Evidence = pruner.Evidence
+	arm := atSizeOf(pruner, LabelOf(s, record.Summarising), func(ctx context.Context, t *trial.Trial, tokens int) strategy.Strategy {
+		return u.from(ctx, t, func(summary *strategy.Result) strategy.Strategy { return u.fill(t, summary, tokens) })
+	})
 	arm.Budget = pruner.Budget
+	arm.SummaryOf = u.summariser.Strategy
+	// The pruner need not run where there is no summary.
+	whereSummarised := arm.For
 	arm.For = func(ctx context.Context, t *trial.Trial) strategy.Strategy {
-		return u.from(ctx, t, func(summary *strategy.Result) strategy.Strategy {
-			pruned, err := t.Compact(ctx, pruner)
-			if err != nil || !pruned.Outcome.HasOutput() {
-				return returning(pruned, err)
-			}
-			return u.fill(t, summary, t.Past.Meter.Size(pruned.Messages).Tokens)
-		})
+		return u.from(ctx, t, func(*strategy.Result) strategy.Strategy { return whereSummarised(ctx, t) })
 	}
 	return arm
 }

@@ -10,13 +10,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
+	"github.com/jevbench/jevbench/internal/apiform"
 	"github.com/jevbench/jevbench/internal/child"
 	"github.com/jevbench/jevbench/internal/fatal"
 	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/redact"
-	"github.com/jevbench/jevbench/internal/textfile"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/strategy"
 	"github.com/jevbench/jevbench/transcript"
@@ -46,13 +44,7 @@ func (f *failure) Outcome() strategy.Outcome { return f.outcome }
 //
 // The program can ask Jev at TYPESAFE_BASE_URL, with a key that works nowhere else.
 type Program struct {
-	Words   []string
-	Timeout time.Duration
-	// Hidden are secrets to keep out of its environment.
-	Hidden []string
-	// AskerName is what the endpoint calls a stub. Real is set if a service or its recording lies behind.
-	AskerName string
-	Real      bool
+	Settings
 
 	mu       sync.Mutex
 	endpoint *endpoint
@@ -64,15 +56,26 @@ type Program struct {
 	outOfStep error
 }
 
+// Settings say how to run a program.
+type Settings struct {
+	Words   []string
+	Timeout time.Duration
+	// Hidden are secrets to keep out of its environment.
+	Hidden []string
+	// AskerName is what the endpoint calls a stub. Real is set if a service or its recording lies behind.
+	AskerName string
+	Real      bool
+	// Form is that of the messages, in and out. If it is nil, they are as a plugin has them.
+	Form apiform.Form
+}
+
 // maxHangs is how often a program that has never replied is waited for.
 const maxHangs = 3
 
 // Asking returns the strategy that runs the program with asker behind its endpoint.
 func (p *Program) Asking(asker jev.Asker) strategy.Strategy {
 	return strategy.Func(func(ctx context.Context, past *strategy.Past) (*strategy.Result, error) {
-		request, err := json.Marshal(struct {
-			Messages []transcript.Message `json:"messages"`
-		}{past.Messages}, transcript.JSONOptions)
+		request, err := p.request(past)
 		if err != nil {
 			return nil, err
 		}
@@ -91,7 +94,7 @@ func (p *Program) Asking(asker jev.Asker) strategy.Strategy {
 		if err = cmp.Or(p.outOfStep, askErr, err); err != nil {
 			return nil, err
 		}
-		return &strategy.Result{Messages: restore(past, messages), Timing: timing}, nil
+		return &strategy.Result{Messages: messages, Timing: timing}, nil
 	})
 }
 
@@ -128,15 +131,6 @@ func (p *Program) send(ctx context.Context, request []byte) (line []byte, err er
 	return p.process.exchange(ctx, request)
 }
 
-// A reply is one line of a program's output.
-type reply struct {
-	Messages []transcript.Message `json:"messages"`
-	Summary  jstext.String        `json:"summary"`
-	Error    jstext.String        `json:"error"`
-	// ReplyTo is optional. It counts the lines that the process has read.
-	ReplyTo *int `json:"reply_to"`
-}
-
 // exchange sends one request, and returns the messages that the program keeps.
 func (p *Program) exchange(ctx context.Context, request []byte, past *strategy.Past) ([]transcript.Message, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, p.Timeout, fmt.Errorf("%w (%s)", errTimedOut, p.Timeout))
@@ -157,22 +151,7 @@ func (p *Program) exchange(ctx context.Context, request []byte, past *strategy.P
 	case r.Messages == nil:
 		return strategy.Summary(string(r.Summary)), nil
 	}
-	return r.Messages, nil
-}
-
-func (p *Program) parse(line []byte, past *strategy.Past) (*reply, error) {
-	var r reply
-	if err := json.Unmarshal(line, &r, transcript.JSONOptions); err != nil {
-		return nil, fmt.Errorf("%w: %s; logs belong on stderr", errBadOutput, p.quote(textfile.Describe(err).Error(), past))
-	}
-	if want := p.process.replies + 1; r.ReplyTo != nil && *r.ReplyTo != want {
-		return nil, fmt.Errorf(`%w: "reply_to" is %d, but this is past %d of the process`, errBadOutput, *r.ReplyTo, want)
-	}
-	hasSummary := !jstext.IsBlank(string(r.Summary))
-	if r.Error == "" && hasSummary == (r.Messages != nil) {
-		return nil, fmt.Errorf(`%w: it needs one of "messages", "summary" and "error"`, errBadOutput)
-	}
-	return &r, nil
+	return restore(past, r.kept), nil
 }
 
 // abandon stops a process that gave no valid reply, and returns the error to report.
@@ -198,21 +177,6 @@ func (p *Program) quote(text string, past *strategy.Past) string {
 	finder := &redact.Finder{Known: p.Hidden}
 	text = finder.For(redact.Texts(past.Messages)).Mask(text, nil)
 	return jstext.Last(strings.Join(strings.Fields(text), " "), longest)
-}
-
-// restore puts back the fields of messages that their JSON form leaves out.
-func restore(past *strategy.Past, messages []transcript.Message) []transcript.Message {
-	for i, source := range past.Compare(messages).Source {
-		m := &messages[i]
-		if source < 0 {
-			m.Continues = m.Role == transcript.Assistant
-			continue
-		}
-		m.Origin = past.Messages[source].Origin
-		m.Continues = past.Messages[source].Continues
-		m.Line = past.Messages[source].Line
-	}
-	return messages
 }
 
 // HasAsked reports whether the program has put any request to an asker.

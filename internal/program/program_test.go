@@ -99,7 +99,9 @@ func calls(sizes ...int) *strategy.Past {
 }
 
 func newProgram(t *testing.T) *program.Program {
-	p := &program.Program{Words: []string{os.Args[0], "plugin"}, Timeout: time.Minute, Hidden: []string{"the-real-key"}, AskerName: "stub"}
+	p := &program.Program{Settings: program.Settings{
+		Words: []string{os.Args[0], "plugin"}, Timeout: time.Minute, Hidden: []string{"the-real-key"}, AskerName: "stub",
+	}}
 	t.Cleanup(func() { assert.NoError(t, p.Close()) })
 	return p
 }

@@ -31,13 +31,13 @@ func SpecLabel(s spec.Spec) spec.Spec {
 	return s
 }
 
-// Spec returns a spec as a saved run has it.
+// Spec returns a spec as a saved run has it. The name that a user gives a program is meant to be shown.
 func Spec(s spec.Spec) spec.Spec {
 	s = SpecLabel(s)
 	for i, o := range s.Options {
 		if namesFile(o) {
 			s.Options[i].Value = Path(o.Value)
-		} else {
+		} else if o.Key != "name" {
 			s.Options[i].Value = privacy.Text(o.Value)
 		}
 	}

@@ -6,6 +6,7 @@ const (
 	Exec             = "exec"
 	None             = "none"
 	Recency          = "recency"
+	InputsFirst      = "inputs-first"
 	Foresight        = "foresight"
 	HostSummary      = "host-summary"
 	ModelSummary     = "summary"

@@ -60,6 +60,7 @@ func Run(ctx context.Context, s *scan.Scanner, whole *transcript.Transcript) (*C
 	switch {
 	case arm.Strategy == spec.SummaryForesight:
 		c.Host = strategy.Summary("[the host's summary goes here]")
+		c.Compaction = &transcript.Compaction{}
 	case arm.Role == record.Summarising && arm.Strategy != spec.ModelSummary, arm.Role == record.Oracle:
 		return nil, errNeedsFuture
 	}

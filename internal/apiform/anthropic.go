@@ -1,0 +1,63 @@
+package apiform
+
+import (
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/transcript"
+)
+
+// anthropic is the form of Anthropic's Messages API.
+type anthropic struct{}
+
+type anthropicMessage struct {
+	Role    string  `json:"role"`
+	Content content `json:"content"`
+}
+
+func (anthropic) write(t turn) (messages []any) {
+	for _, blocks := range [][]block{t.said, t.results} {
+		if len(blocks) > 0 {
+			messages = append(messages, anthropicMessage{string(blocks[0].Role), list.Map(blocks, anthropicPart)})
+		}
+	}
+	return messages
+}
+
+func anthropicPart(b block) part {
+	switch {
+	case len(b.Uses) > 0:
+		use := b.Uses[0]
+		return part{Type: "tool_use", ID: use.ID, Name: use.Tool, Input: jstext.JSON(use.Input)}
+	case len(b.Results) > 0:
+		result := b.Results[0]
+		return part{Type: "tool_result", ToolUseID: result.ID, Content: content{textPart(result.Text)}, IsError: result.Status == transcript.Failed}
+	}
+	return textPart(b.Text)
+}
+
+func (anthropic) arrange([]block) {}
+
+func (anthropic) read(raw jsontext.Value) (blocks []block, err error) {
+	var m anthropicMessage
+	if err := decode(raw, &m); err != nil {
+		return nil, err
+	}
+	for _, p := range m.Content {
+		var read []block
+		switch p.Type {
+		case "tool_use":
+			read, err = useOf(p.ID, p.Name, p.Input)
+		case "tool_result":
+			read, err = resultOf(p.ToolUseID, p.Content, p.IsError)
+		default:
+			read, err = saidBy(m.Role, content{p})
+		}
+		if err != nil {
+			return nil, err
+		}
+		blocks = append(blocks, read...)
+	}
+	return blocks, nil
+}
