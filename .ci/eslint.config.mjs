@@ -5,6 +5,7 @@ import globals from "globals";
 const page = "internal/table/html/page.js";
 
 export default [
+  { ignores: ["examples/.venv"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { ignores: [page], languageOptions: { globals: globals.nodeBuiltin } },
