@@ -21,3 +21,13 @@ fi
 npm_install() {
   (cd "$1" && npm install --no-package-lock --no-audit --no-fund --loglevel=error "${@:2}")
 }
+
+# loopback_only runs a command with no network but loopback, if this machine can make a network namespace.
+loopback_only() {
+  local isolated=(unshare --map-root-user --net sh -c 'ip link set lo up && exec "$@"' sh)
+  if ! "${isolated[@]}" true 2>/dev/null; then
+    echo "no network namespace can be made here, so only their settings keep the programs off the network" >&2
+    isolated=(env)
+  fi
+  "${isolated[@]}" "$@"
+}
