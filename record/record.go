@@ -98,6 +98,11 @@ type Case struct {
 	Records map[string]*Record `json:"-"`
 }
 
+// IsSame reports whether another run has the case with the same past and the same facts. other may be nil.
+func (c *Case) IsSame(other *Case) bool {
+	return other != nil && c.ID == other.ID && c.Past == other.Past && c.Floor == other.Floor && slices.Equal(c.Facts, other.Facts)
+}
+
 // A HostCompaction is what the host recorded, in its own tokens. 0 is unknown.
 type HostCompaction struct {
 	TokensBefore     int  `json:"tokens_before"`
@@ -120,8 +125,10 @@ type Record struct {
 	Readings     recall.Readings `json:"readings,omitzero"`
 	ReaderFailed bool            `json:"reader_failed,omitzero"`
 	// Risks counts faults by flag, and omits flags that found none.
-	Risks  risk.Counts  `json:"risks,omitempty"`
-	Engine *prune.Stats `json:"engine,omitzero"`
+	Risks risk.Counts `json:"risks,omitempty"`
+	// RisksAt says where those faults lie. An older run lacks it.
+	RisksAt risk.Places  `json:"risks_at,omitempty"`
+	Engine  *prune.Stats `json:"engine,omitzero"`
 	// OversizedRequests counts the engine's requests that Jev would refuse as too large, by an estimate of its tokenizer.
 	// It is nil if the arm is not the engine, or if the run was saved by a jevbench that did not count them.
 	OversizedRequests *int `json:"oversized_requests,omitzero"`
@@ -129,6 +136,9 @@ type Record struct {
 	// Timing is zero in a saved run whose timings were deleted.
 	Timing strategy.Timing `json:"-"`
 }
+
+// PlacesRisks reports whether the record says where each of its faults lies.
+func (r *Record) PlacesRisks() bool { return len(r.RisksAt) == len(r.Risks) }
 
 // Cases returns the cases of every transcript.
 func (r *Run) Cases() (all []*Case) {
@@ -145,6 +155,15 @@ func (r *Run) ByID() map[string]*Transcript {
 		transcripts[t.ID] = t
 	}
 	return transcripts
+}
+
+// CasesByID returns the cases by their ids.
+func (r *Run) CasesByID() map[string]*Case {
+	cases := map[string]*Case{}
+	for _, c := range r.Cases() {
+		cases[c.ID] = c
+	}
+	return cases
 }
 
 // Sessions groups the transcripts by their session, in the order of each group's first.

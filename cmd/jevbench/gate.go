@@ -3,10 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/jevbench/jevbench/internal/atomicdir"
 	"github.com/jevbench/jevbench/internal/gate"
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/public"
 	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/internal/service"
@@ -23,11 +25,15 @@ type gateCommand struct {
 	*corpusFlags
 	rules  gate.Rules
 	update bool
+	// save is the folder for the new run, if the user names one.
+	save string
 
 	// These are set once the baseline has been loaded from dir.
 	dir  string
 	base *record.Run
 	gate *gate.Gate
+	// runDir is the folder that holds the new run whole, if any does.
+	runDir string
 }
 
 func newGateCmd() *cobra.Command {
@@ -35,7 +41,8 @@ func newGateCmd() *cobra.Command {
 		Use:   "gate BASE [RUN...]",
 		Short: "Fail if results have moved from a saved run",
 		Long: "Gate repeats the saved run BASE and compares the two, or compares BASE with RUN or its shards.\n" +
-			"It exits with 1 if reduction moved, recall fell, or flags, declines or failures rose.\n\n" +
+			"It exits with 1 if reduction moved, recall fell, or flags, declines or failures rose,\n" +
+			"and shows the top changes with the diff command that lists them all.\n\n" +
 			"A program, a live asker or a model in BASE is started only if you name it again.",
 		Example: "  jevbench gate results/baseline\n" +
 			"  jevbench gate results/baseline --strategy 'exec:cmd=node bridge.mjs dist/index.js' --min recall=60%\n" +
@@ -58,6 +65,7 @@ func newGateCmd() *cobra.Command {
 		"transcript-tolerance", "how far a share may move in any one transcript")
 	flags.BoolVar(&g.rules.Exact, "exact", false, "demand identical records")
 	flags.BoolVar(&g.update, "update", false, "accept the change: make the new run the baseline")
+	flags.StringVar(&g.save, "save", "", "save the new run in this new `folder` (default: a temporary one, if the gate fails)")
 
 	cmd.RunE = g.run
 	return cmd
@@ -76,6 +84,9 @@ func (g *gateCommand) run(cmd *cobra.Command, dirs []string) error {
 		run, err := record.LoadWhole(dirs[1:]...)
 		if err != nil {
 			return err
+		}
+		if len(dirs) == 2 {
+			g.runDir = dirs[1]
 		}
 		return g.check(cmd, run)
 	}
@@ -97,6 +108,11 @@ func (g *gateCommand) load(dir string) (err error) {
 			return err
 		}
 	}
+	if g.save != "" {
+		if err := atomicdir.CheckNew(g.save); err != nil {
+			return err
+		}
+	}
 	g.rules.Strategies = g.config.Strategies
 	g.rules.Askers = g.config.Askers
 	g.rules.Record = g.access.Record
@@ -113,6 +129,11 @@ func (g *gateCommand) load(dir string) (err error) {
 }
 
 func (g *gateCommand) check(cmd *cobra.Command, run *record.Run) error {
+	if g.save != "" {
+		if err := g.saveRun(run, g.save); err != nil {
+			return err
+		}
+	}
 	if g.update {
 		return g.accept(cmd, run)
 	}
@@ -123,7 +144,58 @@ func (g *gateCommand) check(cmd *cobra.Command, run *record.Run) error {
 	if err != nil {
 		return err
 	}
+	if err := g.addChanges(cmd, result, run); err != nil {
+		return err
+	}
 	return g.show(cmd, result)
+}
+
+func (g *gateCommand) saveRun(run *record.Run, dir string) error {
+	g.runDir = dir
+	return uninterrupted(func() error { return run.Save(dir) })
+}
+
+// addChanges gives the arms that failed their top changes, and the diff command. A problem with either leaves the verdict as it is.
+func (g *gateCommand) addChanges(cmd *cobra.Command, result *gate.Result, run *record.Run) error {
+	pairs := result.AddChanges()
+	if len(pairs) == 0 {
+		return nil
+	}
+	// Standard input cannot be read twice.
+	files := record.Config{Paths: list.Filter(g.config.Paths, func(path string) bool { return path != "-" }), Quiz: g.config.Quiz}
+	// Without the corpus, the changes are placed at their cuts.
+	if corpus, err := findCorpus(cmd, []*record.Run{g.base, run}, files); err == nil && run.Manifest.Method == record.MethodVersion {
+		corpus.Scanner.Jobs = g.jobs
+		corpus.Locate(cmd.Context(), pairs)
+		if err := errors.Join(cmd.Context().Err(), corpus.Scanner.Close()); err != nil {
+			return err
+		}
+	}
+	if err := g.keepForDiff(run); err != nil {
+		warn(cmd, fmt.Errorf("the new run could not be kept for `jevbench diff`; name a folder with --save: %w", err))
+		return nil
+	}
+	words := []string{"jevbench", "diff", g.dir, g.runDir}
+	for _, path := range files.Paths {
+		words = append(words, "--corpus", path)
+	}
+	if files.Quiz != "" {
+		words = append(words, "--quiz", files.Quiz)
+	}
+	result.AddDiffCommand(words)
+	return nil
+}
+
+// keepForDiff saves the new run in a temporary folder, unless it is saved already.
+func (g *gateCommand) keepForDiff(run *record.Run) error {
+	if g.runDir != "" {
+		return nil
+	}
+	dir, err := os.MkdirTemp("", "jevbench-run-")
+	if err != nil {
+		return err
+	}
+	return g.saveRun(run, dir)
 }
 
 // explainIncomparable lists the transcripts that differ, and adds a remedy to err.

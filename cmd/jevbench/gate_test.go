@@ -67,6 +67,7 @@ func gateResult(t *testing.T, args ...string) (int, *gate.Result) {
 	t.Helper()
 	var stdout, stderr strings.Builder
 	var result gate.Result
+	t.Setenv("TMPDIR", t.TempDir()) // A gate that fails keeps its run there.
 	code := execute(t.Context(), append([]string{"gate", "--format", "json"}, args...), nil, &stdout, &stderr)
 	require.NoError(t, json.Unmarshal([]byte(stdout.String()), &result), stderr.String())
 	return code, &result

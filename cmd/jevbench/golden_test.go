@@ -41,6 +41,8 @@ var goldenCommands = map[string]string{
 	"gate-passed":         "gate default --exact",
 	"gate-failed":         "gate arms --strategy fast-jev:keepThreshold=0.6 --min recall=95%",
 	"gate-updated":        "gate updated --strategy recency:budget=10%,drawer=true --update",
+	"diff":                "diff arms --strategy mask --strategy recency",
+	"diff-runs":           "diff default reseeded",
 	"calibrate":           "calibrate corpus --asker oracle",
 	"calibrate-scores":    "calibrate --scores scores.csv",
 	"rounds":              "rounds corpus --window 30000 --strategy fast-jev --strategy plus --strategy recency:budget=20%",
@@ -69,6 +71,7 @@ func TestGolden(t *testing.T) {
 	require.NoError(t, err)
 	server := newService(t, bothServices())
 	prepareGoldenInputs(t, testdata)
+	t.Setenv("TMPDIR", t.TempDir()) // A gate that fails keeps its run there.
 	compare := func(t *testing.T, name, text string) {
 		path := filepath.Join(testdata, "golden", name+".txt")
 		text = strings.ReplaceAll(text, server.Listener.Addr().String(), "SERVER")
@@ -133,6 +136,7 @@ func prepareGoldenInputs(t *testing.T, testdata string) {
 
 	for folder, command := range map[string]string{
 		"default":  "run corpus",
+		"reseeded": "run corpus --seed 2 --strategy random --strategy mask",
 		"arms":     "run corpus " + severalArms,
 		"recorded": "run logs " + recordedArms,
 		"reader":   "run corpus/session.jsonl --strategy summary:model=echo --strategy drop-all --reader echo",
@@ -159,6 +163,7 @@ var (
 	// pageAssets are the same in every page.
 	pageAssets   = regexp.MustCompile(`(?s)<style>.*?</style>|<script>.*?</script>`)
 	measuredTime = regexp.MustCompile(`"ms": [\d.]+`)
+	temporaryRun = regexp.MustCompile(`[^\s"]*jevbench-run-\d+`)
 	longFraction = regexp.MustCompile(`\d+\.\d{9,}(e-\d+)?`)
 )
 
@@ -171,6 +176,7 @@ func transcribe(t *testing.T, command string) string {
 
 	text := pageAssets.ReplaceAllString(stdout.String(), "")
 	text = measuredTime.ReplaceAllString(text, `"ms": 0`)
+	text = temporaryRun.ReplaceAllString(text, "TEMPORARY")
 	// Processors differ in the last bits of a sum of products.
 	text = longFraction.ReplaceAllStringFunc(text, func(number string) string {
 		x, err := strconv.ParseFloat(number, 64)

@@ -50,7 +50,7 @@ func newRootCmd() *cobra.Command {
 	root.PersistentFlags().String(configFlag, "", "read flags from a TOML `file`; flags on the command line win")
 	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(newRunCmd(), newReportCmd(), newExplainCmd(), newCompactCmd(), newEstimatorCmd(), newCorpusCmd(), newHookCmd())
-	root.AddCommand(newCalibrateCmd(), newGateCmd(), newRoundsCmd(), newAdviseCmd(), newSendsCmd(), newServeCmd(), newDriftCmd())
+	root.AddCommand(newCalibrateCmd(), newGateCmd(), newDiffCmd(), newRoundsCmd(), newAdviseCmd(), newSendsCmd(), newServeCmd(), newDriftCmd())
 	completeFlags(root)
 	return root
 }

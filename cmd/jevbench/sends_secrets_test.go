@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "github.com/jevbench/jevbench/internal/fixture"
+	"github.com/jevbench/jevbench/internal/redact"
 	"github.com/jevbench/jevbench/internal/reference"
 	"github.com/jevbench/jevbench/internal/study/explain"
 	"github.com/jevbench/jevbench/internal/study/sends"
@@ -72,6 +73,10 @@ func TestNoFormOfSecretIsSentOrShown(t *testing.T) {
 			// No rule drops a prompt, so only a summary can lose one. The echo of a masked past has no secret.
 			explanation := output(t, "explain", "s.json", "--quiz", "quiz.toml", "--strategy", "summary:model=m", "--format", "json")
 			assertNoneLeaks(t, planted, explanation, "explain")
+			output(t, "run", "s.json", "--quiz", "quiz.toml", "--strategy", "none", "--strategy", "summary:model=m", "--out", "saved")
+			changes := output(t, "diff", "saved", "--format", "json")
+			assert.Contains(t, changes, redact.Mask)
+			assertNoneLeaks(t, planted, changes, "diff")
 		})
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/jevbench/jevbench/analysis"
+	"github.com/jevbench/jevbench/internal/armpair"
 	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/suggest"
@@ -33,7 +34,7 @@ func (a amount) of(base float64) float64 {
 func parseAmounts(settings []string, areTolerances bool) (map[string]amount, error) {
 	known := metrics
 	if areTolerances {
-		known = append(slices.Clip(known), timeMetric)
+		known = append(slices.Clip(known), armpair.Time)
 	}
 	byName := map[string][]analysis.Metric{}
 	for _, m := range known {
@@ -78,7 +79,7 @@ func parseAmount(m analysis.Metric, text string, isTolerance bool) (amount, erro
 			err = errors.New("write 1% or 100%")
 		}
 		return amount{value: share}, err
-	case isPercentage || m.Name == timeMetric.Name:
+	case isPercentage || m.Name == armpair.Time.Name:
 		percent, err := strconv.ParseFloat(number, 64)
 		if err != nil || !isPercentage || math.IsNaN(percent) || percent < 0 {
 			return amount{}, errors.New("want a percentage, such as 20%")

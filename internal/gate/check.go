@@ -2,12 +2,10 @@ package gate
 
 import (
 	"fmt"
-	"maps"
 	"math"
-	"reflect"
-	"time"
 
 	"github.com/jevbench/jevbench/analysis"
+	"github.com/jevbench/jevbench/internal/armpair"
 	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/stats"
@@ -18,7 +16,7 @@ import (
 const slack = 1e-9
 
 // scopeOf returns the cases on which a metric is taken.
-func scopeOf(m analysis.Metric, all, scored pair) pair {
+func scopeOf(m analysis.Metric, all, scored armpair.Pair) armpair.Pair {
 	if m.Gate.CountsOutcomes {
 		return all
 	}
@@ -26,12 +24,12 @@ func scopeOf(m analysis.Metric, all, scored pair) pair {
 }
 
 // checkTolerances returns the figures that both runs have, by metric, and the breaches among them.
-func (g *Gate) checkTolerances(all pair) (byMetric map[string][2]float64, breaches []Breach) {
+func (g *Gate) checkTolerances(all armpair.Pair) (byMetric map[string][2]float64, breaches []Breach) {
 	byMetric = map[string][2]float64{}
-	scored := all.where(func(base, now figure.Entry) bool { return base.HasOutput() && now.HasOutput() })
+	scored := all.Scored()
 	for _, m := range metrics {
 		p := scopeOf(m, all, scored)
-		figures, known := p.figures(m)
+		figures, known := p.Figures(m)
 		if !known {
 			continue
 		}
@@ -47,7 +45,7 @@ func (g *Gate) checkTolerances(all pair) (byMetric map[string][2]float64, breach
 }
 
 // checkTolerance checks a metric on the whole corpus, and then on its worst transcript.
-func (g *Gate) checkTolerance(m analysis.Metric, p pair, figures [2]float64) (b Breach, breached bool) {
+func (g *Gate) checkTolerance(m analysis.Metric, p armpair.Pair, figures [2]float64) (b Breach, breached bool) {
 	tolerance, given := g.tolerances[m.Name]
 	if !given {
 		tolerance.value = m.Gate.Tolerance
@@ -60,7 +58,7 @@ func (g *Gate) checkTolerance(m analysis.Metric, p pair, figures [2]float64) (b 
 		return b, false
 	}
 
-	b.Transcript, figures = p.worst(m, m.Gate.Worsening)
+	b.Transcript, figures = worst(p, m, m.Gate.Worsening)
 	if isBreach() {
 		return b, true
 	}
@@ -74,7 +72,7 @@ func (g *Gate) checkTolerance(m analysis.Metric, p pair, figures [2]float64) (b 
 }
 
 // checkLimits applies --min and --max to the new run.
-func (g *Gate) checkLimits(all pair) (breaches []Breach, _ error) {
+func (g *Gate) checkLimits(all armpair.Pair) (breaches []Breach, _ error) {
 	// sign makes a figure positive where it is beyond the limit.
 	bounds := []struct {
 		rule   string
@@ -83,8 +81,8 @@ func (g *Gate) checkLimits(all pair) (breaches []Breach, _ error) {
 	}{{"min", g.min, -1}, {"max", g.max, 1}}
 
 	// Limits hold whatever the baseline has, so the new run is paired with itself.
-	all.base = all.now
-	scored := all.where(func(_, now figure.Entry) bool { return now.HasOutput() })
+	all.Base = all.Now
+	scored := all.Where(func(_, now figure.Entry) bool { return now.HasOutput() })
 	for _, m := range metrics {
 		for _, bound := range bounds {
 			limit, given := bound.limits[m.Name]
@@ -92,13 +90,13 @@ func (g *Gate) checkLimits(all pair) (breaches []Breach, _ error) {
 				continue
 			}
 			p := scopeOf(m, all, scored)
-			switch now := m.Of(p.now); {
+			switch now := m.Of(p.Now); {
 			case now == nil && limit.ofGroup && m.Gate.Optional:
 			case now == nil:
-				return nil, fmt.Errorf("--%s %s cannot be checked: %s %s", bound.rule, m.Name, p.now.Label.Key(), whyMissing(m, p.now))
+				return nil, fmt.Errorf("--%s %s cannot be checked: %s %s", bound.rule, m.Name, p.Now.Label.Key(), whyMissing(m, p.Now))
 			case bound.sign*(*now-limit.value) > slack:
 				b := Breach{Metric: m.Name, Rule: bound.rule, Now: *now, Allowed: limit.value, IsShare: m.Unit == figure.Share}
-				b.Transcript, _ = p.worst(m, func(_, now float64) float64 { return bound.sign * now })
+				b.Transcript, _ = worst(p, m, func(_, now float64) float64 { return bound.sign * now })
 				breaches = append(breaches, b)
 			}
 		}
@@ -113,61 +111,42 @@ func whyMissing(m analysis.Metric, col figure.Column) string {
 	return "has no such figure on this corpus"
 }
 
-// timeMetric is local time in milliseconds. It is noisy, so it has a test of its own, and is checked only if it is given a tolerance.
-var timeMetric = analysis.Metric{Name: "time", Unit: figure.Count, Gate: &figure.Rule{}, Of: func(col figure.Column) *float64 {
-	return col.Mean(func(e figure.Entry) (int, int) { return int(e.Timing.Local), int(time.Millisecond) })
-}}
-
-// checkTime fails an arm whose time is beyond the tolerance by more than the noise between sessions.
-func (g *Gate) checkTime(p pair) ([]Breach, error) {
-	tolerance, given := g.tolerances[timeMetric.Name]
+// checkTime fails an arm whose time is beyond the tolerance by more than the noise between sessions. Time is checked only if it is given a tolerance.
+func (g *Gate) checkTime(p armpair.Pair) ([]Breach, error) {
+	tolerance, given := g.tolerances[armpair.Time.Name]
 	if !given {
 		return nil, nil
 	}
-	p = p.where(func(base, now figure.Entry) bool { return base.Timing.Local > 0 && now.Timing.Local > 0 })
-	if len(p.base.Sessions) < stats.MinPairs {
-		if p.now.Label.Role != record.Pruner {
+	p = p.Timed()
+	if len(p.Base.Sessions) < stats.MinPairs {
+		if p.Now.Label.Role != record.Pruner {
 			return nil, nil
 		}
-		return nil, fmt.Errorf("the time of %s cannot be checked: that takes timings of %d sessions in both runs", p.now.Label.Key(), stats.MinPairs)
+		return nil, fmt.Errorf("the time of %s cannot be checked: that takes timings of %d sessions in both runs", p.Now.Label.Key(), stats.MinPairs)
 	}
 	excess := func(base, now float64) float64 { return math.Log(now / base / (1 + tolerance.value)) }
 	var excesses []float64
-	for _, session := range p.base.Sessions {
-		times, _ := p.on(session).figures(timeMetric)
+	for _, session := range p.Base.Sessions {
+		times, _ := p.On(session).Figures(armpair.Time)
 		excesses = append(excesses, excess(times[0], times[1]))
 	}
 	if d := stats.Paired(excesses); !d.Significant || d.Mean <= 0 {
 		return nil, nil
 	}
-	times, _ := p.figures(timeMetric)
-	b := Breach{Metric: timeMetric.Name, Rule: "tolerance", Base: times[0], Now: times[1], Allowed: tolerance.of(times[0])}
-	b.Transcript, _ = p.worst(timeMetric, excess)
+	times, _ := p.Figures(armpair.Time)
+	b := Breach{Metric: armpair.Time.Name, Rule: "tolerance", Base: times[0], Now: times[1], Allowed: tolerance.of(times[0])}
+	b.Transcript, _ = worst(p, armpair.Time, excess)
 	return []Breach{b}, nil
 }
 
 // checkExact returns a breach if any records differ in more than their timing, or else if the recorded answers differ.
-func checkExact(p pair, answeredAlike bool) []Breach {
-	differing := p.where(func(base, now figure.Entry) bool { return !sameRecord(*base.Record, *now.Record) })
+func checkExact(p armpair.Pair, answeredAlike bool) []Breach {
+	differing := p.Differing()
 	switch {
-	case !differing.isEmpty():
-		return []Breach{{Metric: "records", Rule: "exact", Transcript: differing.firstName(), Now: float64(differing.base.Len())}}
-	case p.now.Label.Asker != nil && !answeredAlike:
-		return []Breach{{Metric: "answers", Rule: "exact", Transcript: p.firstName()}}
+	case !differing.IsEmpty():
+		return []Breach{{Metric: "records", Rule: "exact", Transcript: differing.First().ShownName(), Now: float64(differing.Base.Len())}}
+	case p.Now.Label.Asker != nil && !answeredAlike:
+		return []Breach{{Metric: "answers", Rule: "exact", Transcript: p.First().ShownName()}}
 	}
 	return nil
-}
-
-func sameRecord(a, b record.Record) bool {
-	// A record without risks has an empty map when it is made, and none when it is loaded.
-	if !maps.Equal(a.Risks, b.Risks) {
-		return false
-	}
-	b.Risks = a.Risks
-	// An older jevbench did not count these.
-	if a.OversizedRequests == nil || b.OversizedRequests == nil {
-		b.OversizedRequests = a.OversizedRequests
-	}
-	b.Timing = a.Timing
-	return reflect.DeepEqual(a, b)
 }

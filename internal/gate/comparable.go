@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jevbench/jevbench/internal/armpair"
 	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/location"
 	"github.com/jevbench/jevbench/internal/privacy"
@@ -38,13 +39,10 @@ func checkSameCases(base, run *record.Run) error {
 	if before.QuizHash != now.QuizHash {
 		return incomparable("the quiz file has changed")
 	}
-	cases := map[string]*record.Case{}
-	for _, c := range run.Cases() {
-		cases[c.ID] = c
-	}
+	cases := run.CasesByID()
 	for _, t := range base.Transcripts {
 		for _, old := range t.Cases {
-			if c := cases[old.ID]; c == nil || c.Past != old.Past || c.Floor != old.Floor || !slices.Equal(c.Facts, old.Facts) {
+			if !old.IsSame(cases[old.ID]) {
 				return incomparable("the cases of %s or their facts differ, through the flags that cut cases or the version of jevbench (%s, then %s)",
 					t.Name, before.Version, now.Version)
 			}
@@ -57,13 +55,13 @@ func checkSameCases(base, run *record.Run) error {
 }
 
 // checkBaseline refuses a baseline against which anything would pass.
-func checkBaseline(pairs []pair) error {
+func checkBaseline(pairs []armpair.Pair) error {
 	for _, p := range pairs {
-		if p.base.Count(figure.Entry.Failed) == p.base.Len() {
-			return incomparable("%s failed on every case, which makes no baseline", p.base.Label.Key())
+		if p.Base.Count(figure.Entry.Failed) == p.Base.Len() {
+			return incomparable("%s failed on every case, which makes no baseline", p.Base.Label.Key())
 		}
 	}
-	if !slices.ContainsFunc(pairs, func(p pair) bool { return p.base.Count(figure.Entry.HasOutput) > 0 }) {
+	if !slices.ContainsFunc(pairs, func(p armpair.Pair) bool { return p.Base.Count(figure.Entry.HasOutput) > 0 }) {
 		return incomparable("no case has an output, which makes no baseline")
 	}
 	return nil
@@ -117,9 +115,9 @@ func CorpusChanges(base, run *record.Run) (changes []CorpusChange) {
 }
 
 // notesOn describes what differs between two runs, other than their results.
-func notesOn(base, run *record.Run, pairs []pair, added []record.Label) (notes []string) {
+func notesOn(base, run *record.Run, pairs []armpair.Pair, added []record.Label) (notes []string) {
 	for _, p := range pairs {
-		switch old, arm := p.base.Label, p.now.Label; {
+		switch old, arm := p.Base.Label, p.Now.Label; {
 		case old.Key() != arm.Key():
 			notes = append(notes, fmt.Sprintf("%s is compared with the baseline's %s.", arm.Key(), old.Key()))
 		case old.Wording != arm.Wording:

@@ -8,6 +8,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/jevbench/jevbench/analysis"
+	"github.com/jevbench/jevbench/internal/armpair"
 	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/lineup"
 	"github.com/jevbench/jevbench/internal/list"
@@ -15,6 +16,7 @@ import (
 	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/public"
 	"github.com/jevbench/jevbench/internal/spec"
+	"github.com/jevbench/jevbench/internal/study/diff"
 	"github.com/jevbench/jevbench/record"
 )
 
@@ -84,8 +86,12 @@ type Arm struct {
 	record.Label
 	Figures map[string][2]float64 `json:"figures"`
 	Passed  bool                  `json:"passed"`
+	// Changes has the top few of an arm that failed, and quotes no text. Diff is the command that shows more.
+	Changes *diff.Changes `json:"changes,omitzero"`
+	Diff    string        `json:"diff,omitzero"`
 
 	breaches []Breach
+	pair     armpair.Pair
 }
 
 // A Breach is a figure that broke a rule.
@@ -127,16 +133,17 @@ func (g *Gate) Check(base, run *record.Run) (*Result, error) {
 	}
 	// An arm that the baseline lacks is paired with itself, so that the limits still hold for it.
 	for _, arm := range added {
-		if p := newPair(figure.All(run), arm, run, arm); !p.isEmpty() {
+		if p := armpair.New(figure.All(run), arm, run, arm); !p.IsEmpty() {
 			pairs = append(pairs, p)
 		}
 	}
 
-	hasPruner := slices.ContainsFunc(pairs, func(p pair) bool { return p.now.Label.Role == record.Pruner })
+	hasPruner := slices.ContainsFunc(pairs, func(p armpair.Pair) bool { return p.Now.Label.Role == record.Pruner })
 	answeredAlike := sameAnswers(base, run)
-	result.Arms, err = parallel.Map(pairs, func(p pair) (Arm, error) {
-		underTest := p.now.Label.Role == record.Pruner || !hasPruner
-		return g.checkPair(p, underTest, answeredAlike)
+	saved := spec.ParseAll(run.Manifest.Config.Strategies)
+	result.Arms, err = parallel.Map(pairs, func(p armpair.Pair) (Arm, error) {
+		underTest := p.Now.Label.Role == record.Pruner || !hasPruner
+		return g.checkPair(p, underTest, answeredAlike, saved)
 	})
 	if err != nil {
 		return nil, err
@@ -168,8 +175,8 @@ func (g *Gate) Accept(base, run *record.Run) (*Result, error) {
 	return result, nil
 }
 
-// checkPair applies the rules to one arm, and the limits too if it is under test.
-func (g *Gate) checkPair(p pair, underTest, answeredAlike bool) (Arm, error) {
+// checkPair applies the rules to one arm, and the limits too if it is under test. saved are the strategies that the new run names.
+func (g *Gate) checkPair(p armpair.Pair, underTest, answeredAlike bool, saved []spec.Spec) (Arm, error) {
 	figures, breaches := g.checkTolerances(p)
 	if g.rules.Exact {
 		breaches = checkExact(p, answeredAlike)
@@ -182,23 +189,28 @@ func (g *Gate) checkPair(p pair, underTest, answeredAlike bool) (Arm, error) {
 	}
 	breaches = slices.Concat(breaches, slower, beyond)
 	for i := range breaches {
-		breaches[i].Arm = p.now.Label.Key()
-		breaches[i].Explain = g.explainCommand(p.now.Label, breaches[i].Transcript)
+		breaches[i].Arm = p.Now.Label.Key()
+		breaches[i].Explain = g.explainCommand(p.Now.Label, breaches[i].Transcript, saved)
 	}
-	return Arm{p.now.Label, figures, len(breaches) == 0, breaches}, cmp.Or(limitErr, timeErr)
+	return Arm{Label: p.Now.Label, Figures: figures, Passed: len(breaches) == 0, breaches: breaches, pair: p}, cmp.Or(limitErr, timeErr)
+}
+
+// specOf returns what --strategy takes for an arm. Its label may lack a private part, or the command of a program that has a name.
+func (g *Gate) specOf(arm record.Label, saved []spec.Spec) string {
+	for _, s := range slices.Concat(g.strategies, saved) {
+		isPartial := public.HidesValue(public.Spec(s)) || s.Name == spec.Exec && s.Has("name")
+		if isPartial && lineup.SavedSpec(s) == arm.Spec && !public.HoldsSecret(s.Text) {
+			_, rest := s.Split("budget")
+			arm.Spec = rest.String()
+			break
+		}
+	}
+	return arm.FullSpec()
 }
 
 // explainCommand returns the command that shows what an arm lost in a transcript.
-func (g *Gate) explainCommand(arm record.Label, transcript string) string {
-	strategy := arm.FullSpec()
-	for _, s := range g.strategies {
-		// The label may lack a part that only the user's own words have.
-		isSame := lineup.LabelOf(s, arm.Role).Public().Spec == arm.Spec
-		if isSame && public.HidesValue(public.Spec(s)) && !public.HoldsSecret(s.Text) {
-			strategy = s.Text
-		}
-	}
-	words := slices.Concat(g.rules.Explain, []string{"--transcript", transcript, "--strategy", strategy})
+func (g *Gate) explainCommand(arm record.Label, transcript string, saved []spec.Spec) string {
+	words := slices.Concat(g.rules.Explain, []string{"--transcript", transcript, "--strategy", g.specOf(arm, saved)})
 	if asker := cmp.Or(optional.Value(arm.Asker), arm.UnusedAsker); asker != "" {
 		if at := slices.Index(list.Map(g.rules.Askers, public.Asker), asker); at >= 0 {
 			asker = g.rules.Askers[at]

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/jevbench/jevbench/internal/armpair"
 	"github.com/jevbench/jevbench/internal/legend"
 	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/origin"
@@ -49,6 +50,13 @@ func gateSections(r *Result) []table.Section {
 			}
 		}
 		sections = append(sections, s)
+		if arm.Changes != nil {
+			changes := arm.Changes.Section()
+			if arm.Diff != "" {
+				changes.Code = []string{arm.Diff}
+			}
+			sections = append(sections, changes)
+		}
 	}
 	return append(sections, gateTable(r))
 }
@@ -58,7 +66,7 @@ func breachText(b *Breach) string {
 		switch {
 		case b.IsShare:
 			return strconv.FormatFloat(math.Round(x*1e4)/100, 'f', -1, 64) + "%"
-		case b.Metric == timeMetric.Name:
+		case b.Metric == armpair.Time.Name:
 			return fmt.Sprintf("%.3g ms", x)
 		}
 		return prose.Count(int(x))

@@ -69,10 +69,13 @@ func Milliseconds(ms float64) string {
 }
 
 // Difference writes a paired difference in points, behind a ? if there are too few pairs, and a ~ if it is within noise.
-func Difference(d *stats.Difference) string {
+func Difference(d *stats.Difference) string { return DifferenceAs(d, prose.Signed) }
+
+// DifferenceAs is [Difference] with a function that writes each number.
+func DifferenceAs(d *stats.Difference, signed func(float64) string) string {
 	text := fmt.Sprintf("? (n=%d)", d.N)
 	if d.Interval != nil {
-		text = fmt.Sprintf("%s [%s, %s] n=%d", prose.Signed(d.Mean), prose.Signed(d.Interval[0]), prose.Signed(d.Interval[1]), d.N)
+		text = fmt.Sprintf("%s [%s, %s] n=%d", signed(d.Mean), signed(d.Interval[0]), signed(d.Interval[1]), d.N)
 		if d.N < stats.MinPairs {
 			text = "? (" + text + ")"
 		} else if !d.Significant {

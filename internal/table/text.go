@@ -51,6 +51,22 @@ func writeText(w io.Writer, sections []Section) error {
 	return err
 }
 
+// RoomIn returns how wide one column may be, if the table is to fit as text.
+func (s Section) RoomIn(column int) int {
+	room := width
+	for i, heading := range s.Header {
+		if i == column {
+			continue
+		}
+		needed := widest(heading)
+		for _, row := range s.Rows {
+			needed = max(needed, widest(row[i]))
+		}
+		room -= needed + 1
+	}
+	return room
+}
+
 // codeBlock indents lines as both text and Markdown do.
 func codeBlock(lines []string) string {
 	return strings.Join(list.Map(lines, func(line string) string { return "    " + Escape(line) + "\n" }), "")

@@ -110,12 +110,14 @@ func (t *Trial) Score(result *strategy.Result) *record.Record {
 		return &record.Record{Outcome: result.Outcome}
 	}
 	output := t.Past.Compare(result.Kept())
+	findings := t.Audit(output, result.Engine)
 	scored := &record.Record{
 		Outcome:    result.Outcome,
 		Output:     t.Past.Meter.Size(result.Messages),
 		KeepsFloor: output.KeepsFloor(),
 		Grades:     t.Grade(result),
-		Risks:      risk.Count(t.Audit(output, result.Engine)),
+		Risks:      risk.Count(findings),
+		RisksAt:    risk.Locate(findings),
 		Timing:     *result.Timing,
 	}
 	if result.Engine != nil {

@@ -148,10 +148,9 @@ func (c *Case) explain(t *trial.Trial, result *strategy.Result, whole *transcrip
 	if !c.Outcome.HasOutput() {
 		return
 	}
-	past := t.Past.Messages
 	output := t.Past.Compare(result.Kept())
 	c.TokensAfter = t.Past.Meter.Size(result.Messages).Tokens
-	c.Faults = faults(t.Audit(output, result.Engine), past)
+	c.Faults = faults(t.Audit(output, result.Engine), t.Past.Messages)
 
 	decisionFor := map[string]*Decision{}
 	if !output.Summarised() {
@@ -160,21 +159,13 @@ func (c *Case) explain(t *trial.Trial, result *strategy.Result, whole *transcrip
 			decisionFor[call.Use.ID] = &decisions[i]
 		}
 	}
-	// Messages are numbered within their stretch, and the future of a boundary lies in the next one.
-	futureStart := len(past)
-	if t.Case.Kind == corpus.Boundary {
-		futureStart = whole.Stretches[t.Case.Stretch+1].Inherited()
-	}
 	for i, grade := range t.Grade(result) {
 		switch f := &t.Quiz().Facts[i]; grade {
 		case recall.Recoverable:
 			c.Recoverable++
 		case recall.Lost:
-			lost := LostFact{Traits: f.Traits, Text: f.Text, Question: f.Question, Stood: PlaceOf(past, f.Stood), Decision: decisionFor[f.Stood.ID]}
-			if f.Source == recall.Hindsight {
-				lost.Needed = new(PlaceOf(t.Case.Future, f.Needed))
-				lost.Needed.Message += futureStart
-			}
+			lost := LostFact{Traits: f.Traits, Text: f.Text, Question: f.Question, Decision: decisionFor[f.Stood.ID]}
+			lost.Stood, lost.Needed = PlacesOf(f, t, whole)
 			c.Lost = append(c.Lost, lost)
 		}
 	}
@@ -206,36 +197,4 @@ func (x *Explanation) mask(t *transcript.Transcript, finder *redact.Finder) {
 			c.Faults[i].Detail = redactor.Mask(c.Faults[i].Detail, nil)
 		}
 	}
-}
-
-// A Place is a piece of a transcript.
-type Place struct {
-	// Line is 0 in a generated transcript, which has no file.
-	Line int `json:"line"`
-	// Message counts from 1 within the stretch.
-	Message int `json:"message"`
-	// What names the piece, as in "Read result".
-	What string `json:"what,omitzero"`
-}
-
-// PlaceOf locates a piece of messages.
-func PlaceOf(messages []transcript.Message, piece transcript.Piece) Place {
-	m := &messages[piece.Message]
-	p := Place{Line: m.Line, Message: piece.Message + 1, What: string(m.Role) + " text"}
-	if piece.Part == transcript.Prose {
-		return p
-	}
-	part := " result"
-	if piece.Part == transcript.Input {
-		part = " input"
-	}
-	for _, earlier := range slices.Backward(messages[:piece.Message+1]) {
-		for _, use := range earlier.Uses {
-			if use.ID == piece.ID {
-				p.What = use.Tool + part
-				return p
-			}
-		}
-	}
-	return p
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/jevbench/jevbench/internal/jstext"
@@ -23,15 +22,12 @@ func Show(w io.Writer, format table.Format, x *Explanation) error {
 	return table.Write(w, format, x, explanationSections, explanationRecords)
 }
 
-// at writes a place as file:line, or by its message if it has no line.
+// at writes a place, which may be nil.
 func at(x *Explanation, p *Place) string {
-	switch {
-	case p == nil:
+	if p == nil {
 		return ""
-	case p.Line == 0:
-		return "message " + strconv.Itoa(p.Message)
 	}
-	return filepath.Base(x.Path) + ":" + strconv.Itoa(p.Line)
+	return p.In(filepath.Base(x.Path))
 }
 
 func explanationSections(x *Explanation) []table.Section {
@@ -60,20 +56,29 @@ func explanationSections(x *Explanation) []table.Section {
 	return sections
 }
 
+// Shorten cuts the text of a fact to a length.
+func Shorten(text string, longest int) string {
+	if short := strings.ToValidUTF8(jstext.First(text, longest), ""); short != text {
+		return short + "…"
+	}
+	return text
+}
+
+// KindOf names the kind of a fact, with its source unless that is hindsight.
+func KindOf(source recall.Source, kind string) string {
+	switch source {
+	case recall.Planted:
+		return "planted " + kind
+	case recall.User:
+		return "answer " + kind
+	}
+	return kind
+}
+
 func lostEntry(x *Explanation, f *LostFact) []string {
 	const longest = 200
-	kind, text := f.Kind, f.Text
-	if short := strings.ToValidUTF8(jstext.First(text, longest), ""); short != text {
-		text = short + "…"
-	}
-	switch f.Source {
-	case recall.Planted:
-		kind = "planted " + kind
-	case recall.User:
-		kind = "answer " + kind
-	}
 	entry := []string{
-		fmt.Sprintf("lost %s: %s", kind, text),
+		fmt.Sprintf("lost %s: %s", KindOf(f.Source, f.Kind), Shorten(f.Text, longest)),
 		fmt.Sprintf("stood at %s: %s of the %s, %s before the cut", at(x, &f.Stood), f.Position, f.Stood.What, prose.Plural(f.Age, "call")),
 	}
 	switch {
