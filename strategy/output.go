@@ -56,6 +56,11 @@ func (s *Selection) result() *Result {
 func (s *Selection) changes() (_ []pairing.Change, texts map[int]string) {
 	changes := s.past.NoChanges()
 	texts = map[int]string{}
+	for i, text := range s.past.candidates().prompts {
+		if text != s.past.Messages[i].Text {
+			texts[i] = text
+		}
+	}
 	for i := range s.Candidates {
 		c, f := &s.Candidates[i], &s.kept[i]
 		switch {

@@ -95,6 +95,8 @@ type removable struct {
 	tokens, floorTokens int
 	// marksGaps is set if each gap between kept candidates has a marker, in place of each run.
 	marksGaps bool
+	// prompts has, under [AtSize], the text that stays of each prompt in the floor.
+	prompts map[int]string
 }
 
 // Candidates returns the calls that a strategy may remove or shorten, oldest first.
@@ -137,6 +139,9 @@ func (p *Past) candidates() *removable {
 func (r *removable) measure(p *Past) {
 	find := finder(r.candidates)
 	for piece := range transcript.Pieces(p.Messages) {
+		if text, isPrompt := r.prompts[piece.Message]; isPrompt && piece.Part == transcript.Prose {
+			piece.Text = text
+		}
 		tokens := p.Meter.Text(piece.Text).Tokens
 		switch i := find(piece); {
 		case i < 0:

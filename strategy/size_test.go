@@ -55,3 +55,13 @@ func TestPromptsAreTheLastToGo(t *testing.T) {
 	assert.Equal(t, strategy.Infeasible, compact(t, strategy.AtSize(10, strategy.Recency), past).Outcome)
 	assert.Equal(t, past.Messages, compact(t, strategy.AtSize(past.Limit(1), strategy.Recency), past).Messages)
 }
+
+func TestAPromptThatIsTooLongKeepsItsEnds(t *testing.T) {
+	past := newPast(Join(
+		Prompt("Never touch the billing tables.\n"+Filler(500)+"Then tell me."), Read("a", "a.go", Filler(20)), Prompt("Go on."), Say("Done."),
+	))
+	result := compact(t, strategy.AtSize(500, strategy.Recency), past)
+	assert.Regexp(t, `(?s)^Never touch the billing tables.*\[…\].*Then tell me.$`, result.Messages[0].Text)
+	assert.LessOrEqual(t, past.Meter.Size(result.Messages).Tokens, 500)
+	assert.Equal(t, past.Messages[1:], result.Messages[1:])
+}

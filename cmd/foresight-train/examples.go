@@ -50,7 +50,7 @@ func collect(ctx context.Context, sources []corpus.Source) ([]sample, error) {
 }
 
 // aroundHolder is the part of a copyright notice that is not its holder's name.
-var aroundHolder = regexp.MustCompile(`^.*\d{4} | Inc\.?$`)
+var aroundHolder = regexp.MustCompile(`^.*\d{4} (the )?| (Inc\.?|project|contributors)$`)
 
 // publicOwners returns the copyright holder of each file of the public corpus, which is the same for a fork and its original.
 func publicOwners() (map[string]string, error) {

@@ -78,31 +78,27 @@ func sectionOf(c *passage.Call) (_ section, ok bool) {
 	})
 	isKnown := (c.RanCommand || c.Use.Kind == transcript.Search) && len(s.texts) > 0
 	escapes := slices.ContainsFunc(s.texts, func(t *passage.Text) bool { return quotation.Escapes(t.Whole) })
-	if !isKnown || escapes || c.Output.File != "" || c.Superseded || wasRefused(c) {
+	if !isKnown || escapes || c.Output.File != "" || c.Superseded || c.Refused {
 		return s, false
 	}
-	if !slices.ContainsFunc(s.texts, reachesOutside) {
+	if !slices.ContainsFunc(s.texts, reachesOutside) && !strings.HasPrefix(c.Output.Whole, "Command running in background") {
 		s.texts = append(s.texts, c.Output)
 	}
 	return s, true
 }
 
-// wasRefused reports whether the user refused a call. Its result is then the host's order to stop, which must not come back later.
-func wasRefused(c *passage.Call) bool {
-	return strings.HasPrefix(c.Result.Text, "The user doesn't want to")
-}
-
 // webCommand matches a command that fetches text, or any mention of a URL.
-var webCommand = regexp.MustCompile(`(?i)(^|[\s;&|("'/])(curl|wget|gh|glab|lynx|w3m|httpie|xh|ssh|iwr|irm|invoke-webrequest|invoke-restmethod)(\.exe)?(\s|$)|https?://`)
+var webCommand = regexp.MustCompile(`(?i)(^|[^\w.-])(curl|wget|gh|glab|lynx|w3m|httpie|xh|ssh|iwr|irm|invoke-webrequest|invoke-restmethod)(\.exe)?(\s|$)|https?://`)
 
 // reachesOutside reports whether the output of a command or a search may be text from the web.
 func reachesOutside(command *passage.Text) bool {
 	return isSavedResult(command.Whole) || command.Role == passage.Command && webCommand.MatchString(command.Whole)
 }
 
-// isSavedResult reports whether a text names the folder in which a host saves the long results of any tool.
+// isSavedResult reports whether a text names the folder in which a host saves what any tool, or any background task, returned.
 func isSavedResult(text string) bool {
-	return strings.Contains(text, "tool-results") || strings.Contains(text, "tool-output")
+	isOfTask := strings.Contains(text, "tasks") && strings.Contains(text, ".output")
+	return isOfTask || strings.Contains(text, "tool-results") || strings.Contains(text, "tool-output")
 }
 
 // quotable yields the passages of a text that are a tool's own, and not notes that the host added to them.
@@ -111,7 +107,7 @@ func quotable(text *passage.Text) iter.Seq[passage.Passage] {
 		isViewed := text.File != "" && text.IsNumbered()
 		for p := range text.Passages() {
 			isNumbered := text.Number(p.Start) > 0
-			if !isNumbered && text.Line(p.Start) == "<system-reminder>" {
+			if !isNumbered && strings.Contains(p.String(), "<system-reminder") {
 				return
 			}
 			if (isNumbered || !isViewed) && !yield(p) {
@@ -128,9 +124,8 @@ func rootOf(sections []section) string {
 	counts := map[string]int{}
 	root := ""
 	for _, s := range files {
-		isAbsolute := path.IsAbs(s.path) || strings.Contains(s.path, `:\`)
 		for i, r := range s.path {
-			if i == 0 || r != '/' && r != '\\' || !isAbsolute {
+			if i == 0 || r != '/' && r != '\\' || !isAbsolute(s.path) {
 				continue
 			}
 			folder := s.path[:i+1]
@@ -141,4 +136,9 @@ func rootOf(sections []section) string {
 		}
 	}
 	return root
+}
+
+// isAbsolute knows the paths of Windows on any system, since a log may come from anywhere.
+func isAbsolute(file string) bool {
+	return path.IsAbs(file) || strings.HasPrefix(file, "~") || strings.Contains(file, `:\`)
 }

@@ -49,7 +49,13 @@ func listOf(label string, paths []string) string {
 	return label + strings.Join(paths, ", ") + "\n"
 }
 
-func (w *writer) relative(path string) string { return strings.TrimPrefix(path, w.root) }
+// relative returns a path without the root. One that was relative already starts with "./", since it need not be under the root.
+func (w *writer) relative(path string) string {
+	if rest, isUnder := strings.CutPrefix(path, w.root); isUnder || isAbsolute(path) {
+		return rest
+	}
+	return "./" + strings.TrimPrefix(path, "./")
+}
 
 // title returns the lines that say what a section quotes.
 func (w *writer) title(s *section) string {
@@ -74,7 +80,7 @@ func (w *writer) command(s *section, kept []passage.Passage) string {
 		}
 		switch part := strings.TrimSpace(text.Cut(kept, gap)); {
 		case text.Role == passage.Argument:
-			line += " " + text.Key + "=" + w.relative(part)
+			line += " " + text.Key + "=" + part
 		case i > 0 && text.Key == "cmd":
 			line += "\n" + part // It is the next command of a script.
 		default:

@@ -9,6 +9,8 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/tailscale/hujson"
+
+	"github.com/jevbench/jevbench/internal/child"
 )
 
 // A settingsEditor edits the JSON in which Claude Code and Codex list their hooks:
@@ -135,13 +137,12 @@ func (s settings) groups() *hujson.Value {
 	return s.containers[len(groupsPath)]
 }
 
-// findHook returns the first handler that is ours, with its group, or nil.
-func (s settings) findHook(h *Host) (group, handler *hujson.Value) {
+// find returns the first handler whose command passes a test, with its group, or nil.
+func (s settings) find(test func(command string) bool) (group, handler *hujson.Value) {
 	for _, group := range itemsOf(s.groups()) {
 		for _, handler := range itemsOf(member(group.value, "hooks")) {
 			// If the program has been renamed, the status message still has our name.
-			command := stringOf(member(handler.value, "command"))
-			if strings.Contains(command, h.arguments()) && strings.Contains(s.textOf(handler.value), "jevbench") {
+			if test(stringOf(member(handler.value, "command"))) && strings.Contains(s.textOf(handler.value), "jevbench") {
 				return group.value, handler.value
 			}
 		}
@@ -149,8 +150,33 @@ func (s settings) findHook(h *Host) (group, handler *hujson.Value) {
 	return nil, nil
 }
 
+// findHook finds a handler that is ours: its command runs the hook, and does nothing else.
+func (s settings) findHook(h *Host) (group, handler *hujson.Value) {
+	return s.find(func(command string) bool {
+		program, runsHook := strings.CutSuffix(command, h.arguments())
+		words, err := child.Split(program)
+		return runsHook && err == nil && len(words) == 1
+	})
+}
+
+// checkOwnEntries refuses settings in which the user runs the hook in a way that install would destroy, or could not rely on.
+func (s settings) checkOwnEntries(h *Host) error {
+	group, handler := s.find(func(command string) bool { return strings.Contains(command, h.arguments()) })
+	_, ours := s.findHook(h)
+	if handler == nil {
+		return nil
+	}
+	if matcher := stringOf(member(group, "matcher")); ours == handler && (matcher == "" || matcher == "*" || strings.Contains(matcher, "compact")) {
+		return nil
+	}
+	return fmt.Errorf("line %d runs the hook already, with a command or a matcher of your own; delete that entry to install it anew", s.lineOf(handler))
+}
+
 // addHook puts the hook last, since Codex remembers by position which hooks the user trusts.
 func (s settings) addHook(h *Host, command string) (addition, error) {
+	if err := s.checkOwnEntries(h); err != nil {
+		return addition{}, err
+	}
 	if _, handler := s.findHook(h); handler != nil {
 		added := addition{text: s.text, isUpdate: true}
 		if old := member(handler, "command"); stringOf(old) != command {

@@ -4,14 +4,19 @@ import (
 	"iter"
 	"path"
 	"strings"
+
+	"github.com/jevbench/jevbench/transcript"
 )
 
 // A Passage is the lines of a text from Start up to End, which is excluded.
 type Passage struct {
 	Text       *Text
 	Start, End int
-	// A heading says where the passages under it belong. It is the name of a file in a diff, or a declaration that starts at the margin.
+	// A heading says where the passages under it belong. It is the name of a file in a diff or a search, or a declaration that starts at the margin.
 	IsHeading, UnderHeading bool
+
+	// named is the file that its heading names, if any.
+	named string
 }
 
 // String returns the lines as they stand in the text.
@@ -34,19 +39,24 @@ func (t *Text) Passages() iter.Seq[Passage] {
 	return func(yield func(Passage) bool) {
 		p := Passage{Text: t}
 		isCode := t.File != "" && !t.isProse()
-		var inDiff, inBody bool
+		isSearch := t.Role == Result && t.Call.Use.Kind == transcript.Search
+		inBody := false
 		for _, stop := range append(t.Essential(), t.Len()) {
 			for ; p.Start < stop; p.Start = p.End {
 				p.End = min(t.end(p.Start), stop)
 				line := t.Line(p.Start)
-				namesFile := strings.HasPrefix(line, "+++ ")
+				namesFile := strings.HasPrefix(line, "+++ ") || isSearch && headsMatches(line)
 				atMargin := isCode && t.startsAtMargin(p.Start)
-				inDiff = namesFile || inDiff && !strings.HasPrefix(line, "diff ")
+				if namesFile {
+					p.named = strings.TrimSuffix(strings.TrimPrefix(line, startsWithAny(line, fileLabels)), ":")
+				} else if strings.HasPrefix(line, "diff ") {
+					p.named = ""
+				}
 				if atMargin {
 					inBody = p.isDeclaration()
 				}
 				p.IsHeading = namesFile || inBody && atMargin
-				p.UnderHeading = inDiff || inBody
+				p.UnderHeading = p.named != "" || inBody
 				if !yield(p) {
 					return
 				}
@@ -54,6 +64,14 @@ func (t *Text) Passages() iter.Seq[Passage] {
 			p.Start++
 		}
 	}
+}
+
+// fileLabels come before the name of a file in a heading.
+var fileLabels = []string{"+++ b/", "+++ ", "File: "}
+
+// headsMatches reports whether a line of a search names the file of the matches below it, as Gemini CLI and OpenCode do.
+func headsMatches(line string) bool {
+	return strings.HasPrefix(line, "File: ") || strings.HasSuffix(line, ":") && path.IsAbs(line) && !strings.Contains(line, ": ")
 }
 
 func (t *Text) startsAtMargin(line int) bool {

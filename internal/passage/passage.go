@@ -62,6 +62,8 @@ type Call struct {
 	// Values and Stored are the same texts as they are stored. Values has one for each string of the input.
 	Values []*Text
 	Stored *Text
+	// Refused is set if the user or the host did not let it run.
+	Refused bool
 	// ShowsFiles is set for a command that prints, compares or searches files.
 	ShowsFiles bool
 	// Superseded is set if the same command or search was run again later.
@@ -168,7 +170,7 @@ func (h *History) markSuperseded() {
 		c := &h.Calls[i]
 		key := c.repeatKey()
 		c.Superseded = runsLater[key]
-		runsLater[key] = key != ""
+		runsLater[key] = runsLater[key] || key != "" && !c.Refused
 	}
 }
 

@@ -56,12 +56,14 @@ func TestHeadingsSayWherePassagesBelong(t *testing.T) {
 		return roles
 	}
 	assert.Equal(t, "-Huu--", describe(Read("a", "a.go", "1\tpackage a\n2\tfunc f() {\n3\t\tg()\n4\t\th()\n5\t}\n6\tvar x int\n")))
+	assert.Equal(t, "-HuHu", describe(Join(Use("a", "Grep", "pattern", "x"), Result("a", "2 matches\nFile: a.go\nL1: x\nFile: b.md\nL2: x\n"))))
 	assert.Equal(t, "-Huu-Hu", describe(Shell("a", "git diff", "diff --git a b\n+++ b/a.go\n@@\n+x\ndiff --git c d\n+++ b/c.go\n+y\n")))
 }
 
 func TestWhatALaterCallReplaced(t *testing.T) {
 	const timeout, other = "timeout := 30 * time.Second", "logger := newLogger(os.Stderr)"
 	file := Read("a", "/p/a.go", "1\t"+timeout+"\n2\t"+other+"\n")
+	rewrite := Join(Use("b", "Write", "file_path", "/p/a.go", "content", "x"), Result("b", "Done."))
 	failed := Edit("b", "/p/a.go", timeout, "x")
 	failed[1].Results[0].Status = transcript.Failed
 	patch := func(body string) Messages {
@@ -72,23 +74,28 @@ func TestWhatALaterCallReplaced(t *testing.T) {
 		first, later Messages
 		want         string
 	}{
-		"an edit":                  {file, Edit("b", "/p/a.go", timeout+"\n"+other, "x\n"+other), "r-"},
-		"an edit inside a line":    {file, Edit("b", "/p/a.go", "30", "60"), "r-"},
-		"an edit of another file":  {file, Edit("b", "/p/b.go", timeout, "x"), "--"},
-		"an edit that failed":      {file, failed, "--"},
-		"a patch":                  {file, patch("*** Update File: a.go\n@@\n-" + timeout + "\n " + other + "\n"), "r-"},
-		"a deletion":               {file, patch("*** Delete File: a.go\n"), "rr"},
-		"an edit in OpenCode":      {Read("a", "/p/a.go", "<path>a.go</path>\n1: a()\n2: b()\n"), Edit("b", "/p/a.go", "a()\nb()", "a()"), "--r"},
-		"a write":                  {file, Join(Use("b", "Write", "file_path", "/p/a.go", "content", "x"), Result("b", "Done.")), "rr"},
-		"a read of it all":         {file, Read("b", "/p/a.go", "1\tx\n"), "rr"},
-		"a read of a part":         {file, Join(Use("b", "Read", "file_path", "/p/a.go", "offset", "2"), Result("b", "2\tx\n")), "-r"},
-		"a read by a command":      {file, Shell("b", "sed -n '2,9p' a.go", "x\n"), "-r"},
-		"a read that shows none":   {file, Read("b", "/p/a.go", "File unchanged since last read."), "--"},
-		"a match that was edited":  {Shell("a", "grep -n := a.go", "1:"+timeout+"\n2:"+other+"\n"), Edit("b", "/p/a.go", timeout, "x"), "r-"},
-		"a command that ran again": {Shell("a", "make", "1 failed\n"), Shell("b", "make", "ok\n"), "r"},
-		"with other settings":      {Shell("a", "make", "1 failed\n"), Join(Use("b", "Bash", "timeout", "9", "command", "make"), Result("b", "ok\n")), "r"},
-		"in another folder":        {Shell("a", "make", "1 failed\n"), Join(Use("b", "Bash", "command", "make", "workdir", "/q"), Result("b", "ok\n")), "-"},
-		"a short line elsewhere":   {Read("a", "/p/a.go", "a()\nreturn\nb()\nreturn\n"), Edit("b", "/p/a.go", "a()\nreturn", "a()"), "-r--"},
+		"an edit":                     {file, Edit("b", "/p/a.go", timeout+"\n"+other, "x\n"+other), "r-"},
+		"an edit inside a line":       {file, Edit("b", "/p/a.go", "30", "60"), "r-"},
+		"an edit of another file":     {file, Edit("b", "/p/b.go", timeout, "x"), "--"},
+		"an edit that failed":         {file, failed, "--"},
+		"a patch":                     {file, patch("*** Update File: a.go\n@@\n-" + timeout + "\n " + other + "\n"), "r-"},
+		"a deletion":                  {file, patch("*** Delete File: a.go\n"), "rr"},
+		"an edit in OpenCode":         {Read("a", "/p/a.go", "<path>a.go</path>\n1: a()\n2: b()\n"), Edit("b", "/p/a.go", "a()\nb()", "a()"), "--r"},
+		"a file that may be another":  {file, Shell("b", "cat a.go", "x\n"), "--"},
+		"a match in a rewritten file": {Shell("a", "grep -rn := .", "./a.go:1:"+timeout+"\n./b.go:2:"+other+"\n"), rewrite, "r-"},
+		"a run that was refused":      {Shell("a", "make", "1 failed\n"), Shell("b", "make", "The user doesn't want to proceed."), "-"},
+		"the old line of a diff":      {Shell("a", "git diff", "+++ b/a.go\n-old\n+new\n"), nil, "-r-"},
+		"a diff of a rewritten file":  {Shell("a", "git diff", "+++ b/a.go\n+new\n+++ b/b.go\n+new\n"), rewrite, "-r--"},
+		"a write":                     {file, rewrite, "rr"},
+		"a read of it all":            {file, Read("b", "/p/a.go", "1\tx\n"), "rr"},
+		"a read of a part":            {file, Join(Use("b", "Read", "file_path", "/p/a.go", "offset", "2"), Result("b", "2\tx\n")), "-r"},
+		"a read by a command":         {file, Shell("b", "sed -n '2,9p' /p/a.go", "x\n"), "-r"},
+		"a read that shows none":      {file, Read("b", "/p/a.go", "File unchanged since last read."), "--"},
+		"a match that was edited":     {Shell("a", "grep -n := a.go", "1:"+timeout+"\n2:"+other+"\n"), Edit("b", "/p/a.go", timeout, "x"), "r-"},
+		"a command that ran again":    {Shell("a", "make", "1 failed\n"), Shell("b", "make", "ok\n"), "r"},
+		"with other settings":         {Shell("a", "make", "1 failed\n"), Join(Use("b", "Bash", "timeout", "9", "command", "make"), Result("b", "ok\n")), "r"},
+		"in another folder":           {Shell("a", "make", "1 failed\n"), Join(Use("b", "Bash", "command", "make", "workdir", "/q"), Result("b", "ok\n")), "-"},
+		"a short line elsewhere":      {Read("a", "/p/a.go", "a()\nreturn\nb()\nreturn\n"), Edit("b", "/p/a.go", "a()\nreturn", "a()"), "-r--"},
 	} {
 		h := read(c.first, c.later)
 		got := ""
@@ -100,13 +107,13 @@ func TestWhatALaterCallReplaced(t *testing.T) {
 }
 
 func TestACommandThatPrintsAFileIsARead(t *testing.T) {
-	const header = "Chunk ID: 1\nWall time: 0 seconds\nOutput:\n"
+	const header = "Command: sed\nChunk ID: 1\nWall time: 0 seconds\nOutput:\n"
 	call := Join(Use("a", "Bash", "cmd", "sed -n '40,41p' src/a.go", "workdir", "/p"), Result("a", header+"first\nsecond\n"))
 	output := read(call).Calls[0].Output
 	assert.Equal(t, "/p/src/a.go", output.File)
 	assert.Equal(t, "first\nsecond\n", output.Whole)
 	assert.Equal(t, 41, output.Number(1))
 
-	assert.Empty(t, read(Shell("a", "sed -n '40,41p' a.go | grep x", "x\n")).Calls[0].Output.File)
+	assert.Empty(t, read(Shell("a", "sed -n '40,41p' /p/a.go | grep x", "x\n")).Calls[0].Output.File)
 	assert.Equal(t, "a\nb\n", read(Shell("a", "ls", `{"exit_code":0,"output":"a\nb\n"}`)).Calls[0].Output.Whole)
 }

@@ -97,7 +97,7 @@ func linesOf(t *Text) func(string) bool {
 
 var (
 	// notices start the results of reads that show nothing of their file.
-	notices = []string{"File unchanged", "Wasted call", "[Old tool result", "[image", "<system-reminder>"}
+	notices = []string{"File unchanged", "Wasted call", "[Old tool result", "[image", "<system-reminder>", "<persisted-output>", "Command running in background"}
 	// rangeKeys name the arguments that ask for a part of a file.
 	rangeKeys = []string{`"offset":`, `"limit":`, `_line":`, `_range":`, `"pages":`}
 )
@@ -190,25 +190,27 @@ func (f *fileChanges) replaces(at int, t *Text, i int) bool {
 	return false
 }
 
-// Replaced reports whether any line of a passage is no longer how things stand: an edit has
-// changed it, a later read or write of its file covers it, its command was run again, or its own edit failed.
+// Replaced reports whether any line of a passage is no longer how things stand: an edit has changed it, a later read or
+// write of its file covers it, its command was run again, its own edit failed, or a diff shows it as removed.
 func (h *History) Replaced(p Passage) bool {
 	t, c := p.Text, p.Text.Call
 	switch {
-	case c == nil || t.Role == Argument || t.Role == Command:
+	case c == nil || t.Role == Argument:
 		return false
-	case t.Role == Old, c.Superseded, t.Role != Result && !c.Edited:
+	case t.Role == Old, c.Superseded, (t.Role == New || t.Role == Patch) && !c.Edited:
 		return true
 	}
+	isDiff := t.Role == Patch || p.named != "" && c.RanCommand
 	for i := p.Start; i < p.End; i++ {
-		if t.Role == Patch && strings.HasPrefix(t.Lines(i, i+1), "-") || h.lineReplaced(t, i) {
+		if isDiff && strings.HasPrefix(t.Lines(i, i+1), "-") || h.lineReplaced(p, i) {
 			return true
 		}
 	}
 	return false
 }
 
-func (h *History) lineReplaced(t *Text, i int) bool {
+func (h *History) lineReplaced(p Passage, i int) bool {
+	t := p.Text
 	at := t.Call.At
 	if t.File != "" {
 		f := h.changes.of(t.File)
@@ -217,12 +219,17 @@ func (h *History) lineReplaced(t *Text, i int) bool {
 	if h.changes.anyFile.edits(at, t, i) {
 		return true
 	}
-	for _, f := range h.shownBy(t.Call) {
-		if f.edits(at, t, i) || f.lacks(at, t.content(i)) {
-			return true
+	isChanged := func(f *fileChanges) bool { return f != nil && (f.edits(at, t, i) || f.lacks(at, t.content(i))) }
+	if p.named != "" {
+		return !p.IsHeading && isChanged(h.changes.ofFile[h.effects.Resolve(p.named)])
+	}
+	// A match of a search may name its own file.
+	if rest, isMatch := fact.CutPlace(t.Line(i)); isMatch {
+		if file := strings.TrimRight(strings.TrimSuffix(t.Line(i), rest), "0123456789:-"); file != "" {
+			return isChanged(h.changes.ofFile[h.effects.Resolve(file)])
 		}
 	}
-	return false
+	return t.Role != Command && slices.ContainsFunc(h.shownBy(t.Call), isChanged)
 }
 
 // lacks reports whether the file was seen whole after call at, and no longer had a line.
@@ -230,14 +237,17 @@ func (f *fileChanges) lacks(at int, line string) bool {
 	return slices.ContainsFunc(f.views, func(v view) bool { return v.at > at && v.isWhole && !v.has(line) })
 }
 
-// shownBy returns the changes of the files that a command prints, or that a patch changes.
+// shownBy returns the changes of the files that a call prints or searches, or that a patch changes.
 func (h *History) shownBy(c *Call) []*fileChanges {
 	if c.shown == nil {
 		c.shown = []*fileChanges{}
 		paths := c.Paths()
 		for _, t := range c.Fields {
+			if t.Role == Argument && t.Key == "path" {
+				paths = append(paths, t.Whole)
+			}
 			for program := range programs(t.Whole) {
-				if t.Role == Command && startsWithAny(program, viewers) != "" {
+				if t.Role == Command && showsFiles(program) {
 					paths = append(paths, strings.Fields(program)...)
 				}
 			}

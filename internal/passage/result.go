@@ -12,12 +12,20 @@ import (
 
 	"github.com/jevbench/jevbench/internal/effect"
 	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/terminal"
 	"github.com/jevbench/jevbench/transcript"
 )
 
 func (h *History) readResult(c *Call) {
 	c.Stored = &Text{Text: h.texts.WithMentions(c.Result.Text), Role: Result, Call: c}
 	c.Output = c.Stored
+	// Not every host marks a refusal as a failure. A long result that is not marked is a file that happens to start like one.
+	mayBeRefusal := c.Result.Status == transcript.Failed || c.Stored.Len() == 1
+	c.Refused = mayBeRefusal && !c.Edited && refusal.MatchString(c.Result.Text[:min(len(c.Result.Text), 120)])
+	if c.Refused {
+		c.Files = nil
+		return
+	}
 	if !c.RanCommand {
 		c.Stored.File = c.onlyFile()
 		return
@@ -32,14 +40,32 @@ func (h *History) readResult(c *Call) {
 	}
 }
 
-// codexHeaders start the lines that Codex puts before the line "Output:".
-var codexHeaders = []string{"Chunk ID: ", "Exit code: ", "Script completed\n", "Script failed\n", "Wall time"}
+var (
+	// codexHeaders start what Codex puts before a command's output. That has a line "Wall time", and ends with the line "Output:".
+	codexHeaders = []string{"Command: ", "Chunk ID: ", "Exit code: ", "Script ", "Wall time"}
+	// noOutput starts what hosts say in place of an output that is empty.
+	noOutput = []string{"(Bash completed with no output)", "(no output)"}
+	// refusal matches what hosts say if a call was not allowed to run. It often orders the agent to stop.
+	refusal = regexp.MustCompile(`(?i)^\W*(the user doesn't want|(the )?user (denied|rejected)|permission (to use|for this)|(hook )?pretooluse|blocked\b` +
+		`|tool_use_error|request interrupted|operation cancelled|aborted by user|no result provided|.{0,80}\b(rejected|denied) by (the )?user)`)
+)
 
-// unwrapped returns what a command printed, without the header and the JSON that Codex puts around it.
+// unwrapped returns what a command printed, without what the host put around it, and without colours.
 func unwrapped(result string) string {
-	if _, output, found := strings.Cut(result, "\nOutput:\n"); found && startsWithAny(result, codexHeaders) != "" {
-		result = output
+	if startsWithAny(result, noOutput) != "" {
+		return ""
 	}
+	if startsWithAny(result, codexHeaders) != "" {
+		_, rest, _ := strings.Cut(result, "Wall time")
+		if _, output, found := strings.Cut(rest, "\nOutput:"); found {
+			result = strings.TrimPrefix(output, "\n")
+		}
+	}
+	return terminal.Plain(withoutJSON(result))
+}
+
+// withoutJSON returns a result in which each line that is an object with an "output" has become that output. Codex's scripts print such lines.
+func withoutJSON(result string) string {
 	if !strings.Contains(result, `"output":"`) {
 		return result
 	}
@@ -94,13 +120,17 @@ func (h *History) readView(c *Call, command string) {
 		return
 	}
 	isCat, from, file, isPiped := match[1] != "", match[2], match[3], match[4] != ""
-	if isPiped && (isCat || from != "") || strings.Contains(c.Output.Whole, " truncated") {
+	isCut := strings.Contains(c.Output.Whole, " truncated") || startsWithAny(c.Output.Whole, notices) != ""
+	if isPiped && (isCat || from != "") || isCut {
 		return // The lines cannot be placed.
 	}
 	if at := slices.IndexFunc(c.Fields, func(t *Text) bool { return t.Key == "workdir" }); at >= 0 && !path.IsAbs(file) {
 		file = path.Join(c.Fields[at].Whole, file)
 	}
-	c.Output.File = h.effects.Resolve(file)
+	if !path.IsAbs(file) {
+		return // The shell may be in any folder.
+	}
+	c.Output.File = file
 	c.Files = []effect.File{{Path: c.Output.File, Partial: !isCat}}
 	c.Output.firstNumber, _ = strconv.Atoi(from)
 	if isCat {

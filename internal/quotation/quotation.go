@@ -4,7 +4,13 @@ package quotation
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/jevbench/jevbench/internal/terminal"
 )
 
 const (
@@ -23,8 +29,24 @@ var framed = regexp.MustCompile(`(?s)<jevbench-excerpts>\n.*\n</jevbench-excerpt
 // In reports whether a text has framed excerpts.
 func In(text string) bool { return strings.Contains(text, closing) && framed.MatchString(text) }
 
-// frameTag matches a tag of our frame, or of one that a host puts around added text, in any spelling that a model might accept.
-var frameTag = regexp.MustCompile(`(?i)<[\s/\\]*(jevbench.?excerpts|system.?reminder|hook.?(context|prompt)|persisted.?output|\|)`)
+// frameNames are those of our frame, and of the frames that hosts and models put around text with authority, in letters alone.
+var frameNames = []string{
+	"jevbenchexcerpts", "systemreminder", "hookcontext", "hookprompt", "persistedoutput", "tasknotification", "subagentnotification",
+	"userinstructions", "environmentcontext", "permissionsinstructions", "turnaborted", "functionresults", "localcommand", "commandname", "bashinput",
+}
 
 // Escapes reports whether a text could close the frame, or pass for the start of another. Such a text is never quoted.
-func Escapes(text string) bool { return strings.Contains(text, "<") && frameTag.MatchString(text) }
+// It looks at the letters alone, since a model would still know a tag that has spaces, colours or other brackets in it.
+func Escapes(text string) bool {
+	text = norm.NFKC.String(text)
+	if !strings.ContainsAny(text, "<>") {
+		return false
+	}
+	letters := strings.Map(func(r rune) rune {
+		if !unicode.IsLetter(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, terminal.Plain(text))
+	return strings.Contains(text, "<|") || slices.ContainsFunc(frameNames, func(name string) bool { return strings.Contains(letters, name) })
+}

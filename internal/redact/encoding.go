@@ -3,13 +3,13 @@ package redact
 import (
 	"encoding/base64"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/jevbench/jevbench/internal/jstext"
+	"github.com/jevbench/jevbench/internal/terminal"
 )
 
 func isStandardBase64Byte(b byte) bool { return isAlnum(b) || b == '+' || b == '/' || b == '=' }
@@ -79,7 +79,6 @@ var (
 	)
 	// escapes are the signs of a line that hides its syntax under a layer of escapes.
 	escapes = []string{`\"`, `\n`, `\/`, `\u00`, "&quot;", "&amp;", "&lt;", "%3D", "%3A", "\x1b["}
-	colour  = regexp.MustCompile("\x1b\\[[\\d;]*[mK]")
 )
 
 // unescapedLines returns the lines of text that have escapes or colours, with one layer of those taken off.
@@ -91,7 +90,7 @@ func unescapedLines(text string) string {
 	var unescaped strings.Builder
 	for line := range strings.Lines(text) {
 		if containsAny(line, escapes) {
-			unescaped.WriteString(unescaper.Replace(colour.ReplaceAllString(line, "")))
+			unescaped.WriteString(unescaper.Replace(terminal.Plain(line)))
 		}
 	}
 	return unescaped.String()
