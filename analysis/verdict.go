@@ -61,10 +61,14 @@ func (s *Summary) primary(all figure.View) *Primary {
 	}
 	panels := slices.SortedStableFunc(slices.Values(s.Frontier), func(a, b *Panel) int { return byNearestBudget(a.Budget, b.Budget) })
 	matched := rowsOf(all, list.Filter(all.Run.Manifest.Arms, isMatched))
-	for _, p := range append(panels, &Panel{view: all, Rows: slices.Concat(s.Rows, matched)}) {
-		if primary := againstBestRival(p); primary != nil && isSubject(primary.Labels[0]) {
+	for _, p := range panels {
+		// An arm that leaves much of its budget unspent is better set against a rule of its real size.
+		if primary := againstBestRival(p); primary != nil && isSubject(primary.Labels[0]) && (primary.EqualSize || len(matched) == 0) {
 			return primary
 		}
+	}
+	if primary := againstBestRival(&Panel{view: all, Rows: slices.Concat(s.Rows, matched)}); primary != nil {
+		return primary
 	}
 	if plain := s.comparedSummaries(spec.HostSummary, spec.ModelSummary, spec.SummaryForesight); len(plain) > 0 {
 		return s.againstSummary(plain[0])

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -22,7 +23,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata", RequireExplicitExec: true, RequireUniqueNames: true,
 		Setup: func(env *testscript.Env) error {
-			return errors.Join(os.CopyFS(env.WorkDir, os.DirFS("testdata/files")), os.CopyFS(env.WorkDir, os.DirFS("../../examples")))
+			return errors.Join(os.CopyFS(env.WorkDir, os.DirFS("testdata/files")), os.CopyFS(filepath.Join(env.WorkDir, "bridge"), os.DirFS("../../examples/bridge")))
 		},
 	})
 }

@@ -1,6 +1,8 @@
 package apiform
 
 import (
+	"errors"
+
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/jevbench/jevbench/internal/jstext"
@@ -14,12 +16,14 @@ type anthropic struct{}
 type anthropicMessage struct {
 	Role    string  `json:"role"`
 	Content content `json:"content"`
+	// Calls are read only to refuse them.
+	Calls jsontext.Value `json:"tool_calls,omitzero"`
 }
 
 func (anthropic) write(t turn) (messages []any) {
 	for _, blocks := range [][]block{t.said, t.results} {
 		if len(blocks) > 0 {
-			messages = append(messages, anthropicMessage{string(blocks[0].Role), list.Map(blocks, anthropicPart)})
+			messages = append(messages, anthropicMessage{Role: string(blocks[0].Role), Content: list.Map(blocks, anthropicPart)})
 		}
 	}
 	return messages
@@ -43,6 +47,12 @@ func (anthropic) read(raw jsontext.Value) (blocks []block, err error) {
 	var m anthropicMessage
 	if err := decode(raw, &m); err != nil {
 		return nil, err
+	}
+	if m.Calls != nil {
+		return nil, errors.New(`it has "tool_calls", which belong to messages=openai`)
+	}
+	if m.Content == nil {
+		return nil, errNoContent
 	}
 	for _, p := range m.Content {
 		var read []block

@@ -50,6 +50,8 @@ func (c *content) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	return (*c)[0].Text.UnmarshalJSONFrom(dec)
 }
 
+var errNoContent = errors.New(`it has no "content"`)
+
 // texts returns those of the parts, which must all be text.
 func (c content) texts() ([]string, error) {
 	var texts []string

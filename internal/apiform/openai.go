@@ -60,6 +60,9 @@ func (openAI) read(raw jsontext.Value) ([]block, error) {
 	if err := decode(raw, &m); err != nil {
 		return nil, err
 	}
+	if m.Content == nil && m.Role != "assistant" {
+		return nil, errNoContent
+	}
 	if m.Role == "tool" {
 		return resultOf(m.CallID, m.Content, false)
 	}

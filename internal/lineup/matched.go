@@ -72,7 +72,7 @@ func (l *Lineup) addMatched() {
 }
 
 // CompleteOwn gives each arm that a program has added what a pruner of the lineup has: the summary topped up to its size, and
-// the rules with tokens=each. Among the default strategies, one without a budget gets two such rules, so that it has rivals of its size.
+// the rules with tokens=each. Among the default strategies, it gets two such rules, so that it always has rivals of its size.
 func (l *Lineup) CompleteOwn() {
 	for i, end := 0, len(l.Arms); i < end; i++ {
 		if !l.Arms[i].Own {
@@ -80,7 +80,7 @@ func (l *Lineup) CompleteOwn() {
 		}
 		leader := l.Arms[i]
 		followers := slices.Concat(l.topUps, l.matched)
-		if l.isDefault && leader.Budget == nil {
+		if l.isDefault {
 			followers = append(followers, matching(spec.Spec{Name: spec.Recency}, plainly(strategy.Recency)))
 			followers = append(followers, matching(spec.Spec{Name: spec.InputsFirst}, plainly(strategy.InputsFirst)))
 		}
