@@ -110,7 +110,8 @@ const (
 	Reused   Evidence = "reused"
 )
 
-var jevName = regexp.MustCompile(`(^|/)jev(-(\d|latest|preview)|$)`)
+var jevName = regexp.MustCompile(`^(~?typesafe(-ai)?/)?jev(-(latest|preview|\d+(\.\d+)*(-\d{8})?))?$`)
 
-// IsJev reports whether a model's name is one of Jev's. Other models are served through the same API.
+// IsJev reports whether a model's name is one of Jev's. Other models are served through the same API,
+// some with names such as jev-7b or acme/jev.
 func IsJev(model string) bool { return jevName.MatchString(model) }

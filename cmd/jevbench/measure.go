@@ -146,6 +146,8 @@ func addAccessFlags(cmd *cobra.Command, access *service.Access, model *string) {
 	flags.Var(countFlag(&access.Concurrency, 1), "concurrency", "most requests in flight")
 	flags.Var(amountFlag(&access.Rate, 0.001), "rate", "most `requests` a second")
 	flags.DurationVar(&access.Timeout, "timeout", access.Timeout, "`time` allowed for one attempt to ask Jev")
+	flags.Var(countFlag(&access.MaxQuestions, 1), "max-questions", "split a live request that has more questions (default: no limit)")
+	flags.Var(countFlag(&access.MaxRequestBytes, 1), "max-request-bytes", "split a live request that has more bytes (default: no limit)")
 }
 
 func addPricesFlag(cmd *cobra.Command, access *service.Access) {

@@ -5,6 +5,8 @@ package chat
 import (
 	"context"
 	"iter"
+
+	"github.com/jevbench/jevbench/jev"
 )
 
 // A Prompt is a text to complete.
@@ -43,4 +45,16 @@ type Service interface {
 	Payload(text string) string
 	// Send returns both a reply and an error if the reply was paid for, but is incomplete.
 	Send(ctx context.Context, text string) (*Reply, error)
+}
+
+// A tooLongError says that a prompt did not fit in the model's context.
+type tooLongError struct{ cause error }
+
+func tooLong(cause error) error { return tooLongError{cause} }
+
+func (e tooLongError) Error() string { return e.cause.Error() }
+
+// Unwrap gives its case the same outcome as a request that is too large for Jev.
+func (e tooLongError) Unwrap() []error {
+	return []error{e.cause, &jev.Error{Failure: jev.TooManyTokens}}
 }

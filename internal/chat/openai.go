@@ -28,8 +28,13 @@ const (
 // An Endpoint is a model behind the chat completions API.
 type Endpoint struct {
 	URL *url.URL
+	// Queue may be replaced before the first prompt, by one that every endpoint at the same server shares.
+	Queue *Queue
+	// MaxTokens, if set before the first prompt, is sent as the limit on a reply.
+	MaxTokens int
 
 	model, key string
+	http       *http.Client
 	client     *openai.Client
 }
 
@@ -43,8 +48,10 @@ func NewEndpoint(model, baseURL string, timeout time.Duration, perSecond float64
 	key := strings.TrimSpace(getenv(KeyVariable))
 	config := openai.DefaultConfig(key)
 	config.BaseURL = u.String()
-	config.HTTPClient = remote.NewClient(timeout, perSecond)
-	return &Endpoint{u, model, key, openai.NewClientWithConfig(config)}, remote.CheckKey(u, key)
+	e := &Endpoint{URL: u, Queue: &Queue{}, model: model, key: key, http: remote.NewClient(timeout, perSecond)}
+	config.HTTPClient = e.http
+	e.client = openai.NewClientWithConfig(config)
+	return e, remote.CheckKey(u, key)
 }
 
 // Name is the model's.
@@ -57,7 +64,7 @@ func (e *Endpoint) serviceID() string { return digest.Of(e.Address()) }
 
 func (e *Endpoint) request(text string) openai.ChatCompletionRequest {
 	messages := []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleUser, Content: text}}
-	return openai.ChatCompletionRequest{Model: e.model, Messages: messages}
+	return openai.ChatCompletionRequest{Model: e.model, Messages: messages, MaxTokens: e.MaxTokens}
 }
 
 // Payload is the request's body.
@@ -68,6 +75,10 @@ func (e *Endpoint) Payload(text string) string {
 
 // Send asks for one completion.
 func (e *Endpoint) Send(ctx context.Context, text string) (*Reply, error) {
+	return e.Queue.send(func() (*Reply, error) { return e.send(ctx, text) })
+}
+
+func (e *Endpoint) send(ctx context.Context, text string) (*Reply, error) {
 	ctx, trace := remote.WithTrace(ctx)
 	response, err := e.client.CreateChatCompletion(ctx, e.request(text))
 	if err != nil {
@@ -85,6 +96,11 @@ func (e *Endpoint) Send(ctx context.Context, text string) (*Reply, error) {
 	if reply.OutputTokens == 0 && choice.Message.ReasoningContent != "" {
 		reply.OutputTokens = estimator.O200k(choice.Message.ReasoningContent + reply.Text)
 	}
+	if response.SystemFingerprint == ollamaFingerprint {
+		if err := e.checkOllamaContext(ctx, reply); err != nil {
+			return reply, err
+		}
+	}
 	return reply, checkFinished(choice)
 }
 
@@ -92,7 +108,7 @@ func (e *Endpoint) Send(ctx context.Context, text string) (*Reply, error) {
 func checkFinished(choice *openai.ChatCompletionChoice) error {
 	switch reason := strings.ToLower(string(choice.FinishReason)); {
 	case reason == "length", reason == "model_length", reason == "max_tokens":
-		return errors.New("its reply was cut off at its limit on output")
+		return errors.New("its reply was cut off at its limit on output, or at the end of its context")
 	case strings.HasPrefix(reason, "content_filter"):
 		return errors.New("its reply was stopped by a content filter")
 	case reason == "error", reason == "abort", reason == "tool_calls", reason == "function_call":
@@ -105,9 +121,12 @@ func checkFinished(choice *openai.ChatCompletionChoice) error {
 
 func (e *Endpoint) explain(ctx context.Context, err error) error {
 	status, message := 0, ""
+	isTooLong := false
 	if api, ok := errors.AsType[*openai.APIError](err); ok {
 		status = api.HTTPStatusCode
 		message = remote.Scrub(api.Message, e.key)
+		// The first is llama.cpp's word for it, and the second OpenAI's.
+		isTooLong = api.Type == "exceed_context_size_error" || api.Code == "context_length_exceeded"
 		if api.Code == "insufficient_quota" {
 			status = http.StatusPaymentRequired
 		}
@@ -119,6 +138,12 @@ func (e *Endpoint) explain(ctx context.Context, err error) error {
 		return err
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Errorf("%s gave no reply in time; raise timeout=, or give --concurrency 1 if it works on one prompt at a time", e.URL.Host)
+	case isTooLong:
+		return tooLong(fmt.Errorf("the prompt does not fit in its context at %s: %s", e.URL.Host, message))
+	case strings.HasPrefix(message, contextFullMessage):
+		return tooLong(fmt.Errorf("%w; start %s with a larger one", errContextFull, e.URL.Host))
 	case status == 0:
 		return fmt.Errorf("%s gave no usable reply: %s", e.URL.Host, remote.Scrub(err.Error(), e.key))
 	case status == http.StatusUnauthorized:

@@ -3,6 +3,7 @@ package chat
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 
@@ -87,12 +88,12 @@ func (c *call) Mask(mask func(string) string) {
 	c.tokens = estimator.O200k(c.text)
 }
 
-func (c *call) Plan() (recorder.Planned, *Reply) {
+func (c *call) Plan() (recorder.Planned, *Reply, error) {
 	planned := recorder.Planned{
 		To: c.service.Address(), Payload: c.service.Payload(c.text),
 		Tokens: c.tokens, OutputTokens: usualReply, Cost: c.rate.Cost(c.tokens, usualReply),
 	}
-	return planned, &Reply{Text: "1: UNKNOWN"}
+	return planned, &Reply{Text: "1: UNKNOWN"}, nil
 }
 
 // MaxCost allows for tokenizers that count up to half as many tokens again as o200k.
@@ -120,6 +121,7 @@ func (c *call) Cost(_ context.Context, timeOuts int) float64 {
 func (c *call) Add(secrets int) (*entry, error) {
 	e := c.entry
 	e.Secrets = secrets
+	_, e.TooLong = errors.AsType[tooLongError](c.err)
 	if c.Options.ReuseAny && !c.replies.isOfNewestVersion(e) {
 		// --reuse takes every service for the same one, so they must all have one version.
 		// The reply is kept under the service that it was taken for, where it hides no other from a replay.

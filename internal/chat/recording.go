@@ -25,6 +25,8 @@ type entry struct {
 	Prompt  string `json:"prompt"`
 	Secrets int    `json:"secrets"`
 	Reply   *Reply `json:"reply,omitzero"`
+	// TooLong is set if there is no reply because the prompt did not fit in the model's context.
+	TooLong bool `json:"too_long,omitzero"`
 
 	// earlier is set if it was in the file before this run.
 	earlier bool
@@ -38,6 +40,8 @@ func (e entry) Use() recorder.Use {
 // answer returns the entry's reply to its prompt.
 func (e *entry) answer(prompt Prompt) (*Reply, error) {
 	switch {
+	case e.TooLong:
+		return nil, tooLong(errors.New("the model failed, as recorded: the prompt did not fit in its context"))
 	case e.Reply == nil:
 		return nil, errors.New("the model failed, as recorded")
 	case e.Service != "":

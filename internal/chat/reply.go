@@ -12,8 +12,8 @@ import (
 func accept(prompt Prompt, sentTokens int, reply *Reply) (*Reply, error) {
 	// Another tokenizer may need up to a third fewer tokens than o200k.
 	if reply.InputTokens > 0 && 3*reply.InputTokens < 2*sentTokens {
-		return nil, fmt.Errorf("the server counted %d tokens in a prompt of about %d, so it cut the prompt short; "+
-			"give the model a larger context", reply.InputTokens, sentTokens)
+		return nil, tooLong(fmt.Errorf("the server counted %d tokens in a prompt of about %d, so it cut the prompt short; "+
+			"give the model a larger context", reply.InputTokens, sentTokens))
 	}
 	answer := *reply
 	for _, tag := range reasoningTags {

@@ -44,7 +44,8 @@ type Call[E Entry, Reply any] interface {
 	// Mask passes every text that is to be sent through mask.
 	Mask(mask func(string) string)
 	// Plan ends the call in a dry run. It describes the request, and returns a reply to go on with.
-	Plan() (Planned, *Reply)
+	// It returns an error if the request could not be sent.
+	Plan() (Planned, *Reply, error)
 	// MaxCost returns the dollars that must be left for the request to be sent.
 	MaxCost(ctx context.Context) float64
 	// Send sends the request, and keeps the outcome for Cost and Add.
@@ -80,7 +81,10 @@ func (r *Recorder[E, Reply]) Do(ctx context.Context, call Call[E, Reply]) (*Repl
 	secrets := map[int]bool{}
 	call.Mask(func(text string) string { return redactor.Mask(text, secrets) })
 	if r.Options.DryRun != nil {
-		planned, reply := call.Plan()
+		planned, reply, err := call.Plan()
+		if err != nil {
+			return nil, err
+		}
 		planned.Secrets = len(secrets)
 		r.Options.DryRun.add(planned)
 		return reply, nil

@@ -25,6 +25,8 @@ type Access struct {
 	// Rate is the most requests a second. Timeout is for one attempt to ask Jev.
 	Rate    float64
 	Timeout time.Duration
+	// MaxQuestions and MaxRequestBytes are the limits of a System One server, or 0. A request that is over them is split.
+	MaxQuestions, MaxRequestBytes int
 	// DryRun sends and writes nothing. With ShowPayloads it keeps what it would have sent.
 	DryRun, ShowPayloads bool
 	Getenv               func(string) string

@@ -79,6 +79,7 @@ func (s *Services) openLive(a *Asker) error {
 	if err != nil {
 		return err
 	}
+	live.Limits = systemone.Limits{Questions: s.access.MaxQuestions, Bytes: s.access.MaxRequestBytes}
 	*a = Asker{Asker: live, Name: a.Name, Evidence: jev.Live, isRecorded: true, supersedes: live.Supersedes}
 	s.recordings[live.Recording] = a.Name
 	s.live = append(s.live, liveService{live.HasReused, &a.Evidence})

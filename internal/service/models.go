@@ -19,6 +19,7 @@ import (
 type modelOptions struct {
 	name, url, replay, command string
 	timeout                    time.Duration
+	maxTokens                  int
 	rate                       *price.Rate
 }
 
@@ -43,13 +44,15 @@ func (s *Services) OpenModel(sp spec.Spec) (chat.Model, *jev.Evidence, error) {
 	o := &modelOptions{timeout: 5 * time.Minute}
 	err := spec.Setters{
 		"model": spec.SetText(&o.name), "url": spec.SetText(&o.url), "replay": spec.SetText(&o.replay), "cmd": spec.SetText(&o.command),
-		"timeout": spec.SetDuration(&o.timeout), "price": o.setPrice,
+		"timeout": spec.SetDuration(&o.timeout), "price": o.setPrice, "maxTokens": spec.SetCount(&o.maxTokens),
 	}.Apply(sp)
 	switch {
 	case err != nil:
 		return nil, nil, err
 	case o.name != "" && o.command != "" || o.name+o.command+o.replay == "":
 		return nil, nil, errors.New("give one of model=NAME and cmd=COMMAND, or replay=FILE")
+	case o.maxTokens > 0 && o.command != "":
+		return nil, nil, errors.New("maxTokens is for model=NAME; a command sets its own limit")
 	case o.replay != "":
 		replayer, err := s.replayer(o)
 		return replayer, new(jev.Replayed), err
@@ -77,10 +80,17 @@ func (s *Services) chatService(o *modelOptions) (chat.Service, price.Rate, error
 		return &chat.Command{Words: words, Timeout: o.timeout, Hidden: s.JevKeys()}, price.Rate{}, err
 	}
 	endpoint, err := chat.NewEndpoint(o.name, o.url, o.timeout, s.access.Rate, s.access.Getenv)
-	if err == nil && remote.IsLoopback(endpoint.URL.Hostname()) {
+	if err != nil {
+		return nil, price.Rate{}, err
+	}
+	endpoint.MaxTokens = o.maxTokens
+	// A summariser and a reader may share a server.
+	endpoint.Queue = cmp.Or(s.queues[endpoint.URL.Host], endpoint.Queue)
+	s.queues[endpoint.URL.Host] = endpoint.Queue
+	if remote.IsLoopback(endpoint.URL.Hostname()) {
 		return endpoint, s.options.Prices.Local(o.name), nil
 	}
-	return endpoint, s.options.Prices.Hosted(o.name), err
+	return endpoint, s.options.Prices.Hosted(o.name), nil
 }
 
 func (s *Services) replayer(o *modelOptions) (chat.Model, error) {

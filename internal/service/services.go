@@ -34,6 +34,8 @@ type Services struct {
 	// replies is the recording of live models, or nil. replays has those that are replayed, by path.
 	replies *chat.Recording
 	replays map[string]*chat.Recording
+	// queues has one for each server of live models, by host.
+	queues map[string]*chat.Queue
 }
 
 // New opens nothing yet. model, if set, is the version of Jev to ask for.
@@ -56,6 +58,7 @@ func New(access Access, seed uint64, model string, files location.Finder) *Servi
 	return &Services{
 		access: access, seed: seed, model: model, files: files, options: options,
 		askers: map[string]*Asker{}, recordings: map[recording]string{}, replays: map[string]*chat.Recording{},
+		queues: map[string]*chat.Queue{},
 	}
 }
 

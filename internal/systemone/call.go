@@ -20,8 +20,9 @@ import (
 // A call is a request to Jev, as a [recorder.Call].
 type call struct {
 	*Recorder
-	request *jev.Request
-	model   string
+	// request may be a part of whole. waited is then the latency of the parts before it.
+	request, whole *jev.Request
+	waited         time.Duration
 	// wanted is the blank entry of the whole request, and recorded has the answers that were found for it.
 	wanted   *entry
 	recorded *jev.Reply
@@ -34,6 +35,10 @@ type call struct {
 	// reply or err is the outcome of sending.
 	reply *jev.Reply
 	err   error
+}
+
+func (r *Recorder) newCall(request, whole *jev.Request) *call {
+	return &call{Recorder: r, request: request, whole: whole, wanted: blankEntry(request, request.Model)}
 }
 
 func (c *call) Key() string {
@@ -54,7 +59,7 @@ func (c *call) LookUp(use func(*entry)) (*jev.Reply, error) {
 		}
 		return c.recorded, nil
 	}
-	c.outgoing = &jev.Request{Model: c.model, State: c.request.State}
+	c.outgoing = &jev.Request{Model: c.request.Model, State: c.request.State}
 	c.entry = &entry{Model: c.wanted.Model, State: c.wanted.State, Route: c.endpoint.Route}
 	for _, i := range missing {
 		c.outgoing.Questions = append(c.outgoing.Questions, c.request.Questions[i])
@@ -63,25 +68,34 @@ func (c *call) LookUp(use func(*entry)) (*jev.Reply, error) {
 	return nil, nil
 }
 
-func (c *call) Texts() iter.Seq[string] {
-	if c.request.Uncut != nil {
-		return redact.Texts(c.request.Uncut)
+func (c *call) Texts() iter.Seq[string] { return textsOf(c.whole) }
+
+// textsOf yields the texts in which to look for the secrets of a request.
+func textsOf(request *jev.Request) iter.Seq[string] {
+	if request.Uncut != nil {
+		return redact.Texts(request.Uncut)
 	}
-	return slices.Values([]string{redact.Fields(jevjson.Request(c.outgoing))})
+	return slices.Values([]string{redact.Fields(jevjson.Request(request))})
+}
+
+// masked returns a request as it is sent, with every text passed through mask.
+func masked(request *jev.Request, mask func(string) string) *jev.Request {
+	maskJSON := func(text string) string { return jstext.Replace(text, slices.Collect(jstext.Strings(text)), mask) }
+	outgoing := &jev.Request{Model: request.Model, State: maskJSON(request.State), Questions: slices.Clone(request.Questions)}
+	for i := range outgoing.Questions {
+		q := &outgoing.Questions[i]
+		q.Raw = maskJSON(string(jevjson.AppendQuestion(nil, q)))
+	}
+	return outgoing
 }
 
 func (c *call) Mask(mask func(string) string) {
-	maskJSON := func(text string) string { return jstext.Replace(text, slices.Collect(jstext.Strings(text)), mask) }
-	c.outgoing.State = maskJSON(c.outgoing.State)
-	for i := range c.outgoing.Questions {
-		q := &c.outgoing.Questions[i]
-		q.Raw = maskJSON(string(jevjson.AppendQuestion(nil, q)))
-	}
+	c.outgoing = masked(c.outgoing, mask)
 	c.text = c.outgoing.State + jevjson.Questions(c.outgoing.Questions)
 	c.entry.Sent = sent{Heuristic: estimator.Heuristic(c.text), Bytes: len(c.text)}
 }
 
-func (c *call) Plan() (recorder.Planned, *jev.Reply) {
+func (c *call) Plan() (recorder.Planned, *jev.Reply, error) {
 	planned := recorder.Planned{To: c.endpoint.String(), Payload: jevjson.Request(c.outgoing), Tokens: c.entry.Sent.Heuristic}
 	if c.endpoint.Route == localRoute {
 		planned.ProxiedCost = c.price(planned.Tokens, 0)
@@ -96,12 +110,16 @@ func (c *call) Plan() (recorder.Planned, *jev.Reply) {
 			c.recorded.Choices[q.Key] = jev.Choice{Probabilities: evenly}
 		}
 	}
-	return planned, c.recorded
+	return planned, c.recorded, c.Limits.check(c.outgoing)
 }
 
 func (c *call) Send(ctx context.Context) error {
 	c.entry.Sent.O200k = estimator.O200k(c.text)
-	c.reply, c.err = c.client.Ask(ctx, c.outgoing)
+	// A request that is too large is recorded as if the server had refused it, so that a replay has the same outcome.
+	c.err = c.Limits.check(c.outgoing)
+	if c.err == nil {
+		c.reply, c.err = c.client.Ask(ctx, c.outgoing)
+	}
 	return c.err
 }
 
@@ -113,6 +131,7 @@ func (c *call) Add(secrets int) (*entry, error) {
 		e.Failure = failureOf(c.err)
 	} else {
 		e.fill(c.reply, c.outgoing.Questions)
+		e.WaitedMs = milliseconds(c.waited)
 	}
 	c.answers.add(e)
 	if !c.answers.isOfAnotherVersion(e) {
@@ -135,9 +154,9 @@ func failureOf(err error) jev.Failure {
 }
 
 func (e *entry) fill(reply *jev.Reply, questions []jev.Question) {
-	e.Version = publicVersion(reply.Model)
+	e.Version = publicVersion(e.Route, reply.Model)
 	e.Usage = reply.Usage
-	e.LatencyMs = float64(reply.Latency.Round(10*time.Microsecond).Microseconds()) / 1000
+	e.LatencyMs = milliseconds(reply.Latency)
 	e.reused = reply.Reused
 	for i, q := range questions {
 		if q.Options != nil {
@@ -146,4 +165,8 @@ func (e *entry) fill(reply *jev.Reply, questions []jev.Question) {
 			e.Answers[i].Noul = new(reply.Answers[q.Key])
 		}
 	}
+}
+
+func milliseconds(d time.Duration) float64 {
+	return float64(d.Round(10*time.Microsecond).Microseconds()) / 1000
 }

@@ -30,7 +30,9 @@ type entry struct {
 
 	Usage     jev.Usage `json:"usage,omitzero"`
 	LatencyMs float64   `json:"latency_ms,omitzero"`
-	Sent      sent      `json:"sent,omitzero"`
+	// WaitedMs is the latency of the earlier parts of a request that was split.
+	WaitedMs float64 `json:"waited_ms,omitzero"`
+	Sent     sent    `json:"sent,omitzero"`
 
 	// Resumed marks an entry that is no request. It says that a run went back to this origin after another had answered.
 	Resumed bool `json:"resumed,omitzero"`
@@ -96,7 +98,7 @@ func (e *entry) load() error {
 	if e.Origin.Service == "" && isKnownRoute(e.Route) {
 		e.Origin = origin{Service: e.Route}
 	}
-	e.Version = publicVersion(e.Version)
+	e.Version = publicVersion(e.Route, e.Version)
 	e.earlier = true
 	e.reused = true
 	return nil
@@ -110,8 +112,17 @@ func (a answer) isInvalid() bool {
 	return len(a.Choice.Probabilities) == 0 || slices.ContainsFunc(a.Choice.Probabilities, isOutOfRange)
 }
 
+// standIn is recorded as the version of a model that only goes by one of Jev's aliases.
+const standIn = "stand-in model"
+
+var aliases = []string{"jev", jev.DefaultModel, "jev-preview"}
+
 // publicVersion hides a name of the user's own, which a server may give back as its version.
-func publicVersion(version string) string {
+func publicVersion(route, version string) string {
+	// Jev answers with its version. A server that gives back the alias which it was sent, as Ollama does, may run any model.
+	if !isKnownRoute(route) && slices.Contains(aliases, version) {
+		return standIn
+	}
 	public := privacy.Text(version)
 	if jev.IsJev(version) && !jev.IsJev(public) {
 		return version // Jev's answers must still be known as Jev's.

@@ -16,6 +16,8 @@ type Recorder struct {
 	recorder.Recorder[entry, jev.Reply]
 	// Supersedes is set if the file has answers of another service that are not used. A replay prefers this one's from now on.
 	Supersedes bool
+	// Limits may be set before the first request. One that is over them is split.
+	Limits Limits
 
 	answers  *Recording
 	endpoint *Endpoint
@@ -92,6 +94,10 @@ func (r *Recorder) originAmong(recorded []origin) origin {
 
 // Ask answers a request. In a dry run, every answer that is not recorded is 0.
 func (r *Recorder) Ask(ctx context.Context, request *jev.Request) (*jev.Reply, error) {
-	model := cmp.Or(r.endpoint.Model, request.Model)
-	return r.Do(ctx, &call{Recorder: r, request: request, model: model, wanted: blankEntry(request, model)})
+	named := *request
+	named.Model = cmp.Or(r.endpoint.Model, request.Model)
+	if r.Limits == (Limits{}) {
+		return r.Do(ctx, r.newCall(&named, &named))
+	}
+	return r.askInParts(ctx, &named)
 }

@@ -110,7 +110,7 @@ func (r *Recording) lookUp(request *jev.Request, wanted *entry, use func(*entry)
 		}
 		use(found.entry)
 		reply.Reused = reply.Reused || found.entry.reused
-		if latency := time.Duration(found.entry.LatencyMs * float64(time.Millisecond)); latency >= reply.Latency {
+		if latency := time.Duration((found.entry.WaitedMs + found.entry.LatencyMs) * float64(time.Millisecond)); latency >= reply.Latency {
 			reply.Latency = latency
 			reply.Usage = found.entry.Usage
 		}

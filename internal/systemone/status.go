@@ -20,8 +20,11 @@ func statusError(status int, body []byte, key string) error {
 	kind, message := errorDetail(body)
 	e := &jev.Error{Failure: jev.Rejected, Detail: strings.TrimSpace(fmt.Sprintf("status %d %s", status, remote.Scrub(message, key)))}
 	switch {
-	case kind == "max_tokens_exceeded" || status == http.StatusRequestEntityTooLarge:
+	case kind == "max_tokens_exceeded":
 		e.Failure = jev.TooManyTokens
+	case status == http.StatusRequestEntityTooLarge:
+		e.Failure = jev.TooManyTokens
+		e.Detail += "; give the server's limit as --max-request-bytes"
 	case status == http.StatusForbidden && !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")):
 		e.Failure = jev.Blocked
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
@@ -38,8 +41,10 @@ func statusError(status int, body []byte, key string) error {
 		e.Detail += "; it is a redirect, which is never followed, so give the final URL"
 		return fatal.Wrap(e)
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed || strings.HasPrefix(message, "Unknown model"):
-		e.Detail += "; check the URL and the model"
+		e.Detail += "; check the URL and the model, and that the server has the System One API"
 		return fatal.Wrap(e)
+	case strings.HasPrefix(message, "questions must contain"):
+		e.Detail += "; give the server's limit as --max-questions"
 	}
 	return e
 }
