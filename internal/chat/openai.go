@@ -64,6 +64,7 @@ func (e *Endpoint) serviceID() string { return digest.Of(e.Address()) }
 
 func (e *Endpoint) request(text string) openai.ChatCompletionRequest {
 	messages := []openai.ChatCompletionMessage{{Role: openai.ChatMessageRoleUser, Content: text}}
+	//nolint:staticcheck // Local servers read max_tokens, and not all of them its successor.
 	return openai.ChatCompletionRequest{Model: e.model, Messages: messages, MaxTokens: e.MaxTokens}
 }
 
