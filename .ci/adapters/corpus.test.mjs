@@ -1,6 +1,6 @@
 // Runs each adapter through jevbench, on a small synthetic corpus. JEVBENCH names the binary.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -18,10 +18,10 @@ execFileSync(jevbench, ["corpus", "synth", "--out", corpus, "--count", "2", "--c
 /**
  * Returns a strategy's row of the report.
  * @param {string} strategy
- * @param {string[]} cases the arguments that choose the cases
+ * @param {string[]} others the corpus and any flags
  */
-function run(strategy, cases = [corpus]) {
-  const report = execFileSync(jevbench, ["run", ...cases, "--strategy", strategy, "--format", "json"], { encoding: "utf8" });
+function run(strategy, others = [corpus]) {
+  const report = execFileSync(jevbench, ["run", ...others, "--strategy", strategy, "--format", "json"], { encoding: "utf8" });
   return JSON.parse(report).rows[0];
 }
 
@@ -72,4 +72,16 @@ test("langchain-trim counts tokens exactly as jevbench does", () => {
   const tight = run(`${strategy.replace("budget=20%", `tokens=${whole - 1}`)} startOn=any`, oneCase);
   assert.deepEqual(tight.outcomes, { compacted: 1 });
   assert.ok(tight.tokens_kept < whole);
+});
+
+test("changing langchain-clear's keep from 20 to 18 fails the gate", () => {
+  const { strategy } = adapterNamed("langchain-clear");
+  const base = join(folder, "base");
+  run(`${strategy} keep=20`, [corpus, "--out", base]);
+  const gate = (/** @type {number} */ keep) =>
+    spawnSync(jevbench, ["gate", base, "--corpus", corpus, "--strategy", `${strategy} keep=${keep}`], { encoding: "utf8" });
+  assert.equal(gate(20).status, 0);
+  const changed = gate(18);
+  assert.equal(changed.status, 1);
+  assert.match(changed.stdout, /recall fell/);
 });

@@ -81,10 +81,12 @@ test("langchain-trim keeps the whole turns that fit, and needs a limit", () => {
   assert.deepEqual(none.messages, []);
 });
 
-test("headroom shortens JSON, and saves nothing", (t) => {
+test("headroom shortens JSON in a result but not in a reply, and saves nothing", (t) => {
   const home = mkdtempSync(join(tmpdir(), "home-"));
   t.after(() => rmSync(home, { recursive: true }));
-  const [{ messages }] = ask("headroom", [{ messages: withRows }], { HOME: home });
+  const withReply = [withRows[0], { role: "assistant", content: rows }, ...anthropic];
+  const [{ messages }, second] = ask("headroom", [{ messages: withRows }, { messages: withReply }], { HOME: home });
+  assert.deepEqual(second.messages[1].content, [{ type: "text", text: rows }]);
   assert.ok(messages[2].content[0].content.length < rows.length / 2);
   assert.deepEqual(messages.toSpliced(2, 1), withRows.toSpliced(2, 1));
   assert.deepEqual(readdirSync(home), []);

@@ -2,24 +2,19 @@
 
 import offline  # noqa: F401
 
-from headroom import CompressConfig, compress
+from headroom import compress
 
 from protocol import Message, read_settings, serve
 
-settings = read_settings(
-    optimize=1,
-    protect_recent=CompressConfig.protect_recent,
-    min_tokens_to_compress=CompressConfig.min_tokens_to_compress,
-)
-config = CompressConfig(
-    protect_recent=settings["protect_recent"],
-    min_tokens_to_compress=settings["min_tokens_to_compress"],
-    kompress_model="disabled",
-)
+settings = read_settings(optimize=1)
 
 
 def compact(messages: list[Message], _max_tokens: int | None) -> list[Message]:
-    return compress(messages, optimize=bool(settings["optimize"]), config=config).messages
+    # Anthropic's API returns a reply as blocks. Headroom leaves those alone, but would rewrite a plain string.
+    for message in messages:
+        if message["role"] == "assistant" and isinstance(message["content"], str):
+            message["content"] = [{"type": "text", "text": message["content"]}]
+    return compress(messages, optimize=bool(settings["optimize"]), kompress_model="disabled").messages
 
 
 serve(compact, logger="headroom")
