@@ -118,6 +118,14 @@ func TestADiffShowsTheNamesThatARunHides(t *testing.T) {
 	assert.Contains(t, output(t, "diff", "run", "--transcript", clientFile), clientFile+":")
 }
 
+func TestTheRunOfAnOlderMethodHasFiguresButNoText(t *testing.T) {
+	inReleased(t)
+	code, printed := attempt(t, "diff", "run")
+	assert.Equal(t, exitDone, code)
+	assert.Contains(t, printed, "version 1 of its method")
+	assert.Regexp(t, `(?m)^lost.* cut after synth-0\d.json:\d+`, printed)
+}
+
 func TestAProgramIsKnownByItsName(t *testing.T) {
 	saveTwoMasks(t, "1")
 	const program = "exec:name=mine,cmd=plugin"
@@ -130,6 +138,6 @@ func TestAProgramIsKnownByItsName(t *testing.T) {
 		assert.Contains(t, output(t, words[1:]...), "lost ")
 	}
 	for _, name := range []string{"mine", program, "exec"} {
-		assert.Contains(t, output(t, "diff", "base", "new", "--strategy", name), "A is mine", name)
+		assert.Contains(t, output(t, "diff", "base", "new", "--strategy", name), "mine sim, in runs A and B", name)
 	}
 }

@@ -163,13 +163,16 @@ func (g *gateCommand) addChanges(cmd *cobra.Command, result *gate.Result, run *r
 	}
 	// Standard input cannot be read twice.
 	files := record.Config{Paths: list.Filter(g.config.Paths, func(path string) bool { return path != "-" }), Quiz: g.config.Quiz}
-	// Without the corpus, the changes are placed at their cuts.
-	if corpus, err := findCorpus(cmd, []*record.Run{g.base, run}, files); err == nil && run.Manifest.Method == record.MethodVersion {
+	corpus, err := findCorpus(cmd, []*record.Run{g.base, run}, files)
+	if err == nil {
 		corpus.Scanner.Jobs = g.jobs
 		corpus.Locate(cmd.Context(), pairs)
 		if err := errors.Join(cmd.Context().Err(), corpus.Scanner.Close()); err != nil {
 			return err
 		}
+	} else {
+		// The changes stay placed at their cuts, and diff will say what it lacks.
+		files = record.Config{}
 	}
 	if err := g.keepForDiff(run); err != nil {
 		warn(cmd, fmt.Errorf("the new run could not be kept for `jevbench diff`; name a folder with --save: %w", err))

@@ -71,7 +71,6 @@ func TestGolden(t *testing.T) {
 	require.NoError(t, err)
 	server := newService(t, bothServices())
 	prepareGoldenInputs(t, testdata)
-	t.Setenv("TMPDIR", t.TempDir()) // A gate that fails keeps its run there.
 	compare := func(t *testing.T, name, text string) {
 		path := filepath.Join(testdata, "golden", name+".txt")
 		text = strings.ReplaceAll(text, server.Listener.Addr().String(), "SERVER")

@@ -57,6 +57,7 @@ func TestTheGateRunsACommandAgain(t *testing.T) {
 		t.Skip("it needs a shell")
 	}
 	t.Chdir(t.TempDir())
+	t.Setenv("TMPDIR", t.TempDir()) // A gate that fails keeps its run there.
 	synthesise(t, "1")
 	const live, replay = "summary:cmd=sh ./model.sh", "summary:replay=jevbench-recording.private.jsonl"
 	write := func(script string) { require.NoError(t, os.WriteFile("model.sh", []byte(script), 0o600)) }

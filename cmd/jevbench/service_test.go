@@ -52,6 +52,7 @@ func newService(t *testing.T, handler http.Handler) *testService {
 	}))
 	t.Cleanup(s.Close)
 	t.Chdir(t.TempDir())
+	t.Setenv("TMPDIR", t.TempDir()) // A gate that fails keeps its run there.
 	for name, value := range map[string]string{
 		systemone.URLVariable: s.URL, systemone.KeyVariable: testKey, systemone.ModelVariable: "", "OPENAI_BASE_URL": s.URL, "OPENAI_API_KEY": testKey,
 	} {

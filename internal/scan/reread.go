@@ -1,6 +1,8 @@
 package scan
 
 import (
+	"fmt"
+
 	"github.com/jevbench/jevbench/internal/service"
 	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/record"
@@ -8,6 +10,9 @@ import (
 
 // Reread opens a saved run's corpus and quiz, and none of its strategies or askers. The paths and quiz of named take the place of the run's.
 func Reread(run *record.Run, named record.Config) (*Scanner, error) {
+	if method := run.Manifest.Method; method != record.MethodVersion {
+		return nil, fmt.Errorf("jevbench made the run by version %d of its method, and cannot find the same facts again", method)
+	}
 	saved := run.Manifest.Config
 	saved.Askers = nil
 	saved.Model = ""

@@ -37,7 +37,6 @@ type Diff struct {
 	// Notes say what was left out, and what the figures rest on.
 	Notes []string `json:"notes"`
 
-	method int
 	// brief is set once the diff has been made to fit a screen.
 	brief bool
 }
@@ -79,7 +78,7 @@ func Compare(a, b *record.Run, opts Options) (*Diff, error) {
 		return nil, err
 	}
 
-	d := &Diff{Cases: shared.Len(), Unpaired: unpaired, method: a.Manifest.Method}
+	d := &Diff{Cases: shared.Len(), Unpaired: unpaired}
 	d.Transcripts = len(list.Groups(shared.Cases(), func(c *figure.Case) string { return c.Transcript }))
 	casesOfB := b.CasesByID()
 	d.Pairs = make([]*Pair, len(arms))

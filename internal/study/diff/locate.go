@@ -44,10 +44,6 @@ type search struct {
 
 // Locate is [Corpus.Locate] for a whole diff, and notes what could not be found.
 func (d *Diff) Locate(ctx context.Context, c Corpus) error {
-	if d.method != record.MethodVersion {
-		d.Notes = append(d.Notes, fmt.Sprintf("This jevbench cannot find the facts of version %d of its method again, so changes are placed at their cuts.", d.method))
-		return nil
-	}
 	if missing := c.Locate(ctx, d.Pairs); missing > 0 {
 		d.Notes = append(d.Notes, fmt.Sprintf("The corpus lacks %s that the runs read, so changes there are placed at their cuts.", prose.Plural(missing, "transcript")))
 	}

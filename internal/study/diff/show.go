@@ -42,7 +42,7 @@ func diffSections(d *Diff) (sections []table.Section) {
 		sections = append(sections, table.Section{Title: "No strategy differs, on " + d.scope()})
 	case len(pairs) > 1 && d.brief:
 		top := pairs[0].Changes.Section()
-		top.Title = "In the first of those: " + top.Title
+		top.Title = "In the first: " + top.Title
 		sections = append(sections, overview(d, pairs), top)
 		notes = append(notes, "Choose one with --strategy, or see everything with --all.")
 	default:
@@ -135,8 +135,12 @@ func (p *Pair) isAbridged() bool {
 }
 
 func (p *Pair) sections(brief bool) []table.Section {
+	arms := fmt.Sprintf("A is %s, and B is %s", p.Labels[0].Name(), p.Labels[1].Name())
+	if p.Arms[0] == p.Arms[1] {
+		arms = p.name() + ", in runs A and B"
+	}
 	head := table.Section{
-		Title:  fmt.Sprintf("A is %s, and B is %s: %s of %s differ", p.Labels[0].Name(), p.Labels[1].Name(), prose.Count(p.Differing), prose.Plural(p.Cases, "case")),
+		Title:  fmt.Sprintf("%s: %s of %s differ", arms, prose.Count(p.Differing), prose.Plural(p.Cases, "case")),
 		Header: []string{"figure", "A", "B", "B less A"},
 		Labels: 1,
 		Notes:  []string{noiseNote},

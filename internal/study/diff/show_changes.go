@@ -20,7 +20,7 @@ type changeRow struct{ kind, what, at, needed string }
 func (c *Changes) Section() table.Section {
 	s := table.Section{Title: c.summary(), Header: []string{"change", "what", "at", "needed"}, Labels: 4}
 	if c.isPartial() {
-		s.Title += ". The top few"
+		s.Title += fmt.Sprintf(". The top %s of %s", prose.Count(totalsOf(c.List).sum()), prose.Count(c.sum()))
 	}
 	// The same fact or fault may change in several cases.
 	for _, same := range list.Groups(c.List, (*Change).row) {
@@ -49,6 +49,8 @@ func (c *Changes) Section() table.Section {
 }
 
 func (c *Changes) isPartial() bool { return totalsOf(c.List) != c.Totals }
+
+func (t Totals) sum() int { return t.Outcomes + t.Lost + t.Gained + t.NewFlags + t.GoneFlags }
 
 func (t Totals) summary() string {
 	text := fmt.Sprintf("%s lost and %s gained; %s and %s gone",

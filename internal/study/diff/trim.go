@@ -11,7 +11,7 @@ import (
 const (
 	screenFigures     = 8
 	screenTranscripts = 3
-	screenChanges     = 12
+	screenChanges     = 14
 	// screenPairs and screenChangesOfPairs hold if several pairs differ.
 	screenPairs          = 12
 	screenChangesOfPairs = 6
