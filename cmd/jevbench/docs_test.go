@@ -156,7 +156,8 @@ func TestTheReviewersWalkthrough(t *testing.T) {
 }
 
 func TestQuotedFiguresAreThoseOfTheResults(t *testing.T) {
-	lines := strings.Split(output(t, "report", "../../results/public")+readProjectFile(t, "results/jev-scores.txt"), "\n")
+	reports := output(t, "report", "../../results/public") + output(t, "report", "../../results/leaderboard")
+	lines := strings.Split(reports+readProjectFile(t, "results/jev-scores.txt"), "\n")
 	for _, page := range []string{"README.md", "results/README.md"} {
 		blocks := codeBlocks(readProjectFile(t, page), "text")
 		require.NotEmpty(t, blocks)

@@ -17,14 +17,25 @@ type anthropicMessage struct {
 	Role    string  `json:"role"`
 	Content content `json:"content"`
 	// Calls are read only to refuse them.
-	Calls jsontext.Value `json:"tool_calls,omitzero"`
+	Calls jsontext.Value `json:"tool_calls"`
+}
+
+type anthropicOutput struct {
+	Role    string `json:"role"`
+	Content any    `json:"content"`
 }
 
 func (anthropic) write(t turn) (messages []any) {
 	for _, blocks := range [][]block{t.said, t.results} {
-		if len(blocks) > 0 {
-			messages = append(messages, anthropicMessage{Role: string(blocks[0].Role), Content: list.Map(blocks, anthropicPart)})
+		if len(blocks) == 0 {
+			continue
 		}
+		// The API returns a reply as a list even if it is one text, and libraries tell it from a user's string by that.
+		var parts any = list.Map(blocks, anthropicPart)
+		if blocks[0].Role == transcript.User {
+			parts = content(list.Map(blocks, anthropicPart))
+		}
+		messages = append(messages, anthropicOutput{string(blocks[0].Role), parts})
 	}
 	return messages
 }

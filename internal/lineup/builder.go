@@ -6,12 +6,10 @@ import (
 	"fmt"
 
 	"github.com/jevbench/jevbench/engine"
-	"github.com/jevbench/jevbench/internal/public"
 	"github.com/jevbench/jevbench/internal/service"
 	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/suggest"
 	"github.com/jevbench/jevbench/internal/trial"
-	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/record"
 	"github.com/jevbench/jevbench/strategy"
 )
@@ -62,9 +60,6 @@ func (b *builder) withDrawer(build buildFunc, s spec.Spec) ([]trial.Arm, error) 
 	}
 	for i, arm := range arms {
 		arms[i].Spec = LabelOf(s, arm.Role).Spec
-		if s.Name == spec.Exec && s.Has("name") {
-			arms[i].Spec = nameWithSize(s.Value("name"), s)
-		}
 		arms[i].For = func(ctx context.Context, t *trial.Trial) strategy.Strategy {
 			if inner := arm.For(ctx, t); inner != nil {
 				return strategy.WithDrawer(inner)
@@ -73,23 +68,6 @@ func (b *builder) withDrawer(build buildFunc, s spec.Spec) ([]trial.Arm, error) 
 		}
 	}
 	return arms, nil
-}
-
-// LabelOf returns the label of an arm of s, without its budget.
-func LabelOf(s spec.Spec, role record.Role) record.Label {
-	_, s = public.SpecLabel(s).Split("budget")
-	return record.Label{Strategy: s.Name, Spec: s.String(), Role: role}
-}
-
-// askingLabel returns the label of an arm that depends on an asker.
-func askingLabel(s spec.Spec, asker *service.Asker) record.Label {
-	label := LabelOf(s, record.Pruner)
-	label.Asker = &asker.Name
-	label.Evidence = &asker.Evidence
-	if asker.Evidence == jev.Foreseen {
-		label.Role = record.Oracle
-	}
-	return label
 }
 
 // atBudget returns a strategy for one budget and trial.

@@ -21,7 +21,6 @@ var plainName = regexp.MustCompile(`^[A-Za-z0-9][\w.+/@-]{0,39}$`)
 // buildExec makes an arm, with a process of its own, for each asker and each budget.
 func buildExec(b *builder, s spec.Spec) (arms []trial.Arm, _ error) {
 	settings := program.Settings{Timeout: time.Minute, Hidden: b.Services.Keys()}
-	var name string
 	set := spec.Setters{
 		"timeout": spec.SetDuration(&settings.Timeout),
 		"cmd": func(value string) (err error) {
@@ -35,10 +34,7 @@ func buildExec(b *builder, s spec.Spec) (arms []trial.Arm, _ error) {
 			}
 			return nil
 		},
-		"name": func(value string) error {
-			name = value
-			return b.claimName(value, s)
-		},
+		"name": func(value string) error { return b.claimName(value, s) },
 	}
 	limits, err := limitsOf(s, set)
 	if err != nil {
@@ -54,9 +50,6 @@ func buildExec(b *builder, s spec.Spec) (arms []trial.Arm, _ error) {
 			p := &program.Program{Settings: settings}
 			b.programs = append(b.programs, p)
 			arm := trial.Arm{Label: askingLabel(s, asker), Once: true, HasAsked: p.HasAsked}
-			if name != "" {
-				arm.Spec = nameWithSize(name, s)
-			}
 			arm.For = func(_ context.Context, t *trial.Trial) strategy.Strategy { return p.Asking(t.Asker(asker.Asker)) }
 			arms = append(arms, arm.Within(limit))
 		}
@@ -78,12 +71,6 @@ func (b *builder) claimName(name string, s spec.Spec) error {
 	}
 	b.named[name] = s.String()
 	return nil
-}
-
-// nameWithSize returns the spec that a label has for a program with a name. It lacks the command, so that a baseline still pairs if that changes.
-func nameWithSize(name string, s spec.Spec) string {
-	shown := list.Filter(s.Options, func(o spec.Option) bool { return o.Key == "tokens" || o.Key == "drawer" })
-	return spec.Spec{Name: name, Options: shown}.String()
 }
 
 // limitsOf applies the options of a spec, and returns the limit of each of its arms. Without budget= or tokens= there is one, the zero value.

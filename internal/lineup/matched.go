@@ -44,7 +44,12 @@ func matching(s spec.Spec, at atBudget) follower {
 						return result, err
 					}
 				}
-				return strategy.AtSize(tokens, rule).Compact(ctx, past)
+				result, err := strategy.AtSize(tokens, rule).Compact(ctx, past)
+				if err == nil && result.Outcome == strategy.Infeasible {
+					// The rule keeps nothing. To leave the case out would hide the leader's smallest outputs.
+					return &strategy.Result{}, nil
+				}
+				return result, err
 			})
 		})
 	}
