@@ -23,6 +23,11 @@ type Cost struct {
 	// Freed is the share of Before that the next request no longer had.
 	Freed   *float64 `json:"freed"`
 	Seconds *float64 `json:"seconds"`
+	// RereadAfter, RereadBefore, RereadCalls and Hook are as in [record.HostCompaction]. The median has none of them: see [Observed].
+	RereadAfter  *int  `json:"reread_tokens_after,omitzero"`
+	RereadBefore *int  `json:"reread_tokens_before,omitzero"`
+	RereadCalls  int   `json:"reread_calls,omitzero"`
+	Hook         *bool `json:"hook,omitzero"`
 }
 
 // Costs are those of every real compaction, with the median of each figure.
@@ -68,13 +73,23 @@ func costOf(t *record.Transcript, c *record.Case) Cost {
 		After:      known(c.Host.TokensAfter),
 		NextPrompt: known(c.Host.NextPromptTokens),
 		// The prefix is an estimate, and cannot be more than a whole request.
-		Prefix: known(min(t.PrefixTokens, cmp.Or(c.Host.NextPromptTokens, t.PrefixTokens))),
-	}
-	if c.Host.DurationMs > 0 {
-		cost.Seconds = new(float64(c.Host.DurationMs) / 1000)
+		Prefix:       known(min(t.PrefixTokens, cmp.Or(c.Host.NextPromptTokens, t.PrefixTokens))),
+		Seconds:      secondsOf(c.Host),
+		RereadAfter:  c.Host.RereadAfter,
+		RereadBefore: c.Host.RereadBefore,
+		RereadCalls:  c.Host.RereadCalls,
+		Hook:         c.Host.Hook,
 	}
 	if cost.Before != nil && cost.NextPrompt != nil {
 		cost.Freed = new(1 - *cost.NextPrompt / *cost.Before)
 	}
 	return cost
+}
+
+// secondsOf returns how long a compaction took, or nil if its log does not say.
+func secondsOf(host *record.HostCompaction) *float64 {
+	if host.DurationMs <= 0 {
+		return nil
+	}
+	return new(float64(host.DurationMs) / 1000)
 }

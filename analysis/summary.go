@@ -38,6 +38,9 @@ type Summary struct {
 	// AtSummaries is nil if no case has a summary, and Costs if none is a real compaction.
 	AtSummaries *AtSummaries `json:"at_summaries"`
 	Costs       *Costs       `json:"compactions"`
+	// Observed is nil if no case is a real compaction, and Refetched if no log has all that the host kept.
+	Observed  *Observed  `json:"observed"`
+	Refetched *Refetched `json:"refetched"`
 	// Leaderboard is nil unless a free rule was run with tokens=each.
 	Leaderboard *Leaderboard `json:"leaderboard,omitzero"`
 	// SummariesMissing is set if the host's summaries were asked for, and it compacted, but its logs show none.
@@ -66,6 +69,8 @@ func Summarise(run *record.Run, details ...Detail) *Summary {
 		AtSummaries: atSummariesOf(all),
 		Leaderboard: leaderboardOf(all),
 		Costs:       costsOf(run),
+		Observed:    observedOf(all),
+		Refetched:   refetchedOf(all),
 		Estimator:   accuracy.Of(run),
 		Flags:       risk.FlagsOf(m.Method),
 		Details:     details,

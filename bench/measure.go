@@ -6,7 +6,9 @@ import (
 
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/quotation"
 	"github.com/jevbench/jevbench/internal/recall"
+	"github.com/jevbench/jevbench/internal/reread"
 	"github.com/jevbench/jevbench/internal/sampling"
 	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/record"
@@ -23,7 +25,14 @@ func (r *Runner) measureSession(ctx context.Context, session *scan.Session) {
 	if r.WithGrowths {
 		kept.Growths = sampling.Growths(read, session.Meter)
 	}
-	if states := slices.Concat(scan.EachCase(ctx, session, session.Cut(), r.measureCase)...); len(states) > 0 {
+	measure := func(ctx context.Context, c *scan.Case) []sampling.Sample {
+		describe(c)
+		if c.Kept.Host != nil {
+			observe(c, read)
+		}
+		return r.measureCase(ctx, c)
+	}
+	if states := slices.Concat(scan.EachCase(ctx, session, session.Cut(), measure)...); len(states) > 0 {
 		kept.Samples[sampling.State] = states
 	}
 }
@@ -48,7 +57,6 @@ func prefixTokens(t *transcript.Transcript, meter *estimator.Meter) int {
 
 // measureCase runs every arm on one case. It returns a sample of each distinct state that the engine built.
 func (r *Runner) measureCase(ctx context.Context, c *scan.Case) (samples []sampling.Sample) {
-	describe(c)
 	var states []string
 	var toRead []output
 	for i := 0; i < len(r.Arms) && ctx.Err() == nil; i++ {
@@ -89,6 +97,20 @@ func describe(c *scan.Case) {
 			DurationMs:       int(host.Duration.Milliseconds()),
 			FilesLogged:      host.FilesLogged,
 		}
+	}
+}
+
+// observe adds what the transcript shows around a real compaction. It goes by the stretches,
+// since a case lacks the results that the host cleared, and all that the host kept if its summary is encrypted.
+func observe(c *scan.Case, t *transcript.Transcript) {
+	before := &t.Stretches[c.Case.Stretch]
+	after := &t.Stretches[c.Case.Stretch+1]
+	host := c.Kept.Host
+	host.Hook = new(slices.ContainsFunc(after.Messages[:after.Inherited()], quotation.IsExcerpts))
+	if tokens := reread.Around(before.Messages, c.Case.Future, c.Past.Texts, c.Past.Meter); tokens != nil {
+		host.RereadAfter = &tokens.After
+		host.RereadBefore = &tokens.Before
+		host.RereadCalls = tokens.Calls
 	}
 }
 

@@ -103,13 +103,22 @@ func (c *Case) IsSame(other *Case) bool {
 	return other != nil && c.ID == other.ID && c.Past == other.Past && c.Floor == other.Floor && slices.Equal(c.Facts, other.Facts)
 }
 
-// A HostCompaction is what the host recorded, in its own tokens. 0 is unknown.
+// A HostCompaction is what the log shows of a real compaction.
 type HostCompaction struct {
+	// These are what the host recorded, in its own tokens. 0 is unknown.
 	TokensBefore     int  `json:"tokens_before"`
 	TokensAfter      int  `json:"tokens_after"`
 	NextPromptTokens int  `json:"next_prompt_tokens"`
 	DurationMs       int  `json:"duration_ms"`
 	FilesLogged      bool `json:"files_logged"`
+
+	// Hook says whether jevbench's hook added excerpts to what the host kept. It is nil in an older run.
+	Hook *bool `json:"hook,omitzero"`
+	// RereadAfter and RereadBefore are the o200k tokens of already seen files that were read again, in RereadCalls
+	// calls on each side of the compaction. They are nil if either side has too few calls, and in an older run.
+	RereadAfter  *int `json:"reread_tokens_after,omitzero"`
+	RereadBefore *int `json:"reread_tokens_before,omitzero"`
+	RereadCalls  int  `json:"reread_calls,omitzero"`
 }
 
 // A Record is what one arm did with one case. If the outcome has no output, the other fields are empty.

@@ -8,6 +8,7 @@ import (
 	"github.com/jevbench/jevbench/analysis"
 	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/optional"
+	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/record"
 )
@@ -50,13 +51,36 @@ func (p page) compactions() table.Section {
 	}
 	s := table.Section{
 		Title:  title,
-		Header: []string{"transcript", "line", "before", "kept", "next request", "fixed prefix", "freed", "seconds"},
+		Header: []string{"transcript", "line", "before", "kept", "next request", "fixed prefix", "freed", "seconds", "reread before", "after", "calls", "hook"},
 		Labels: 1,
-		Notes:  []string{"kept is what the host says that it kept, where it says so. The prefix is estimated from the session's first request."},
+		Notes: []string{
+			"kept is what the host says that it kept, where it says so. The prefix is estimated from the session's first request.",
+			"reread: o200k tokens of already seen files that were read again, in that many calls before the compaction and after it. " +
+				"hook: whether jevbench's hook added excerpts.",
+		},
 	}
 	for _, c := range p.Costs.Each {
+		reread := rereadCells(c)
 		s.AddRow(c.Transcript, strconv.Itoa(c.Line), table.Rounded(c.Before), table.Rounded(c.After), table.Rounded(c.NextPrompt),
-			table.Rounded(c.Prefix), table.Percent(c.Freed), table.Rounded(c.Seconds))
+			table.Rounded(c.Prefix), table.Percent(c.Freed), table.Rounded(c.Seconds), reread[0], reread[1], reread[2], hookCell(c.Hook))
 	}
 	return s
+}
+
+// rereadCells writes the tokens read again before a compaction and after it, and the calls on each side.
+func rereadCells(c analysis.Cost) [3]string {
+	if c.RereadBefore == nil || c.RereadAfter == nil {
+		return [3]string{table.None, table.None, table.None}
+	}
+	return [3]string{prose.Count(*c.RereadBefore), prose.Count(*c.RereadAfter), prose.Count(c.RereadCalls)}
+}
+
+func hookCell(isOn *bool) string {
+	switch {
+	case isOn == nil:
+		return table.None
+	case *isOn:
+		return "on"
+	}
+	return "off"
 }

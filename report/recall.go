@@ -101,7 +101,7 @@ func (p page) summaries() table.Section {
 	if at.LeftOut > 0 {
 		note += " Left out, as a row failed or did not fit: " + prose.Plural(at.LeftOut, "case") + "."
 	}
-	s.Notes = []string{note}
+	s.Notes = append([]string{note}, p.refetchedNotes()...)
 
 	chart := sizeChart("Recall")
 	// One free rule and one oracle are enough to judge by.
@@ -112,6 +112,18 @@ func (p page) summaries() table.Section {
 		chart.Add(p.seriesName(row), row.TokensKeptQuizzed, row.Recall, row.RecallInterval)
 	}
 	return s.With(chart)
+}
+
+// refetchedNotes say how far the agents' own behaviour bears out the grades.
+func (p page) refetchedNotes() []string {
+	r := p.Refetched
+	if r == nil || r.Lost.Facts == 0 || r.Kept.Facts == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Before it used them, the agent fetched again %s of the %s that the host's summary lost, and %s of the %s that it kept "+
+		"(in %s whose log has all that the host kept).",
+		table.Percent(r.Lost.Share), prose.Plural(r.Lost.Facts, "fact"), table.Percent(r.Kept.Share), prose.Count(r.Kept.Facts),
+		prose.Plural(r.Compactions, "case"))}
 }
 
 func sizeChart(figure string) table.Chart {

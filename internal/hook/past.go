@@ -11,7 +11,7 @@ import (
 func (h *Host) pastOf(session *transcript.Transcript) []transcript.Message {
 	last := session.Stretches[len(session.Stretches)-1]
 	// Codex runs the hook at each resume, and twice after two compactions in a row. Pi may have kept the last excerpts in its tail.
-	if h.logsCompactionFirst && (hasReply(last) || slices.ContainsFunc(last.Messages, isExcerpts)) {
+	if h.logsCompactionFirst && (hasReply(last) || slices.ContainsFunc(last.Messages, quotation.IsExcerpts)) {
 		return nil
 	}
 	// A stretch with no reply is only what a compaction left.
@@ -24,10 +24,6 @@ func (h *Host) pastOf(session *transcript.Transcript) []transcript.Message {
 }
 
 func hasReply(s transcript.Stretch) bool { return len(s.Requests) > 0 }
-
-func isExcerpts(m transcript.Message) bool {
-	return m.Origin == transcript.Host && quotation.In(m.Text)
-}
 
 // awaitsSubagent reports whether the last reply has started a subagent that has not yet returned. A context is never compacted then.
 func awaitsSubagent(context []transcript.Message) bool {

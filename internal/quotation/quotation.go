@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/jevbench/jevbench/internal/terminal"
+	"github.com/jevbench/jevbench/transcript"
 )
 
 const (
@@ -28,6 +29,9 @@ var framed = regexp.MustCompile(`(?s)<jevbench-excerpts>\n.*\n</jevbench-excerpt
 
 // In reports whether a text has framed excerpts.
 func In(text string) bool { return strings.Contains(text, closing) && framed.MatchString(text) }
+
+// IsExcerpts reports whether a message is one that a hook added, and no quotation of it by the user or the agent.
+func IsExcerpts(m transcript.Message) bool { return m.Origin == transcript.Host && In(m.Text) }
 
 // frameNames are those of our frame, and of the frames that hosts and models put around text with authority, in letters alone.
 var frameNames = []string{
