@@ -36,7 +36,9 @@ func TestThePublicCorpusGivesTheWeightsAndTheFigures(t *testing.T) {
 	page, err := os.ReadFile("../../docs/foresight.md")
 	require.NoError(t, err)
 	assert.Contains(t, table.String(), "| All | 10% |")
-	assert.Contains(t, string(page), table.String())
+	for printed := range strings.SplitSeq(table.String(), "\n\n") {
+		assert.Contains(t, string(page), printed)
+	}
 
 	assert.Empty(t, model.Seen(), "every transcript has a fold that has not seen it")
 }

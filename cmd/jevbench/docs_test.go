@@ -60,6 +60,8 @@ func TestEveryCommandHasExamplesWithRealFlags(t *testing.T) {
 
 // follow runs the commands of a text in order, and returns their number.
 func follow(t *testing.T, text string) int {
+	// A server at a fixed address could be anyone's. Such an example belongs in a block marked console, which is not run.
+	require.NotRegexp(t, `jevbench .*https?://`, text)
 	commands := commandsIn(t, strings.ReplaceAll(text, "~/", "home/"))
 	for _, args := range commands {
 		if at := slices.IndexFunc(args, func(arg string) bool { return strings.HasSuffix(arg, "/*") }); at >= 0 {
