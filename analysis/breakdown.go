@@ -7,7 +7,6 @@ import (
 
 	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/recall"
-	"github.com/jevbench/jevbench/internal/stats"
 	"github.com/jevbench/jevbench/record"
 )
 
@@ -139,7 +138,7 @@ func groupOf(v figure.View, name string, chosen figure.Facts, rows []Row, withRe
 	g := Group{Name: name, Cases: v.Len(), Facts: v.CountFacts(chosen)}
 	for _, row := range rows {
 		scored := v.ScoredBy(row.Label).Column(row.Label)
-		cell := Cell{Arm: row.Key(), Recall: scored.Mean(figure.Recall(chosen)), RecallAtRisk: stats.Mean(atRiskRecalls(scored, chosen))}
+		cell := Cell{Arm: row.Key(), Recall: scored.Mean(figure.Recall(chosen)), RecallAtRisk: atRiskRecalls(scored, chosen).Mean()}
 		if withReduction {
 			cell.ReductionTokens = scored.Mean(figure.TokensRemoved)
 		}

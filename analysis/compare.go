@@ -3,8 +3,6 @@ package analysis
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/stats"
@@ -30,6 +28,7 @@ type Comparison struct {
 	EqualSize bool       `json:"equal_size"`
 	// Difference is the first arm's recall less the second's, over N sessions. It has a Mean, a 95% Interval
 	// and a sign-flip P, and says whether it is Significant and what size would be Detectable.
+	// Projects is the number of projects by which those are clustered, or 0.
 	Difference stats.Difference `json:"difference"`
 	// CarriedDifference is its mean without the facts that were fetched again, or nil if all were.
 	CarriedDifference *float64 `json:"carried_difference"`
@@ -56,14 +55,13 @@ func compare(v figure.View, first, second record.Label, preferAtRisk bool) *Comp
 	}
 
 	columns := [2]figure.Column{c.view.Column(first), c.view.Column(second)}
-	differences := func(chosen figure.Facts) []float64 {
-		recalls := columns[0].Ratios(figure.Recall(chosen))
-		floats.Sub(recalls, columns[1].Ratios(figure.Recall(chosen)))
-		return recalls
+	differences := func(chosen figure.Facts) stats.Sample {
+		return columns[0].Ratios(figure.Recall(chosen)).Minus(columns[1].Ratios(figure.Recall(chosen)))
 	}
-	c.differences = differences(chosen)
-	c.Difference = *stats.Paired(c.differences)
-	c.CarriedDifference = stats.Mean(differences(chosen.Carried()))
+	paired := differences(chosen)
+	c.differences = paired.Values
+	c.Difference = *stats.Paired(paired)
+	c.CarriedDifference = differences(chosen.Carried()).Mean()
 	if interval := c.Difference.Interval; interval != nil {
 		// No two shares differ by more than 1.
 		interval[0] = max(interval[0], -1)

@@ -80,10 +80,9 @@ func scopeOf(v figure.View) Scope {
 }
 
 func countProjects(v figure.View) int {
-	transcripts := v.Run.ByID()
 	projects := map[string]bool{}
 	for _, cases := range v.Sessions {
-		projects[transcripts[cases[0].Transcript].Project] = true
+		projects[cases[0].Project] = true
 	}
 	delete(projects, "")
 	return len(projects)

@@ -118,7 +118,7 @@ var Metrics = append([]Metric{
 	},
 	{
 		Name: "recall_at_risk", Heading: "at risk",
-		Of:    func(col figure.Column) *float64 { return stats.Mean(atRiskRecalls(col, figure.Needed)) },
+		Of:    func(col figure.Column) *float64 { return atRiskRecalls(col, figure.Needed).Mean() },
 		Field: func(f *Figures) **float64 { return &f.RecallAtRisk },
 		Gate:  &figure.Rule{Group: "recalls", MayRise: true, Optional: true, NeedsFloor: true},
 	},
@@ -203,13 +203,13 @@ func oversizedRequests(col figure.Column) *float64 {
 }
 
 func worstRecall(col figure.Column) *float64 {
-	recalls := col.Ratios(figure.Recall(figure.Needed))
+	recalls := col.Ratios(figure.Recall(figure.Needed)).Values
 	if len(recalls) == 0 {
 		return nil
 	}
 	return new(slices.Min(recalls))
 }
 
-func atRiskRecalls(col figure.Column, chosen figure.Facts) []float64 {
+func atRiskRecalls(col figure.Column, chosen figure.Facts) stats.Sample {
 	return col.IfFloorKept().Ratios(figure.Recall(chosen.AtRisk()))
 }

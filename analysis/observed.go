@@ -69,9 +69,9 @@ func observedCostOf(v figure.View) *ObservedCost {
 		TimedCompactions:  len(waits),
 		WaitSeconds:       stats.Median(waits),
 		RereadCompactions: compared.Len(),
-		RereadAfter:       stats.Mean(after),
-		RereadBefore:      stats.Mean(before),
-		RereadDifference:  stats.Paired(floats.SubTo(make([]float64, len(after)), after, before)),
+		RereadAfter:       after.Mean(),
+		RereadBefore:      before.Mean(),
+		RereadDifference:  stats.Paired(after.Minus(before)),
 	}
 	if len(waits) > 0 {
 		cost.TotalWaitSeconds = new(floats.Sum(waits))
@@ -79,8 +79,11 @@ func observedCostOf(v figure.View) *ObservedCost {
 	return cost
 }
 
-func sessionMeans(v figure.View, of func(*figure.Case) float64) []float64 {
-	return list.Map(v.Sessions, func(cases []*figure.Case) float64 { return *stats.Mean(list.Map(cases, of)) })
+func sessionMeans(v figure.View, of func(*figure.Case) float64) (means stats.Sample) {
+	for _, cases := range v.Sessions {
+		means.Add(cases[0].Project, *stats.Mean(list.Map(cases, of)))
+	}
+	return means
 }
 
 // Refetched sets the quiz against what agents did. A fact that the host's summary really lost has to be fetched

@@ -125,13 +125,13 @@ func readerFigures(col figure.Column) (all []ReaderFigures) {
 	for _, source := range recall.Sources {
 		chosen := figure.From(source)
 		rights := col.Ratios(figure.ReadAs(recall.Right, chosen))
-		if len(rights) == 0 {
+		if len(rights.Values) == 0 {
 			continue
 		}
 		agrees := func(reading, grade byte) bool { return (reading == recall.Right) == (grade == recall.Kept) }
 		figures := ReaderFigures{
 			Source:        source,
-			Right:         *stats.Mean(rights),
+			Right:         *rights.Mean(),
 			RightInterval: figure.ShareInterval(rights),
 			Wrong:         *col.Mean(figure.ReadAs(recall.Wrong, chosen)),
 			Abstained:     *col.Mean(figure.ReadAs(recall.Abstained, chosen)),

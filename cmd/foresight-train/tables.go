@@ -38,12 +38,12 @@ func (p pair) recall(arm int) float64 {
 
 // difference returns the first arm's lead in points with its interval, and then the number of sessions, as two cells.
 func (p pair) difference() string {
-	differences := p.columns[0].Ratios(figure.Recall(p.chosen))
-	floats.Sub(differences, p.columns[1].Ratios(figure.Recall(p.chosen)))
-	floats.Scale(100, differences)
+	kept := figure.Recall(p.chosen)
+	differences := p.columns[0].Ratios(kept).Minus(p.columns[1].Ratios(kept))
+	floats.Scale(100, differences.Values)
 	d := stats.Paired(differences)
 	if d == nil || d.Interval == nil {
-		return fmt.Sprintf("too few | %d", len(differences))
+		return fmt.Sprintf("too few | %d", len(differences.Values))
 	}
 	return fmt.Sprintf("%+.1f [%+.1f, %+.1f] | %d", d.Mean, d.Interval[0], d.Interval[1], d.N)
 }

@@ -29,7 +29,7 @@ func simulated(random *rand.Rand, transcripts, calls int, signal float64) *Set {
 				Recency: i, CallNeeded: needed, ResultNeeded: needed, WholeChars: chars, CutChars: min(chars, 300),
 			}
 		}
-		set.Transcripts = append(set.Transcripts, Transcript{fmt.Sprint(t), []Case{labelled(all)}})
+		set.Transcripts = append(set.Transcripts, Transcript{Name: fmt.Sprint(t), Cases: []Case{labelled(all)}})
 	}
 	return set
 }

@@ -69,7 +69,7 @@ func ReadScores(path string, options engine.Options) (*Set, error) {
 	}
 	set.Origin.Unsized = !sized.given
 	for _, name := range slices.Sorted(maps.Keys(calls)) {
-		set.Transcripts = append(set.Transcripts, Transcript{spellings[name], []Case{labelled(calls[name])}})
+		set.Transcripts = append(set.Transcripts, Transcript{Name: spellings[name], Cases: []Case{labelled(calls[name])}})
 	}
 	return set, nil
 }

@@ -34,8 +34,10 @@ type Origin struct {
 
 // A Transcript is the unit over which figures are averaged.
 type Transcript struct {
-	Name  string
-	Cases []Case
+	Name string
+	// Project is empty if it is unknown.
+	Project string
+	Cases   []Case
 }
 
 // A Case is one compaction.

@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/jevbench/jevbench/internal/parallel"
 	"github.com/jevbench/jevbench/internal/prune"
 	"github.com/jevbench/jevbench/internal/stats"
@@ -39,8 +36,8 @@ func (s *sweep) validate(maxMiss float64) *Validation {
 	}
 	v := &Validation{WorstMiss: -1}
 	rules := s.set.rules()
-	var misses []float64
-	rivalMisses := make([][]float64, len(rules))
+	var misses stats.Sample
+	rivalMisses := make([]stats.Sample, len(rules))
 	trials := make([]trial, len(s.set.Transcripts))
 	parallel.Each(len(trials), func(t int) { trials[t] = s.set.Transcripts[t].try(t, chosen[t%folds], rules) })
 	for t, tried := range trials {
@@ -51,18 +48,18 @@ func (s *sweep) validate(maxMiss float64) *Validation {
 			continue
 		}
 		miss := tried.lost / facts
-		misses = append(misses, miss)
+		misses.Add(transcript.Project, miss)
 		if miss > v.WorstMiss {
 			v.Worst, v.WorstMiss = transcript.Name, miss
 		}
 		for i := range rules {
-			rivalMisses[i] = append(rivalMisses[i], tried.rivalsLost[i]/facts)
+			rivalMisses[i].Add(transcript.Project, tried.rivalsLost[i]/facts)
 		}
 	}
-	v.Miss = stat.Mean(misses, nil)
+	v.Miss = *misses.Mean()
 	for i, rule := range rules {
-		excess := floats.SubTo(make([]float64, len(misses)), rivalMisses[i], misses)
-		v.Rivals = append(v.Rivals, Rival{rule.name, stat.Mean(rivalMisses[i], nil), *stats.Paired(excess)})
+		excess := rivalMisses[i].Minus(misses)
+		v.Rivals = append(v.Rivals, Rival{rule.name, *rivalMisses[i].Mean(), *stats.Paired(excess)})
 	}
 	slices.SortStableFunc(v.Rivals, func(a, b Rival) int { return cmp.Compare(a.Miss, b.Miss) })
 	return v

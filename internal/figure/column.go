@@ -47,8 +47,7 @@ func (col Column) Where(keep func(Entry) bool) Column {
 func (col Column) Count(test func(Entry) bool) int { return col.Where(test).Len() }
 
 // Ratios returns the pooled ratio of each session that has a denominator.
-func (col Column) Ratios(m Measure) []float64 {
-	ratios := make([]float64, 0, len(col.Sessions))
+func (col Column) Ratios(m Measure) (ratios stats.Sample) {
 	for _, entries := range col.Sessions {
 		var numerator, denominator int
 		for _, e := range entries {
@@ -57,14 +56,14 @@ func (col Column) Ratios(m Measure) []float64 {
 			denominator += d
 		}
 		if denominator > 0 {
-			ratios = append(ratios, float64(numerator)/float64(denominator))
+			ratios.Add(entries[0].Project, float64(numerator)/float64(denominator))
 		}
 	}
 	return ratios
 }
 
 // Mean returns the mean of [Column.Ratios], or nil if there are none.
-func (col Column) Mean(m Measure) *float64 { return stats.Mean(col.Ratios(m)) }
+func (col Column) Mean(m Measure) *float64 { return col.Ratios(m).Mean() }
 
 // FloorChanges counts the outputs in which prose or a pinned call was removed or changed.
 func (col Column) FloorChanges() int {

@@ -64,9 +64,9 @@ func Answers(chosen Facts, test func(reading, grade byte) bool) Measure {
 	}
 }
 
-// ShareInterval is the t interval, cut to the range that a share can have.
-func ShareInterval(shares []float64) *[2]float64 {
-	interval := stats.Interval(shares)
+// ShareInterval is the 95% interval, cut to the range that a share can have.
+func ShareInterval(shares stats.Sample) *[2]float64 {
+	interval := shares.Interval()
 	if interval != nil {
 		interval[0] = max(interval[0], 0)
 		interval[1] = min(interval[1], 1)

@@ -3,6 +3,7 @@
 package figure
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/jevbench/jevbench/internal/list"
@@ -20,6 +21,8 @@ type View struct {
 // A Case is one of a run, with the class of each fact.
 type Case struct {
 	*record.Case
+	// Project is that of its session, or empty.
+	Project string
 	classes []class
 }
 
@@ -27,15 +30,21 @@ type Case struct {
 func All(run *record.Run) View {
 	v := View{Run: run}
 	for _, transcripts := range run.Sessions() {
+		project := ProjectOf(transcripts)
 		var cases []*Case
 		for _, t := range transcripts {
 			for _, c := range t.Cases {
-				cases = append(cases, &Case{c, list.Map(c.Facts, classOf)})
+				cases = append(cases, &Case{c, project, list.Map(c.Facts, classOf)})
 			}
 		}
 		v.Sessions = append(v.Sessions, cases)
 	}
 	return v
+}
+
+// ProjectOf returns the project of a session: the first that any of its transcripts has, or else "".
+func ProjectOf(session []*record.Transcript) string {
+	return cmp.Or(list.Map(session, func(t *record.Transcript) string { return t.Project })...)
 }
 
 // Cases lists the cases.

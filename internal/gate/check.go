@@ -125,10 +125,10 @@ func (g *Gate) checkTime(p armpair.Pair) ([]Breach, error) {
 		return nil, fmt.Errorf("the time of %s cannot be checked: that takes timings of %d sessions in both runs", p.Now.Label.Key(), stats.MinPairs)
 	}
 	excess := func(base, now float64) float64 { return math.Log(now / base / (1 + tolerance.value)) }
-	var excesses []float64
+	var excesses stats.Sample
 	for _, session := range p.Base.Sessions {
 		times, _ := p.On(session).Figures(armpair.Time)
-		excesses = append(excesses, excess(times[0], times[1]))
+		excesses.Add(session[0].Project, excess(times[0], times[1]))
 	}
 	if d := stats.Paired(excesses); !d.Significant || d.Mean <= 0 {
 		return nil, nil

@@ -1,4 +1,4 @@
-// Package stats turns one figure for each transcript into a mean with its interval.
+// Package stats turns one figure for each session into a mean with its interval.
 package stats
 
 import (
@@ -22,18 +22,6 @@ func Mean(xs []float64) *float64 {
 	}
 	return new(stat.Mean(xs, nil))
 }
-
-// Interval returns the 95% t interval for the mean of xs, or nil if there are fewer than two.
-func Interval(xs []float64) *[2]float64 {
-	if len(xs) < 2 {
-		return nil
-	}
-	mean := stat.Mean(xs, nil)
-	margin := TQuantile(1-Alpha/2, len(xs)) * standardError(xs)
-	return &[2]float64{mean - margin, mean + margin}
-}
-
-func standardError(xs []float64) float64 { return stat.StdDev(xs, nil) / math.Sqrt(float64(len(xs))) }
 
 // TQuantile returns the quantile p of Student's t distribution, for a mean of n values.
 func TQuantile(p float64, n int) float64 {
@@ -59,11 +47,13 @@ func Median(xs []float64) *float64 {
 // MinPairs is the fewest pairs with which a sign-flip test can reach [Alpha].
 const MinPairs = 6
 
-// A Difference summarises paired differences, one for each transcript.
+// A Difference summarises paired differences, one for each session.
 type Difference struct {
-	N    int     `json:"n"`
-	Mean float64 `json:"mean"`
-	// Interval is the 95% t interval, or nil for a single pair.
+	N int `json:"n"`
+	// Projects is the number of projects by which the interval and the test are clustered, or 0 if they are not.
+	Projects int     `json:"projects"`
+	Mean     float64 `json:"mean"`
+	// Interval is the 95% interval, or nil for a single pair.
 	Interval *[2]float64 `json:"interval"`
 	// P is the two-sided sign-flip p-value.
 	P float64 `json:"p"`
@@ -74,17 +64,21 @@ type Difference struct {
 }
 
 // Paired summarises differences, or returns nil if there are none.
-func Paired(differences []float64) *Difference {
-	n := len(differences)
+func Paired(differences Sample) *Difference {
+	n := len(differences.Values)
 	if n == 0 {
 		return nil
 	}
-	d := &Difference{N: n, Mean: stat.Mean(differences, nil), Interval: Interval(differences), P: signFlip(differences)}
-	if d.Interval != nil {
-		const power = 0.8
-		d.Detectable = new((TQuantile(1-Alpha/2, n) + TQuantile(power, n)) * standardError(differences))
-		d.Significant = n >= MinPairs && d.P <= Alpha && (d.Interval[0] > 0 || d.Interval[1] < 0)
+	c := differences.clusters()
+	d := &Difference{N: n, Projects: c.projects, Mean: c.mean, P: signFlip(c.sums)}
+	if n == 1 {
+		return d
 	}
+	const power = 0.8
+	e := c.estimate()
+	d.Interval = e.interval()
+	d.Detectable = new((e.t.Quantile(1-Alpha/2) + e.t.Quantile(power)) * e.standardError)
+	d.Significant = n >= MinPairs && d.P <= Alpha && (d.Interval[0] > 0 || d.Interval[1] < 0)
 	return d
 }
 

@@ -72,7 +72,7 @@ func Run(ctx context.Context, s *scan.Scanner, sources []corpus.Source, config C
 	}
 
 	r := &Report{Config: config, Corpus: origin.Of(found.Run), Asker: asker.Name, Evidence: asker.Evidence, Strategy: s.Arms[0].FullSpec()}
-	var sessions [][]*checkpoint
+	var sessions []session
 	for _, transcripts := range found.Run.Sessions() {
 		var judged []*checkpoint
 		for _, t := range transcripts {
@@ -82,7 +82,7 @@ func Run(ctx context.Context, s *scan.Scanner, sources []corpus.Source, config C
 			judged = append(judged, r.count(checkpoints)...)
 		}
 		if len(judged) > 0 {
-			sessions = append(sessions, judged)
+			sessions = append(sessions, session{figure.ProjectOf(transcripts), judged})
 		}
 	}
 	if len(sessions) == 0 {

@@ -26,7 +26,13 @@ type Policy struct {
 	Gain *stats.Difference `json:"safe_against_always"`
 }
 
-func policies(sessions [][]*checkpoint, profile *adviser.Profile) (all []Policy) {
+// A session has the checkpoints that were judged in it.
+type session struct {
+	project     string
+	checkpoints []*checkpoint
+}
+
+func policies(sessions []session, profile *adviser.Profile) (all []Policy) {
 	add := func(name string, hints func(*checkpoint) bool) { all = append(all, policy(name, sessions, hints)) }
 	add("the adviser", func(c *checkpoint) bool { return c.hinted })
 	add("without cooldowns", func(c *checkpoint) bool { return profile.Qualifies(c.judgement, c.usage) })
@@ -40,10 +46,12 @@ func policies(sessions [][]*checkpoint, profile *adviser.Profile) (all []Policy)
 	return all
 }
 
-func policy(name string, sessions [][]*checkpoint, hints func(*checkpoint) bool) Policy {
+func policy(name string, sessions []session, hints func(*checkpoint) bool) Policy {
 	p := Policy{Name: name}
-	var safe, lost, found, usage, gain []float64
-	for _, all := range sessions {
+	var safe, gain stats.Sample
+	var lost, found, usage []float64
+	for _, s := range sessions {
+		all := s.checkpoints
 		hinted := list.Filter(all, hints)
 		if sum(all, isSafe) > 0 {
 			found = append(found, sum(hinted, isSafe)/sum(all, isSafe))
@@ -52,12 +60,12 @@ func policy(name string, sessions [][]*checkpoint, hints func(*checkpoint) bool)
 			continue
 		}
 		p.Hints += len(hinted)
-		safe = append(safe, mean(hinted, isSafe))
-		gain = append(gain, mean(hinted, isSafe)-mean(all, isSafe))
+		safe.Add(s.project, mean(hinted, isSafe))
+		gain.Add(s.project, mean(hinted, isSafe)-mean(all, isSafe))
 		lost = append(lost, mean(hinted, func(c *checkpoint) float64 { return float64(c.lost) }))
 		usage = append(usage, mean(hinted, func(c *checkpoint) float64 { return c.usage }))
 	}
-	p.Safe = stats.Mean(safe)
+	p.Safe = safe.Mean()
 	p.SafeInterval = figure.ShareInterval(safe)
 	p.Lost = stats.Mean(lost)
 	p.Found = stats.Mean(found)

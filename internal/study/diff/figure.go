@@ -75,10 +75,10 @@ func difference(m analysis.Metric, p armpair.Pair, isSum bool) *stats.Difference
 	if isSum {
 		weight = float64(len(p.Base.Sessions))
 	}
-	var differences []float64
+	var differences stats.Sample
 	for _, session := range p.Base.Sessions {
 		if values, known := p.On(session).Figures(m); known {
-			differences = append(differences, weight*(values[1]-values[0]))
+			differences.Add(session[0].Project, weight*(values[1]-values[0]))
 		}
 	}
 	d := stats.Paired(differences)

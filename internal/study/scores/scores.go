@@ -12,6 +12,7 @@ import (
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/engine"
 	"github.com/jevbench/jevbench/internal/calibrate"
+	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/public"
 	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/internal/spec"
@@ -64,7 +65,7 @@ func Collect(ctx context.Context, s *scan.Scanner, sources []corpus.Source) (*ca
 	set.Origin.Demonstration = !slices.ContainsFunc(found.Run.Manifest.Provenance, func(p record.Provenance) bool { return p.IsJev })
 	calls := 0
 	for _, transcripts := range found.Run.Sessions() {
-		session := calibrate.Transcript{Name: transcripts[0].ShownName()}
+		session := calibrate.Transcript{Name: transcripts[0].ShownName(), Project: figure.ProjectOf(transcripts)}
 		for _, f := range found.Of(transcripts...) {
 			if f.labelled != nil {
 				session.Cases = append(session.Cases, *f.labelled)
