@@ -1,6 +1,7 @@
 package fact
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -51,18 +52,29 @@ func InInput(use *transcript.ToolUse) []Candidate {
 		if slices.ContainsFunc(labelEndings, func(ending string) bool { return strings.HasSuffix(key, ending) }) {
 			continue
 		}
-		candidates = appendNames(candidates, field.Text)
 		passage++
 		switch {
 		case field.IsCommand, use.Kind == transcript.Shell && !input.IsScript:
-			// An agent retypes a command from habit, not from its context.
+			candidates = append(candidates, inCommand(field.Text)...)
 		case use.Kind == transcript.Edit && strings.HasPrefix(key, "old"):
-			candidates = appendLines(candidates, field.Text, 0)
+			candidates = appendLines(appendNames(candidates, field.Text), field.Text, 0)
 		default:
-			candidates = appendLines(candidates, field.Text, passage)
+			candidates = appendLines(appendNames(candidates, field.Text), field.Text, passage)
 		}
 	}
 	return candidates
+}
+
+// fieldSelection matches an option with which a client such as gh or aws picks fields from its service's reply.
+var fieldSelection = regexp.MustCompile(`--(json|jq|query)[ =]('[^']*'|"[^"]*"|\w[\w,.]*)`)
+
+// inCommand returns the candidates in a shell command. It has no lines, since an agent retypes a
+// command from habit. The fields that it selects are a service's, which a model knows without having seen them.
+func inCommand(command string) []Candidate {
+	selected := appendNames(nil, strings.Join(fieldSelection.FindAllString(command, -1), "\n"))
+	return slices.DeleteFunc(appendNames(nil, command), func(c Candidate) bool {
+		return c.Kind == Identifier && slices.Contains(selected, c)
+	})
 }
 
 // labelEndings end the keys of the input fields that only describe or configure a call.

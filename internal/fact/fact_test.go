@@ -52,6 +52,17 @@ func TestWhichFieldsGiveLines(t *testing.T) {
 	assert.Empty(t, candidates("Write", "description"))
 }
 
+func TestTheFieldsThatACommandSelectsAreNoFacts(t *testing.T) {
+	for command, want := range map[string][]string{
+		"gh pr view 48213 --json state,reviewDecision -q .reviewDecision":          {"48213"},
+		"aws ec2 describe-images --query 'Images[].creationDate' > rateCardImages": {"rateCardImages"},
+		`gh run list --jq '.[] | select(.headCommit == "9f31c0e")'`:                {"9f31c0e"},
+		"lint --json rates.go && grep reviewDecision":                              {"rates.go", "reviewDecision"},
+	} {
+		assert.Equal(t, want, texts(fact.InInput(&fixture.Use("a", "Bash", "command", command)[0].Uses[0]), names...), command)
+	}
+}
+
 func TestMatchesAreWholeWordsInNormalisedLines(t *testing.T) {
 	for _, test := range []struct {
 		pattern, text string
@@ -65,6 +76,10 @@ func TestMatchesAreWholeWordsInNormalisedLines(t *testing.T) {
 		{"if total > limit { return nil }", "a.go:7:+ if total > limit { return nil } // x", 1},
 		{"if total > limit { return nil }", "if total > limit {\nreturn nil }", 0},
 		{"// what the limit is meant to be", "x // what the limit is meant to beat", 0},
+		{"9f31c0e", "commit 9f31c0e77ab2d4, or 9f31c0e", 2},
+		{"9f31c0e", "a9f31c0e77 9f31c0ex 9f31c0", 0},
+		{"9f31c0e77ab2d4", "9f31c0e", 0},
+		{"4821375", "48213756", 0},
 		{"東京", "会場は東京です", 1},
 	} {
 		var m fact.Matcher

@@ -27,12 +27,14 @@ type Hit struct {
 // A shorter one has its first word for a key, which too many whole lines would share.
 const longPattern = 24
 
-// A Matcher looks for many patterns at once, as whole words in normalised lines.
+// A Matcher looks for many patterns at once, as whole words in normalised lines. A hash is also found at the start of a longer one.
 // The zero value is ready for use. It is not safe for concurrent use.
 type Matcher struct {
 	numbers map[string]int32
 	// lengths has those of the patterns with each key. Thousands of patterns may share a key, but they have few lengths.
 	lengths map[uint64][]int
+	// hashLengths has those of the patterns that are hashes.
+	hashLengths []int
 	// filter has a bit for each key of lengths, which spares nearly every lookup.
 	filter [1 << 12]uint64
 }
@@ -56,6 +58,9 @@ func (m *Matcher) Add(pattern string) int32 {
 	}
 	if !slices.Contains(m.lengths[key], len(pattern)) {
 		m.lengths[key] = append(m.lengths[key], len(pattern))
+	}
+	if isHash(pattern) && !slices.Contains(m.hashLengths, len(pattern)) {
+		m.hashLengths = append(m.hashLengths, len(pattern))
 	}
 	m.filter[key>>52] |= 1 << (key >> 46 & 63)
 	return n
@@ -129,7 +134,24 @@ func (m *Matcher) appendLine(hits []Hit, line string, offset int) []Hit {
 				hits = m.appendHits(hits, key, line, offset, at)
 			}
 		}
+		if length > minHash && hasOnly(line[at:at+length], &isHex) {
+			hits = m.appendAbbreviations(hits, line, offset, at, at+length)
+		}
 		at += length
+	}
+	return hits
+}
+
+// appendAbbreviations adds a hit for each hash with which the longer hash line[at:end] starts.
+func (m *Matcher) appendAbbreviations(hits []Hit, line string, offset, at, end int) []Hit {
+	for _, length := range m.hashLengths {
+		if at+length >= end {
+			continue
+		}
+		short := line[at : at+length]
+		if n, known := m.numbers[short]; known && isHash(short) {
+			hits = append(hits, Hit{Context: context(line, at, end), Pattern: n, Offset: int32(offset + at), Alone: end-at == len(line)})
+		}
 	}
 	return hits
 }

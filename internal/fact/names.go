@@ -109,9 +109,12 @@ func isTicket(term string) bool {
 		!strings.ContainsFunc(project, func(r rune) bool { return r < 'A' || r > 'Z' })
 }
 
+// minHash is the length to which git shortens a hash.
+const minHash = 7
+
 // isHash leaves out made-up examples such as abc1234.
 func isHash(word string) bool {
-	return len(word) >= 7 && hasOnly(word, &isHex) &&
+	return len(word) >= minHash && hasOnly(word, &isHex) &&
 		strings.ContainsAny(word, digits) && strings.ContainsAny(word, "abcdef") &&
 		!strings.Contains(word, "abc12") && !strings.Contains(word, "a1b2c") && !strings.Contains(word, "12345")
 }
