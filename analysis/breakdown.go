@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/jevbench/jevbench/internal/figure"
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/recall"
+	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/record"
 )
 
@@ -63,15 +65,19 @@ var (
 type Breakdown struct {
 	By     Detail        `json:"by"`
 	Source recall.Source `json:"source"`
-	Groups []Group       `json:"groups"`
+	// AtSummaries is set if only the cases that have a summary count. The arms that need one are in no other breakdown.
+	AtSummaries bool    `json:"at_summaries"`
+	Groups      []Group `json:"groups"`
 }
 
-// A Group is some transcripts or some facts, with a cell for each row of the summary.
+// A Group is some transcripts or some facts, with a cell for each arm of the breakdown. Every cell covers the same cases.
 type Group struct {
 	Name  string `json:"name"`
 	Cases int    `json:"cases"`
-	Facts int    `json:"facts"`
-	Cells []Cell `json:"cells"`
+	// LeftOut counts the cases that were removed from every cell because one arm had no output.
+	LeftOut int    `json:"cases_left_out"`
+	Facts   int    `json:"facts"`
+	Cells   []Cell `json:"cells"`
 }
 
 // A Cell is one arm's figures within a group.
@@ -83,33 +89,50 @@ type Cell struct {
 	ReductionTokens *float64 `json:"reduction_tokens,omitzero"`
 }
 
-// breakdownsOf returns those of one detail: one for each source that has facts.
-func breakdownsOf(all figure.View, by Detail, rows []Row) (breakdowns []Breakdown) {
+// breakdownsOf returns those of one detail. Some arms are tried only where there is a summary,
+// so the others are shown twice: alone on all cases, and beside them on those.
+func breakdownsOf(all figure.View, by Detail, rows []Row) []Breakdown {
+	arms := list.Map(rows, func(row Row) record.Label { return row.Label })
+	needsSummary := func(arm record.Label) bool { return all.TriedBy(arm).Len() < all.Len() }
+	everywhere := slices.DeleteFunc(slices.Clone(arms), needsSummary)
+	var breakdowns []Breakdown
+	if len(everywhere) > 0 {
+		breakdowns = breakdownsBySource(all, Breakdown{By: by}, everywhere)
+	}
+	if i := slices.IndexFunc(arms, needsSummary); i >= 0 {
+		breakdowns = append(breakdowns, breakdownsBySource(all.TriedBy(arms[i]), Breakdown{By: by, AtSummaries: true}, arms)...)
+	}
+	return breakdowns
+}
+
+// breakdownsBySource fills in a copy of b for each source that has facts.
+func breakdownsBySource(v figure.View, b Breakdown, arms []record.Label) (breakdowns []Breakdown) {
 	for _, source := range recall.Sources {
 		chosen := figure.From(source)
-		if source != all.MainSource() && all.CountFacts(chosen) == 0 {
+		if source != v.MainSource() && v.CountFacts(chosen) == 0 {
 			continue
 		}
-		groups := groupsOf(all, by, chosen, rows)
-		slices.SortFunc(groups, func(a, b Group) int { return byGroupName(source, a.Name, b.Name) })
-		if len(groups) > 0 {
-			breakdowns = append(breakdowns, Breakdown{by, source, groups})
+		b.Source = source
+		b.Groups = groupsOf(v, b.By, chosen, arms)
+		slices.SortFunc(b.Groups, func(a, b Group) int { return byGroupName(source, a.Name, b.Name) })
+		if len(b.Groups) > 0 {
+			breakdowns = append(breakdowns, b)
 		}
 	}
 	return breakdowns
 }
 
-func groupsOf(all figure.View, by Detail, chosen figure.Facts, rows []Row) (groups []Group) {
+func groupsOf(all figure.View, by Detail, chosen figure.Facts, arms []record.Label) (groups []Group) {
 	if nameOf := transcriptGroups[by]; nameOf != nil {
 		transcripts := all.Run.ByID()
 		for name, v := range all.Divide(func(c *figure.Case) string { return nameOf(transcripts[c.Transcript]) }) {
-			groups = append(groups, groupOf(v, name, chosen, rows, true))
+			groups = append(groups, groupOf(v, name, chosen, arms, true))
 		}
 	}
 	if nameOf := factGroups[by]; nameOf != nil {
 		for name := range factNames(all, chosen, nameOf) {
 			inGroup := chosen.Where(func(f *recall.Traits) bool { return nameOf(f) == name })
-			groups = append(groups, groupOf(all.Asking(inGroup), name, inGroup, rows, false))
+			groups = append(groups, groupOf(all.Asking(inGroup), name, inGroup, arms, false))
 		}
 	}
 	return groups
@@ -134,13 +157,21 @@ func factNames(v figure.View, chosen figure.Facts, nameOf func(*recall.Traits) s
 	return names
 }
 
-func groupOf(v figure.View, name string, chosen figure.Facts, rows []Row, withReduction bool) Group {
-	g := Group{Name: name, Cases: v.Len(), Facts: v.CountFacts(chosen)}
-	for _, row := range rows {
-		scored := v.ScoredBy(row.Label).Column(row.Label)
-		cell := Cell{Arm: row.Key(), Recall: scored.Mean(figure.Recall(chosen)), RecallAtRisk: atRiskRecalls(scored, chosen).Mean()}
-		if withReduction {
-			cell.ReductionTokens = scored.Mean(figure.TokensRemoved)
+// groupOf scores every arm on the same cases. An arm that lacks an output for any of them has an empty cell.
+func groupOf(v figure.View, name string, chosen figure.Facts, arms []record.Label, withReduction bool) Group {
+	// A very small budget often does not fit, and an arm may fail on the whole group. Neither should take cases from the others.
+	usual := list.Filter(arms, func(arm record.Label) bool { return arm.Budget == nil || *arm.Budget >= spec.PrimaryBudget })
+	shared := v.ScoredBy(withOutput(v, usual)...)
+	g := Group{Name: name, Cases: shared.Len(), LeftOut: v.Len() - shared.Len(), Facts: shared.CountFacts(chosen)}
+	for _, arm := range arms {
+		cell := Cell{Arm: arm.Key()}
+		if shared.ScoredBy(arm).Len() == g.Cases {
+			scored := shared.Column(arm)
+			cell.Recall = scored.Mean(figure.Recall(chosen))
+			cell.RecallAtRisk = atRiskRecalls(scored, chosen).Mean()
+			if withReduction {
+				cell.ReductionTokens = scored.Mean(figure.TokensRemoved)
+			}
 		}
 		g.Cells = append(g.Cells, cell)
 	}

@@ -2,12 +2,8 @@
 package analysis
 
 import (
-	"fmt"
 	"slices"
 
-	"al.essio.dev/pkg/shellescape"
-
-	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/accuracy"
 	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/list"
@@ -23,6 +19,8 @@ type Summary struct {
 	Seed    uint64 `json:"seed"`
 	// Command makes the run again, unless it is empty.
 	Command string `json:"command"`
+	// ExplainCommand lists the facts that one strategy lost on one transcript, unless it is empty.
+	ExplainCommand string `json:"explain_command"`
 	// Verdict puts Primary into words. Both are nil if there is nothing to compare.
 	Verdict *string       `json:"verdict"`
 	Primary *Primary      `json:"primary"`
@@ -83,6 +81,7 @@ func Summarise(run *record.Run, details ...Detail) *Summary {
 		s.Primary.WithoutJev = slices.ContainsFunc(s.Primary.Labels[:], s.LacksJev)
 		s.Verdict = new(s.Primary.sentences(s))
 	}
+	s.ExplainCommand = s.explainCommand(run)
 	for _, by := range details {
 		s.Breakdowns = append(s.Breakdowns, breakdownsOf(all, by, s.Rows)...)
 	}
@@ -108,42 +107,4 @@ func mainRows(all figure.View) []Row {
 		}
 	}
 	return rows
-}
-
-// commandOf returns the command line that makes a run again, or "" if only its own program can.
-func commandOf(m *record.Manifest) string {
-	if m.OwnArms {
-		return ""
-	}
-	c := &m.Config
-	words := append([]string{"jevbench", "run"}, c.Paths...)
-	add := func(flag string, values ...string) {
-		for _, value := range values {
-			if value != "" {
-				words = append(words, "--"+flag, value)
-			}
-		}
-	}
-	addCount := func(flag string, n, standard int) {
-		if n != standard {
-			add(flag, fmt.Sprint(n))
-		}
-	}
-	add("strategy", c.Strategies...)
-	add("asker", c.Askers...)
-	for _, kind := range c.Cases.Kinds {
-		add("cases", string(kind))
-	}
-	standard := corpus.DefaultCaseOptions()
-	addCount("min-past-tokens", c.Cases.MinPastTokens, standard.MinPastTokens)
-	addCount("min-future-calls", c.Cases.MinFutureCalls, standard.MinFutureCalls)
-	addCount("max-cuts", c.Cases.MaxCuts, standard.MaxCuts)
-	add("quiz", c.Quiz)
-	add("model", c.Model)
-	add("reader", c.Reader)
-	add("seed", fmt.Sprint(c.Seed))
-	if c.KeepNames {
-		words = append(words, "--keep-names")
-	}
-	return shellescape.QuoteCommand(words)
 }

@@ -6,14 +6,14 @@ import (
 
 	"github.com/jevbench/jevbench/analysis"
 	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/optional"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/table"
-	"github.com/jevbench/jevbench/record"
 )
 
-// A breakdown puts its groups side by side if they are this few and their names this short. Otherwise it puts a few arms side by side.
-const maxGroups, maxGroupName, maxArms = 6, 14, 4
+// A breakdown puts its groups side by side if they are this few and their names this short. Otherwise it puts the arms side by side.
+const maxGroups, maxGroupName = 6, 14
 
 // details returns the tables that --by asks for.
 func (p page) details() (sections []table.Section) {
@@ -23,76 +23,93 @@ func (p page) details() (sections []table.Section) {
 	if slices.Contains(p.Details, analysis.ByCompaction) {
 		sections = append(sections, p.compactions())
 	}
-	for _, b := range p.Breakdowns {
-		layOut := p.groupsAsColumns
-		if len(b.Groups) > maxGroups || slices.ContainsFunc(b.Groups, func(g analysis.Group) bool { return len(g.Name) > maxGroupName }) {
-			layOut = p.armsAsColumns
-		}
-		s := layOut(b)
-		s.Title = fmt.Sprintf("Recall of %s facts by %s, in percent: all/at risk", b.Source, b.By)
-		s.Notes = append(s.Notes, p.floorNotes(list.Filter(p.Rows, p.inBreakdowns))...)
-		sections = append(sections, s)
-	}
-	return sections
+	return append(sections, list.Map(p.Breakdowns, p.breakdown)...)
 }
 
-func cellText(cell analysis.Cell) string {
+func (p page) breakdown(b analysis.Breakdown) table.Section {
+	inBreakdown := list.Filter(p.Rows, func(row analysis.Row) bool { return cellOf(b.Groups[0], row) != nil })
+	rows := list.Filter(inBreakdown, p.hasShownBudget)
+	layOut := p.groupsAsColumns
+	if len(b.Groups) > maxGroups || slices.ContainsFunc(b.Groups, func(g analysis.Group) bool { return len(g.Name) > maxGroupName }) {
+		layOut = p.armsAsColumns
+	}
+	s := layOut(b, rows)
+
+	s.Title = fmt.Sprintf("Recall of %s facts by %s, in percent: all/at risk", b.Source, b.By)
+	if b.AtSummaries {
+		s.Title += ", only in cases that have a summary"
+	}
+	note := "The strategies are compared on the same cases."
+	if slices.ContainsFunc(b.Groups, func(g analysis.Group) bool { return g.LeftOut > 0 }) {
+		note += " A case in which one failed or did not fit is left out for all."
+	}
+	if len(rows) < len(inBreakdown) {
+		note += " CSV and JSON have the other budgets."
+	}
+	s.Notes = append([]string{note}, p.floorNotes(rows)...)
+	return s
+}
+
+// cellOf returns nil if the row's arm is not in the group's breakdown.
+func cellOf(g analysis.Group, row analysis.Row) *analysis.Cell {
+	key := row.Key()
+	if i := slices.IndexFunc(g.Cells, func(c analysis.Cell) bool { return c.Arm == key }); i >= 0 {
+		return &g.Cells[i]
+	}
+	return nil
+}
+
+func cellText(cell *analysis.Cell) string {
 	if cell.Recall == nil {
 		return table.None
 	}
 	return table.Points(cell.Recall) + "/" + table.Points(cell.RecallAtRisk)
 }
 
-// inBreakdowns reports whether a row is shown. With many arms, only one budget is.
-func (p page) inBreakdowns(row analysis.Row) bool {
-	return len(p.Rows) <= fewRows || row.Budget == nil || *row.Budget == spec.PrimaryBudget
+// hasShownBudget reports whether breakdowns show a row. With many arms, a strategy that was run at the primary budget is shown at no other.
+func (p page) hasShownBudget(row analysis.Row) bool {
+	if len(p.Rows) <= fewRows || row.Budget == nil || *row.Budget == spec.PrimaryBudget {
+		return true
+	}
+	return !slices.ContainsFunc(p.Rows, func(other analysis.Row) bool {
+		return other.Spec == row.Spec && optional.Value(other.Budget) == spec.PrimaryBudget
+	})
 }
 
-func (p page) groupsAsColumns(b analysis.Breakdown) table.Section {
+func (p page) groupsAsColumns(b analysis.Breakdown, rows []analysis.Row) table.Section {
 	facts := []string{"facts", ""}
 	var columns []column
 	for _, g := range b.Groups {
 		facts = append(facts, prose.Count(g.Facts))
-		columns = append(columns, column{table.Escape(g.Name), func(row analysis.Row) string {
-			key := row.Key()
-			return cellText(g.Cells[slices.IndexFunc(g.Cells, func(c analysis.Cell) bool { return c.Arm == key })])
-		}})
+		columns = append(columns, column{table.Escape(g.Name), func(row analysis.Row) string { return cellText(cellOf(g, row)) }})
 	}
-	s := p.armTable("", list.Filter(p.Rows, p.inBreakdowns), columns...)
+	s := p.armTable("", rows, columns...)
 	s.Rows = slices.Insert(s.Rows, 0, facts)
-	if p.AtSummaries != nil {
-		s.Notes = []string{"Summary rows cover only the real compactions."}
-	}
 	return s
 }
 
-// armsAsColumns shows the two arms of the verdict, and as many others as fit.
-func (p page) armsAsColumns(b analysis.Breakdown) table.Section {
-	var inVerdict, others []int
-	for i, row := range p.Rows {
-		if p.Primary != nil && slices.Contains(p.Primary.Arms[:], row.Key()) {
-			inVerdict = append(inVerdict, i)
-		} else if p.inBreakdowns(row) && (row.Role != record.Extreme && row.Budget != nil || len(p.Rows) <= fewRows) {
-			others = append(others, i)
+// armsAsColumns puts the two arms of the verdict first, and the groups that have no facts last.
+func (p page) armsAsColumns(b analysis.Breakdown, rows []analysis.Row) table.Section {
+	rows = putFirst(rows, func(row analysis.Row) bool { return p.Primary != nil && slices.Contains(p.Primary.Arms[:], row.Key()) })
+	s := table.Section{Header: []string{string(b.By), "facts"}, Labels: 1, Repeated: 2}
+	for _, row := range rows {
+		heading := table.Escape(p.names.Name(row.Label))
+		if answers := p.names.Answers(row.Label); answers != table.None {
+			heading += "\n" + table.Escape(answers)
 		}
+		s.Header = append(s.Header, heading)
 	}
-	shown := slices.Concat(inVerdict, others)
-	shown = shown[:min(len(shown), maxArms)]
-
-	s := table.Section{Header: []string{string(b.By), "facts"}, Labels: 1}
-	if len(shown) < len(p.Rows) {
-		s.Notes = []string{"CSV and JSON have every strategy."}
-	}
-	for _, i := range shown {
-		arm := p.Rows[i].Label
-		s.Header = append(s.Header, table.Escape(p.names.Name(arm))+"\n"+p.names.Answers(arm))
-	}
-	for _, g := range b.Groups {
+	for _, g := range putFirst(b.Groups, func(g analysis.Group) bool { return g.Facts > 0 }) {
 		line := []string{g.Name, prose.Count(g.Facts)}
-		for _, i := range shown {
-			line = append(line, cellText(g.Cells[i]))
+		for _, row := range rows {
+			line = append(line, cellText(cellOf(g, row)))
 		}
 		s.AddRow(line...)
 	}
 	return s
+}
+
+// putFirst returns the items that pass a test, and then the others.
+func putFirst[T any](items []T, passes func(T) bool) []T {
+	return append(list.Filter(items, passes), slices.DeleteFunc(slices.Clone(items), passes)...)
 }

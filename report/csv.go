@@ -109,6 +109,7 @@ func breakdownRecords(s *analysis.Summary) [][]string {
 				line.Text("group", g.Name)
 				line.Count("facts", g.Facts)
 				line.Fields(cell, "arm", "recall", "recall_at_risk", "reduction_tokens")
+				line.Fields(b, "at_summaries")
 				lines = append(lines, line)
 			}
 		}

@@ -2,7 +2,6 @@
 package report
 
 import (
-	"fmt"
 	"io"
 	"slices"
 
@@ -42,14 +41,13 @@ type page struct {
 }
 
 func (p page) sections(format Format) []table.Section {
-	made := fmt.Sprintf("Made by jevbench %s, on the corpus with the hash %s.", p.Version, p.Corpus.Hash)
 	return slices.Concat(
 		[]table.Section{p.verdict(), p.overview(), p.leaderboard(), p.summaries(), p.frontier(), p.recall()},
 		p.reader(),
 		[]table.Section{p.reduction(), p.latency(), accuracy.Section(&p.Estimator), accuracy.UsageSection(&p.Estimator)},
 		p.risks(),
 		p.details(),
-		[]table.Section{table.Reproduction(format, p.Command, made)},
+		p.commands(format),
 	)
 }
 

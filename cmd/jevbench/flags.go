@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/jevbench/jevbench/internal/public"
 	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/suggest"
@@ -87,6 +86,11 @@ func commandLine(cmd *cobra.Command, format table.Format, args []string) string 
 		words = append(words, public.Path(path))
 	}
 	cmd.Flags().Visit(func(f *pflag.Flag) {
+		if f.Value.Type() == "bool" {
+			// As a word of its own, the value would be taken for a path.
+			words = append(words, strings.TrimSuffix("--"+f.Name+"="+f.Value.String(), "=true"))
+			return
+		}
 		values := []string{f.Value.String()}
 		if list, isList := f.Value.(pflag.SliceValue); isList {
 			values = list.GetSlice()
@@ -99,7 +103,7 @@ func commandLine(cmd *cobra.Command, format table.Format, args []string) string 
 			words = append(words, "--"+f.Name, value)
 		}
 	})
-	return shellescape.QuoteCommand(words)
+	return public.Command(words)
 }
 
 // publicValue returns the value of a flag as a page may show it.

@@ -160,7 +160,7 @@ func replaceTimings(t *testing.T, path string) {
 
 var (
 	// pageAssets are the same in every page.
-	pageAssets   = regexp.MustCompile(`(?s)<style>.*?</style>|<script>.*?</script>`)
+	pageAssets   = regexp.MustCompile(`(?s)<style>.*?</style>|<script>.*?</script>|<aside id="glossary">.*?</aside>`)
 	measuredTime = regexp.MustCompile(`"ms": [\d.]+`)
 	temporaryRun = regexp.MustCompile(`[^\s"]*jevbench-run-\d+`)
 	longFraction = regexp.MustCompile(`\d+\.\d{9,}(e-\d+)?`)

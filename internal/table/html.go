@@ -4,10 +4,13 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/jevbench/jevbench/internal/glossary"
 	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/public"
 )
 
 var (
@@ -17,6 +20,8 @@ var (
 	pageCSS string
 	//go:embed html/page.js
 	pageJS string
+	//go:embed html/terms.js
+	termsJS string
 
 	page = sync.OnceValue(func() *template.Template { return template.Must(template.New("page").Parse(pageHTML)) })
 )
@@ -50,13 +55,27 @@ func writeHTML(w io.Writer, sections []Section) error {
 		s.Entries = list.Map(s.Entries, escaped)
 		drawn = append(drawn, htmlSection{s, list.Map(s.charts, styles.draw)})
 	}
-	return page().Execute(w, map[string]any{"Style": template.CSS(pageCSS), "Script": template.JS(pageJS), "Sections": drawn})
+	return page().Execute(w, map[string]any{
+		"Style":    template.CSS(pageCSS),
+		"Scripts":  []template.JS{template.JS(pageJS), template.JS(termsJS)},
+		"Sections": drawn,
+		"Terms":    slices.Concat(glossary.Words, glossary.Strategies),
+	})
 }
 
 // Reproduction shows how a result was made, on a page that may be read far from the command line.
 func Reproduction(format Format, command string, notes ...string) Section {
+	return CommandOnPage(format, "To reproduce this", command, notes...)
+}
+
+// CommandOnPage shows a result of [public.Command] in HTML alone, and says how to fill in what it hides.
+func CommandOnPage(format Format, title, command string, notes ...string) Section {
 	if format != HTML || command == "" {
 		return Section{}
 	}
-	return Section{Title: "To reproduce this", Notes: notes, Code: []string{command}}
+	if public.HasVariables(command) {
+		notes = append(notes, "This page hides private paths and names, so the command has a variable in place of each. "+
+			"Set them first, on a line of their own. For example: LOGS=~/.claude/projects")
+	}
+	return Section{Title: title, Notes: notes, Code: []string{command}}
 }

@@ -44,7 +44,9 @@ type Section struct {
 	Header []string
 	Labels int
 	Rows   [][]string
-	Notes  []string
+	// Repeated, if set, lets text split a table that is too wide. It is the number of columns that start every part.
+	Repeated int
+	Notes    []string
 	// Code is lines to copy, which are never wrapped.
 	Code []string
 	// Entries come last. Each is a line with the lines that belong under it.

@@ -22,13 +22,16 @@ func writeText(w io.Writer, sections []Section) error {
 		var block strings.Builder
 		block.WriteString(wrap(s.Title, ""))
 		indent := ""
-		if len(s.Rows) > 0 {
-			table, err := textTable(s, "  ")
+		for i, part := range s.textParts() {
+			table, err := textTable(part, "  ")
 			if err == nil && widest(table) > width {
-				table, err = textTable(s, " ")
+				table, err = textTable(part, " ")
 			}
 			if err != nil {
 				return err
+			}
+			if i > 0 {
+				block.WriteString("\n")
 			}
 			block.WriteString(table)
 		}
@@ -51,20 +54,41 @@ func writeText(w io.Writer, sections []Section) error {
 	return err
 }
 
-// RoomIn returns how wide one column may be, if the table is to fit as text.
-func (s Section) RoomIn(column int) int {
-	room := width
-	for i, heading := range s.Header {
-		if i == column {
-			continue
+// textParts returns the tables that a section is written as. Only one with repeated columns can have several.
+func (s Section) textParts() (parts []Section) {
+	if len(s.Rows) == 0 {
+		return nil
+	}
+	if s.Repeated == 0 || s.Repeated == len(s.Header) {
+		return []Section{s}
+	}
+	for from := s.Repeated; from < len(s.Header); {
+		to := from + 1
+		for to < len(s.Header) && s.widthOf(0, s.Repeated)+s.widthOf(from, to+1) <= width {
+			to++
 		}
-		needed := widest(heading)
+		columns := func(cells []string) []string { return slices.Concat(cells[:s.Repeated], cells[from:to]) }
+		parts = append(parts, Section{Header: columns(s.Header), Labels: s.Labels, Rows: list.Map(s.Rows, columns)})
+		from = to
+	}
+	return parts
+}
+
+// widthOf returns the width of the columns from one up to another, with a space after each.
+func (s Section) widthOf(from, to int) (total int) {
+	for i := from; i < to; i++ {
+		needed := widest(s.Header[i])
 		for _, row := range s.Rows {
 			needed = max(needed, widest(row[i]))
 		}
-		room -= needed + 1
+		total += needed + 1
 	}
-	return room
+	return total
+}
+
+// RoomIn returns how wide one column may be, if the table is to fit as text.
+func (s Section) RoomIn(column int) int {
+	return width - s.widthOf(0, column) - s.widthOf(column+1, len(s.Header))
 }
 
 // codeBlock indents lines as both text and Markdown do.

@@ -1,10 +1,16 @@
 /**
- * Returns the first number in a cell, or NaN.
+ * The milliseconds in each unit of time.
+ * @type {Record<string, number>}
+ */
+const units = { ms: 1, s: 1e3, min: 60e3, h: 3600e3 };
+
+/**
+ * Returns the first number in a cell, scaled by its unit, or NaN. A count of sessions, such as n=3, is not the cell's figure.
  * @param {Element} cell
  */
 function numberIn(cell) {
-  const match = cell.textContent.replaceAll(",", "").match(/-?\d+(\.\d+)?/);
-  return match ? Number(match[0]) : NaN;
+  const match = cell.textContent.replaceAll(/,|n=\d+/g, "").match(/(-?\d+(?:\.\d+)?) ?([a-z]*)/i);
+  return match ? Number(match[1]) * (units[match[2]] ?? 1) : NaN;
 }
 
 /**
@@ -25,7 +31,7 @@ for (const table of document.querySelectorAll("table")) {
   const heads = table.querySelectorAll("th");
   const body = table.tBodies[0];
   for (const head of heads) {
-    head.querySelector("button")?.addEventListener("click", () => {
+    head.querySelector(".sort")?.addEventListener("click", () => {
       const rising = head.ariaSort !== "ascending";
       for (const other of heads) other.ariaSort = null;
       head.ariaSort = rising ? "ascending" : "descending";
@@ -57,11 +63,12 @@ function field(id) {
  * @param {number[][]} points Three figures in thousandths for each pair of positions. A negative one is unknown.
  */
 function showSweep(points) {
-  const result = Number(field("result").value);
-  const call = Number(field("call").value);
-  field("result-value").value = (result / 100).toFixed(2);
-  field("call-value").value = (call / 100).toFixed(2);
-  const point = points[result * 101 + call];
+  for (const id of ["result", "call"]) {
+    const threshold = (Number(field(id).value) / 100).toFixed(2);
+    field(`${id}-value`).value = threshold;
+    field(id).ariaValueText = threshold;
+  }
+  const point = points[Number(field("result").value) * 101 + Number(field("call").value)];
   for (const [i, id] of ["reduction", "miss", "bound"].entries()) {
     field(id).value = point[i] < 0 ? "an unknown share" : (point[i] / 10).toFixed(1) + "%";
   }
@@ -72,5 +79,7 @@ const pointsScript = document.getElementById("points");
 if (sweep && pointsScript) {
   const points = JSON.parse(pointsScript.textContent);
   sweep.addEventListener("input", () => showSweep(points));
+  // After Back, a browser may put the sliders where they were, with no input event.
+  window.addEventListener("pageshow", () => showSweep(points));
   showSweep(points);
 }
