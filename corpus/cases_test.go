@@ -88,6 +88,6 @@ func TestNoCaseRestsOnADoubt(t *testing.T) {
 	assert.Empty(t, got)
 
 	// A replay undoes the host's clearings anyway, and so stops only where messages are missing.
-	assert.Len(t, window.Uncompacted(doubted(9, true))[0], 18)
-	assert.Len(t, window.Uncompacted(doubted(9, false))[0], 9)
+	assert.Len(t, window.Conversations(doubted(9, true))[0].Messages, 18)
+	assert.Len(t, window.Conversations(doubted(9, false))[0].Messages, 9)
 }

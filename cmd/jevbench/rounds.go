@@ -22,7 +22,7 @@ func newRoundsCmd() *cobra.Command {
 		Use:   "rounds [PATH...]",
 		Short: "Compact whole transcripts again and again, and count the cost",
 		Long: "Rounds replays each transcript through a context window, and feeds each compaction's output into the next.\n" +
-			"It shows how pruning wears out as prose piles up, and what the input costs under prompt caching.",
+			"It says what each strategy's input costs beside the agent's own compactions, and at which round it stops making enough room.",
 		Example: "  jevbench rounds ~/.claude/projects --window 100000\n" +
 			`  jevbench rounds logs --strategy plus --fallback 'cmd=claude -p --safe-mode --tools "" --no-session-persistence'`,
 	}

@@ -57,3 +57,25 @@ func TestWhatAnEarlierRoundLostStaysLost(t *testing.T) {
 		assert.Equal(t, []*float64{new(0.0), &recoverable}, []*float64{last.Recall, last.Recoverable}, arms[i].Strategy)
 	}
 }
+
+func TestTotalsStopWhereOneStrategyDoes(t *testing.T) {
+	t.Chdir(t.TempDir())
+	output(t, "corpus", "synth", "--out", "logs", "--count", "1", "--calls", "300")
+	replay := func(args ...string) rounds.Report {
+		return decoded[rounds.Report](t, append([]string{"rounds", "logs", "--window", "30000", "--strategy", "drop-all"}, args...)...)
+	}
+	alone := replay()
+	assert.InDelta(t, alone.Arms[0].Replays[0].Cost.Warm, alone.Answer.Arms[0].Cost.Warm, 1e-9)
+	assert.InDelta(t, alone.Arms[0].Replays[0].Uncompacted.Warm, alone.Answer.Host.Cost.Warm, 1e-9, "this log has no compaction")
+
+	// With every call kept, the hook refuses the first round. Until then all rows have had the same context.
+	both := replay("--strategy", "fast-jev", "--asker", "stub:keep")
+	stopped := both.Arms[1].Replays[0]
+	assert.Less(t, both.Answer.Replayed, alone.Answer.Replayed)
+	assert.InDelta(t, stopped.Replayed, both.Answer.Replayed, 1e-9)
+	assert.InDelta(t, stopped.Cost.Warm, both.Answer.Host.Cost.Warm, 1e-9)
+	assert.InDelta(t, stopped.Cost.Warm, both.Answer.Arms[0].Cost.Warm, 1e-9)
+	assert.InDelta(t, stopped.Cost.Warm+stopped.JevPrice, both.Answer.Arms[1].Cost.Warm, 1e-9)
+	assert.Equal(t, []int{1, 1}, []int{both.Answer.Arms[1].WornOut, both.Answer.Arms[1].WearsOutAt})
+	assert.Equal(t, alone.Answer.Arms[0].WearsOutAt, both.Answer.Arms[0].WearsOutAt, "wear does not depend on the other rows")
+}

@@ -208,7 +208,7 @@ func requireCuttable(t *testing.T, session *transcript.Transcript) {
 	meter := &estimator.Meter{}
 	history := history.Of(session)
 	sampling.Growths(session, meter)
-	window.Uncompacted(session)
+	window.Conversations(session)
 	checkpoints, _ := corpus.Checkpoints(session) // It may refuse a long one.
 	for _, c := range append(corpus.AllCases(session, corpus.CaseOptions{MaxCuts: 9}, meter), checkpoints...) {
 		history.Middle(&c)

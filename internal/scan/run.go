@@ -13,7 +13,7 @@ import (
 
 // Run puts the cases that were found into a run, and completes its manifest. A case that repeats another transcript is left out.
 func (c *Corpus) Run(manifest record.Manifest) (*record.Run, error) {
-	markSessions(c.Sessions)
+	c.MarkSessions()
 	manifest.Intake = c.Intake
 	manifest.Intake.RepeatedCases = dropRepeats(c.Sessions)
 	run := &record.Run{Manifest: manifest, Locations: maps.Clone(c.scanner.Files.Used), Unused: map[string]record.Unused{}}
@@ -44,18 +44,18 @@ func (c *Corpus) Run(manifest record.Manifest) (*record.Run, error) {
 	return run, run.Manifest.SetProvenance(used)
 }
 
-// markSessions sets the Session of each transcript that shares its session with another. A subagent's transcript
+// MarkSessions sets the Session of each transcript that shares its session with another. A subagent's transcript
 // belongs to the session that started it, and one session may lie in several files.
-func markSessions(sessions []*Session) {
+func (c *Corpus) MarkSessions() {
 	type key struct{ format, hostID string }
 	parents := map[key]string{}
-	for _, s := range sessions {
+	for _, s := range c.Sessions {
 		if s.hostID != "" && s.parentID != "" {
 			parents[key{s.Kept.Format, s.hostID}] = s.parentID
 		}
 	}
 	members := map[key][]*record.Transcript{}
-	for _, s := range sessions {
+	for _, s := range c.Sessions {
 		root := key{s.Kept.Format, cmp.Or(s.parentID, s.hostID)}
 		// The limit on steps ends a cycle of parents.
 		for steps := len(parents); steps > 0 && parents[root] != ""; steps-- {

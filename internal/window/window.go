@@ -25,7 +25,9 @@ type Options struct {
 
 // A Moment is a point at which the context may be compacted.
 type Moment struct {
-	Context []transcript.Message
+	// Position is the number of messages of the conversation that come before it.
+	Position int
+	Context  []transcript.Message
 	// Tokens is its size with the prefix. Forced is set if that fills the window.
 	Tokens int
 	Forced bool
@@ -47,8 +49,10 @@ type Compactor interface {
 
 // A Round is one compaction. Sizes include the prefix.
 type Round struct {
-	Line    int              `json:"line"`
-	Outcome strategy.Outcome `json:"outcome"`
+	// Position is that of its moment.
+	Position int              `json:"-"`
+	Line     int              `json:"line"`
+	Outcome  strategy.Outcome `json:"outcome"`
 	// Summarised is set if a model's summary was used, as the strategy or in its place.
 	Summarised bool `json:"summarised"`
 	Before     int  `json:"tokens_before"`
@@ -113,67 +117,126 @@ type Replay struct {
 	// Cost covers those requests and any for summaries. Uncompacted is that with no limit on the window.
 	Cost        Cost `json:"cost"`
 	Uncompacted Cost `json:"uncompacted_cost"`
+
+	// costs has the result of CostAt for each number of messages.
+	costs []Cost
 }
+
+// Length is the number of messages that were replayed.
+func (r *Replay) Length() int { return len(r.costs) - 1 }
+
+// CostAt returns the cost of the first n messages, and of any compaction right after them. n is at most [Replay.Length].
+func (r *Replay) CostAt(n int) Cost { return r.costs[n] }
 
 type replayer struct {
 	Replay
 	Options
-	meter   *estimator.Meter
+	meter    *estimator.Meter
+	messages []transcript.Message
+	// ends[n] is the size of the first n messages. It goes as far as the replay has come.
+	ends    []int
 	context []transcript.Message
 	tokens  int
+	// oldest is the message that starts the Original of a moment.
+	oldest int
 	// paid has the costs of this replay, and uncompacted those with no limit on the window.
 	paid, uncompacted costMeter
 }
 
+func newReplayer(messages []transcript.Message, opts Options, meter *estimator.Meter) *replayer {
+	return &replayer{
+		Replay:      Replay{End: Finished, Turns: 1},
+		Options:     opts,
+		meter:       meter,
+		messages:    messages,
+		ends:        []int{0},
+		tokens:      opts.Prefix,
+		paid:        costMeter{prices: opts.Prices},
+		uncompacted: costMeter{prices: opts.Prices},
+	}
+}
+
 // Run replays a conversation.
 func Run(ctx context.Context, messages []transcript.Message, compactor Compactor, opts Options, meter *estimator.Meter) (*Replay, error) {
-	r := &replayer{Replay: Replay{End: Finished, Turns: 1}, Options: opts, meter: meter, tokens: opts.Prefix}
-	r.paid.prices = opts.Prices
-	r.uncompacted.prices = opts.Prices
+	r := newReplayer(messages, opts, meter)
 	answeredAt := make([]int, len(messages))
 	for _, call := range transcript.Calls(messages, 0) {
 		answeredAt[call.UseAt] = max(answeredAt[call.UseAt], call.ResultAt)
 	}
-	// ends[n] is the size of the first n messages.
-	ends := []int{0}
-	// No compaction may come before message pendingUntil, which answers a call. oldest starts the Original of a moment.
-	var pendingUntil, oldest int
+	// No compaction may come before message pendingUntil, which answers a call.
+	pendingUntil := 0
 	for n := 0; n < len(messages) && ctx.Err() == nil; n++ {
-		asks := transcript.StartsReply(messages, n)
-		turnEnded := corpus.EndsTurn(messages, n)
-		isFull := r.tokens >= r.Window
-		if n > pendingUntil && (asks && isFull || turnEnded) {
-			for oldest+1 < n && ends[n]-ends[oldest] > lookBack*r.Window {
-				oldest++
-			}
-			at := &Moment{slices.Clip(r.context), r.tokens, isFull, messages[oldest:n:n], messages[n:]}
-			if err := r.consider(ctx, compactor, at); err != nil {
+		isForced := r.tokens >= r.Window && transcript.StartsReply(messages, n)
+		if n > pendingUntil && (isForced || corpus.EndsTurn(messages, n)) {
+			if err := r.consider(ctx, compactor, r.moment(n)); err != nil {
 				return nil, err
 			}
 		}
 		if r.End != Finished {
 			break
 		}
-		if turnEnded {
-			r.Turns++
-			r.paid.expired = true
-			r.uncompacted.expired = true
-		}
-		if asks {
-			r.Requests++
-			r.paid.request(r.tokens)
-			r.uncompacted.request(r.Prefix + ends[n])
-		}
-		size := meter.Size(messages[n : n+1]).Tokens
-		r.context = append(r.context, messages[n])
-		r.tokens += size
-		ends = append(ends, ends[n]+size)
+		r.add(n)
 		pendingUntil = max(pendingUntil, answeredAt[n])
 	}
+	return r.finish(), ctx.Err()
+}
+
+// AsLogged replays a conversation with the compactions that its host really made, whatever the size of the window.
+// Its rounds have no recall: after a real compaction the agent fetched again what was lost, which would flatter the host.
+func AsLogged(c Conversation, opts Options, meter *estimator.Meter) *Replay {
+	r := newReplayer(c.Messages, opts, meter)
+	pending := c.compactions
+	for n := range c.Messages {
+		for len(pending) > 0 && pending[0].at == n {
+			r.record(&Round{Outcome: strategy.Compacted, Summarised: true}, pending[0].kept)
+			pending = pending[1:]
+		}
+		r.add(n)
+	}
+	return r.finish()
+}
+
+// moment returns the one before message n.
+func (r *replayer) moment(n int) *Moment {
+	for r.oldest+1 < n && r.ends[n]-r.ends[r.oldest] > lookBack*r.Window {
+		r.oldest++
+	}
+	return &Moment{
+		Position: n,
+		Context:  slices.Clip(r.context),
+		Tokens:   r.tokens,
+		Forced:   r.tokens >= r.Window,
+		Original: r.messages[r.oldest:n:n],
+		Future:   r.messages[n:],
+	}
+}
+
+// add appends message n to the context, and charges for the request that it answers, if it starts a reply.
+func (r *replayer) add(n int) {
+	r.costs = append(r.costs, r.paid.Cost)
+	if corpus.EndsTurn(r.messages, n) {
+		r.Turns++
+		r.paid.expired = true
+		r.uncompacted.expired = true
+	}
+	if transcript.StartsReply(r.messages, n) {
+		r.Requests++
+		r.paid.request(r.tokens)
+		r.uncompacted.request(r.Prefix + r.ends[n])
+	}
+	size := r.meter.Size(r.messages[n : n+1]).Tokens
+	r.context = append(r.context, r.messages[n])
+	r.tokens += size
+	r.ends = append(r.ends, r.ends[n]+size)
+}
+
+// finish returns a copy of the replay, since a pointer into r would keep the conversation in memory.
+func (r *replayer) finish() *Replay {
+	r.costs = append(r.costs, r.paid.Cost)
 	r.Cost = r.paid.Cost
 	r.Uncompacted = r.uncompacted.Cost
-	r.Replayed = float64(len(ends)-1) / float64(max(len(messages), 1))
-	return &r.Replay, ctx.Err()
+	r.Replayed = float64(r.Length()) / float64(max(len(r.messages), 1))
+	return new(r.Replay)
 }
 
 func (r *replayer) consider(ctx context.Context, compactor Compactor, at *Moment) error {
@@ -200,7 +263,8 @@ func (r *replayer) consider(ctx context.Context, compactor Compactor, at *Moment
 // record completes a round, and makes next the context if there is one.
 func (r *replayer) record(round *Round, next []transcript.Message) {
 	before := r.context
-	round.Line = before[len(before)-1].Line
+	round.Position = len(r.ends) - 1
+	round.Line = r.messages[round.Position-1].Line
 	round.Before = r.tokens
 	round.Floor = r.floor()
 	paidBefore := r.paid.Warm

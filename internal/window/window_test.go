@@ -52,3 +52,27 @@ func TestACostWorkedOutOnPaper(t *testing.T) {
 	assert.Equal(t, window.Floor{User: 200, Assistant: 400}, round.Floor)
 	assert.Equal(t, new(6.0), round.BreakEven)
 }
+
+// The host replaces 100 + 300 tokens with a summary of 50, and two messages of 100 follow. Reading costs 1 and writing 10.
+// The first request writes 100. The summary's reads those and writes 300, and the last request writes 150.
+func TestTheHostsOwnCompactionIsCharged(t *testing.T) {
+	message := func(role transcript.Role, word string, tokens int) transcript.Message {
+		return transcript.Message{Role: role, Text: strings.Repeat(word, tokens)}
+	}
+	conversations := window.Conversations(&transcript.Transcript{Stretches: []transcript.Stretch{
+		{Messages: []transcript.Message{message(transcript.User, " cat", 100), message(transcript.Assistant, " cat", 300)}},
+		{Opening: &transcript.Compaction{Kept: 1}, Messages: []transcript.Message{
+			message(transcript.User, " dog", 50), message(transcript.User, " cat", 100), message(transcript.Assistant, " cat", 100),
+		}},
+	}})
+	require.Len(t, conversations, 1)
+	opts := window.Options{Window: 10_000, Prices: window.Prices{Read: 1e6, Write: 10e6}}
+	replay := window.AsLogged(conversations[0], opts, &estimator.Meter{})
+
+	require.Len(t, replay.Rounds, 1)
+	round := replay.Rounds[0]
+	assert.Equal(t, []int{2, 400, 50}, []int{round.Position, round.Before, round.After})
+	assert.Equal(t, 4, replay.Length())
+	costs := []float64{replay.CostAt(1).Warm, replay.CostAt(2).Warm, replay.CostAt(4).Warm, replay.Cost.Warm}
+	assert.Equal(t, []float64{0, 4100, 5600, 5600}, costs)
+}

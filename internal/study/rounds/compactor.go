@@ -32,13 +32,18 @@ type compactor struct {
 	warnings           []error
 
 	adviserSession adviser.Session
-	// adviserRequests have gone to Jev so far, and cost adviserPrice.
-	adviserRequests int
-	adviserPrice    float64
+	// adviserCharges has one for each request that the adviser has sent to Jev.
+	adviserCharges []charge
 	// notBefore is the size under which jev-compaction-plus does not try again.
 	notBefore int
 	// filed has the ids of the calls in the drawer.
 	filed map[string]bool
+}
+
+// A charge is the dollars paid to Jev at one position of a conversation.
+type charge struct {
+	position int
+	dollars  float64
 }
 
 func (c *compactor) isOverTrigger(tokens int) bool {
@@ -59,16 +64,18 @@ func (c *compactor) Due(ctx context.Context, at *window.Moment) (bool, error) {
 		return false, nil
 	}
 	hint, err := c.adviserSession.Advise(at.Tokens, snapshot.Fingerprint(), func() (bool, error) {
-		judgement, err := c.adviser.Judge(ctx, snapshot, jev.AskerFunc(c.askForAdviser))
+		judgement, err := c.adviser.Judge(ctx, snapshot, c.chargingAsker(at))
 		return c.adviser.Profile.Qualifies(judgement, adviser.Usage(at.Tokens, c.config.Window, c.config.Adviser.Budget)), err
 	})
 	return hint, c.warnUnlessFatal("the adviser", err)
 }
 
-func (c *compactor) askForAdviser(ctx context.Context, request *jev.Request) (*jev.Reply, error) {
-	c.adviserRequests++
-	c.adviserPrice += c.jevCost(request.Tokens)
-	return c.asker.Ask(ctx, request)
+// chargingAsker returns the adviser's asker, which notes a charge for each request.
+func (c *compactor) chargingAsker(at *window.Moment) jev.AskerFunc {
+	return func(ctx context.Context, request *jev.Request) (*jev.Reply, error) {
+		c.adviserCharges = append(c.adviserCharges, charge{at.Position, c.jevCost(request.Tokens)})
+		return c.asker.Ask(ctx, request)
+	}
 }
 
 // warnUnlessFatal warns of an error that the hook would survive, and returns any other.
@@ -158,10 +165,10 @@ func (c *compactor) score(t *trial.Trial, result *strategy.Result, round *window
 
 // describe sums up the replay that c has been through.
 func (c *compactor) describe(replay *window.Replay) Replay {
-	out := Replay{Replay: *replay, JevPrice: c.adviserPrice, AdviserRequests: c.adviserRequests}
+	out := Replay{Replay: *replay, AdviserRequests: len(c.adviserCharges), charges: c.adviserCharges}
 	var turns []float64
 	for i, round := range replay.Rounds {
-		out.JevPrice += round.JevPrice
+		out.charges = append(out.charges, charge{round.Position, round.JevPrice})
 		if round.Outcome != strategy.Compacted {
 			out.FellBackAt = cmp.Or(out.FellBackAt, i+1)
 			continue
@@ -173,6 +180,7 @@ func (c *compactor) describe(replay *window.Replay) Replay {
 			turns = append(turns, *round.BreakEven*float64(replay.Turns)/float64(max(replay.Requests, 1)))
 		}
 	}
+	out.JevPrice = out.jevPriceAt(replay.Length())
 	out.BreakEvenTurns = stats.Median(turns)
 	return out
 }

@@ -11,20 +11,17 @@ import (
 	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/estimator"
 	"github.com/jevbench/jevbench/internal/adviser"
+	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/list"
-	"github.com/jevbench/jevbench/internal/optional"
 	"github.com/jevbench/jevbench/internal/origin"
 	"github.com/jevbench/jevbench/internal/public"
 	"github.com/jevbench/jevbench/internal/scan"
 	"github.com/jevbench/jevbench/internal/spec"
-	"github.com/jevbench/jevbench/internal/stats"
 	"github.com/jevbench/jevbench/internal/study/advise"
 	"github.com/jevbench/jevbench/internal/trial"
 	"github.com/jevbench/jevbench/internal/window"
 	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/record"
-	"github.com/jevbench/jevbench/strategy"
-	"github.com/jevbench/jevbench/transcript"
 )
 
 // Config describes the host through which transcripts are replayed.
@@ -44,17 +41,21 @@ type Config struct {
 type Report struct {
 	Config Config        `json:"config"`
 	Corpus origin.Origin `json:"corpus"`
-	Arms   []Arm         `json:"arms"`
+	// Sessions counts them all. A transcript and those of its subagents are one.
+	Sessions int `json:"sessions"`
+	// Answer is nil if nothing was ever compacted.
+	Answer *Answer `json:"answer"`
+	Arms   []Arm   `json:"arms"`
 }
 
-// An Arm has its replays, with the mean of each round over the replays that reach it.
+// An Arm has its replays, with the mean of each round over the sessions that reach it.
 type Arm struct {
 	record.Label
 	Replays []Replay `json:"replays"`
 	ByRound []Mean   `json:"by_round"`
 }
 
-// A Replay is that of one session.
+// A Replay is that of one unbroken part of a transcript.
 type Replay struct {
 	Transcript string `json:"transcript"`
 	window.Replay
@@ -67,6 +68,18 @@ type Replay struct {
 	// JevPrice is that of the rounds' requests and the adviser's.
 	JevPrice        float64 `json:"jev_price"`
 	AdviserRequests int     `json:"adviser_requests"`
+
+	charges []charge
+}
+
+// jevPriceAt returns what Jev was paid up to a position, inclusive.
+func (r Replay) jevPriceAt(position int) (dollars float64) {
+	for _, c := range r.charges {
+		if c.position <= position {
+			dollars += c.dollars
+		}
+	}
+	return dollars
 }
 
 // Run replays every transcript with each arm.
@@ -76,46 +89,59 @@ func Run(ctx context.Context, s *scan.Scanner, sources []corpus.Source, config C
 		return nil, err
 	}
 	var mu sync.Mutex
-	replays := map[*scan.Session][][]Replay{}
-	found, err := s.Sessions(ctx, sources, func(ctx context.Context, session *scan.Session) {
-		parts := h.replay(ctx, session, s.Arms)
+	replays := map[*record.Transcript][]conversation{}
+	found, err := s.Sessions(ctx, sources, func(ctx context.Context, read *scan.Session) {
+		conversations := h.replay(ctx, read, s.Arms)
 		mu.Lock()
 		defer mu.Unlock()
-		replays[session] = parts
+		replays[read.Kept] = conversations
 	})
 	if err != nil {
 		return nil, err
 	}
 
+	found.MarkSessions()
 	// Of several copies of one transcript, only the first counts.
-	copies := list.Groups(found.Sessions, func(session *scan.Session) string { return session.Kept.ID })
-	sessions := list.Map(copies, func(same []*scan.Session) *scan.Session { return same[0] })
+	copies := list.Groups(found.Sessions, func(read *scan.Session) string { return read.Kept.ID })
+	transcripts := list.Map(copies, func(same []*scan.Session) *record.Transcript { return same[0].Kept })
 	run := &record.Run{Manifest: record.Manifest{Intake: found.Intake}}
-	run.SetTranscripts(list.Map(sessions, func(session *scan.Session) *record.Transcript { return session.Kept }))
+	run.SetTranscripts(transcripts)
 	if err := run.Manifest.SetProvenance(s.Services.Used()); err != nil {
 		return nil, err
 	}
+	sessions := sessionsOf(run, replays)
 	if s.Public {
 		config.Fallback = public.Model(config.Fallback)
 		run = run.WithPublicLabels()
 	}
 
-	r := &Report{Config: config, Corpus: origin.Of(run)}
+	r := &Report{Config: config, Corpus: origin.Of(run), Sessions: len(sessions)}
 	for i := range s.Arms {
 		arm := Arm{Label: s.Arms[i].FinalLabel()}
 		if s.Public {
 			arm.Label = arm.Public()
 		}
-		for _, session := range sessions {
-			for _, byArm := range replays[session] {
-				byArm[i].Transcript = session.Kept.ShownName()
-				arm.Replays = append(arm.Replays, byArm[i])
+		for _, t := range transcripts {
+			for _, c := range replays[t] {
+				c.byArm[i].Transcript = t.ShownName()
+				arm.Replays = append(arm.Replays, c.byArm[i])
 			}
 		}
-		arm.ByRound = meansByRound(arm.Replays)
+		arm.ByRound = meansByRound(sessions, ofArm(i))
 		r.Arms = append(r.Arms, arm)
 	}
+	r.Answer = answerOf(sessions, r.Arms)
 	return r, nil
+}
+
+func sessionsOf(run *record.Run, replays map[*record.Transcript][]conversation) []session {
+	return list.Map(run.Sessions(), func(transcripts []*record.Transcript) session {
+		s := session{project: figure.ProjectOf(transcripts)}
+		for _, t := range transcripts {
+			s.conversations = append(s.conversations, replays[t]...)
+		}
+		return s
+	})
 }
 
 // A host is what every replay shares.
@@ -157,96 +183,48 @@ func newHost(s *scan.Scanner, config *Config) (*host, error) {
 	return h, nil
 }
 
-// replay returns, for each unbroken part of a session, the replay of each arm.
-func (h *host) replay(ctx context.Context, session *scan.Session, arms []trial.Arm) [][]Replay {
-	parts := list.Filter(window.Uncompacted(session.Read.Transcript), func(messages []transcript.Message) bool { return len(messages) > 0 })
-	replays := make([][]Replay, len(parts))
+// A conversation has the replays of one unbroken part of a transcript.
+type conversation struct {
+	// logged has the host's real compactions, and byArm those of each arm.
+	logged Replay
+	byArm  []Replay
+}
+
+// A session has the conversations of a transcript, of its subagents, and of any other file of the same session.
+type session struct {
+	project       string
+	conversations []conversation
+}
+
+// A chooser picks one of a conversation's replays.
+type chooser func(conversation) Replay
+
+func asLogged(c conversation) Replay { return c.logged }
+
+func ofArm(i int) chooser { return func(c conversation) Replay { return c.byArm[i] } }
+
+// replay replays each conversation of a transcript as it was logged, and with each arm.
+func (h *host) replay(ctx context.Context, read *scan.Session, arms []trial.Arm) []conversation {
+	parts := window.Conversations(read.Read.Transcript)
+	replays := make([]conversation, len(parts))
 	warnings := make([][]error, len(parts))
-	session.Each(len(parts), func(part int) {
+	read.Each(len(parts), func(part int) {
 		meter := &estimator.Meter{}
 		for i := range arms {
-			c := &compactor{host: h, arm: &arms[i], transcript: session.Kept.ID, format: session.Read.Format, meter: meter}
-			replay, err := window.Run(ctx, parts[part], c, h.config.Options, meter)
+			c := &compactor{host: h, arm: &arms[i], transcript: read.Kept.ID, format: read.Read.Format, meter: meter}
+			replay, err := window.Run(ctx, parts[part].Messages, c, h.config.Options, meter)
 			if err != nil {
-				session.Abort(err)
+				read.Abort(err)
 				return
 			}
-			replays[part] = append(replays[part], c.describe(replay))
+			replays[part].byArm = append(replays[part].byArm, c.describe(replay))
 			warnings[part] = append(warnings[part], c.warnings...)
 		}
+		replays[part].logged = Replay{Replay: *window.AsLogged(parts[part], h.config.Options, meter)}
 	})
-	session.Warnings = session.Read.Warnings(nil)
+	read.Warnings = read.Read.Warnings(nil)
 	for _, err := range slices.Concat(warnings...) {
-		session.Warnings = append(session.Warnings, fmt.Errorf("%s: %w", session.Read.Path, err))
+		read.Warnings = append(read.Warnings, fmt.Errorf("%s: %w", read.Read.Path, err))
 	}
 	return replays
-}
-
-// A Mean is that of one round over the Sessions that reach it.
-type Mean struct {
-	Sessions int `json:"sessions"`
-	// Refused counts those in which the hook did not use the strategy's output, and FellBack those of them in which
-	// a summary took its place. A refused round frees nothing, and has no recall or flags.
-	Refused  int      `json:"refused"`
-	FellBack int      `json:"fell_back"`
-	Before   *float64 `json:"tokens_before"`
-	Freed    *float64 `json:"freed"`
-	Ceiling  *float64 `json:"ceiling"`
-
-	FloorUser      *float64 `json:"floor_user"`
-	FloorAssistant *float64 `json:"floor_assistant"`
-	FloorHost      *float64 `json:"floor_host"`
-
-	Recall      *float64 `json:"recall"`
-	Recoverable *float64 `json:"recoverable"`
-	// HighFlags counts the faults of high severity.
-	HighFlags *float64 `json:"high_flags"`
-	Requests  *float64 `json:"requests"`
-}
-
-func meansByRound(replays []Replay) []Mean {
-	var byRound [][]window.Round
-	for _, replay := range replays {
-		for i, round := range replay.Rounds {
-			if i == len(byRound) {
-				byRound = append(byRound, nil)
-			}
-			byRound[i] = append(byRound[i], round)
-		}
-	}
-	return list.Map(byRound, meanOf)
-}
-
-func meanOf(all []window.Round) Mean {
-	m := Mean{Sessions: len(all)}
-	for i, r := range all {
-		if r.Outcome == strategy.Compacted {
-			continue
-		}
-		m.Refused++
-		if r.Summarised {
-			m.FellBack++
-		}
-		all[i] = window.Round{Before: r.Before, Ceiling: r.Ceiling, Floor: r.Floor, Requests: r.Requests}
-	}
-	share := func(of func(window.Round) *float64) *float64 { return stats.Mean(optional.Known(list.Map(all, of))) }
-	count := func(of func(window.Round) int) *float64 {
-		return share(func(r window.Round) *float64 { return new(float64(of(r))) })
-	}
-	m.Before = count(func(r window.Round) int { return r.Before })
-	m.FloorUser = count(func(r window.Round) int { return r.Floor.User })
-	m.FloorAssistant = count(func(r window.Round) int { return r.Floor.Assistant })
-	m.FloorHost = count(func(r window.Round) int { return r.Floor.Host })
-	m.Requests = count(func(r window.Round) int { return r.Requests })
-	m.Freed = share(func(r window.Round) *float64 { return &r.Freed })
-	m.Ceiling = share(func(r window.Round) *float64 { return &r.Ceiling })
-	m.Recall = share(func(r window.Round) *float64 { return r.Recall })
-	m.Recoverable = share(func(r window.Round) *float64 { return r.Recoverable })
-	m.HighFlags = share(func(r window.Round) *float64 {
-		if r.Risks == nil {
-			return nil
-		}
-		return new(float64(r.HighFlags()))
-	})
-	return m
 }

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/spec"
+	"github.com/jevbench/jevbench/internal/stats"
 	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/internal/window"
 	"github.com/jevbench/jevbench/record"
@@ -16,9 +18,9 @@ import (
 // Show writes the report. CSV has a line for each round of each replay.
 func Show(w io.Writer, format table.Format, r *Report) error {
 	return table.Write(w, format, r, func(r *Report) []table.Section {
-		sections := []table.Section{r.scope()}
+		sections := append(r.opening(), r.scope())
 		for _, arm := range r.Arms {
-			sections = append(sections, arm.roundsSection(), arm.costSection(r.Config.Fallback != ""))
+			sections = append(sections, arm.roundsSection(), arm.costSection(r.Sessions, r.Config.Fallback != ""))
 		}
 		return append(sections, table.Reproduction(format, r.Config.Command))
 	}, (*Report).records)
@@ -30,13 +32,14 @@ func (r *Report) scope() table.Section {
 	if c.ByAdviser {
 		trigger = "when the adviser hints"
 	}
-	notes := []string{fmt.Sprintf("%s through a window of %s o200k tokens, %s of them a fixed prefix. "+
+	replayed := prose.Plural(r.Sessions, "session")
+	if r.Corpus.Transcripts != r.Sessions {
+		replayed += " in " + prose.Plural(r.Corpus.Transcripts, "transcript")
+	}
+	notes := []string{fmt.Sprintf("Replayed: %s, through a window of %s o200k tokens, %s of them a fixed prefix. "+
 		"A turn ends in a compaction %s; a full window forces one. "+
 		"The agent's future is held fixed: with another context it might have done something else.",
-		prose.Plural(r.Corpus.Transcripts, "transcript"), prose.Count(c.Window), prose.Count(c.Prefix), trigger)}
-	if !slices.ContainsFunc(r.Arms, func(arm Arm) bool { return len(arm.ByRound) > 0 }) {
-		notes = append(notes, "Nothing was ever compacted; try a smaller --window.")
-	}
+		replayed, prose.Count(c.Window), prose.Count(c.Prefix), trigger)}
 	prices := fmt.Sprintf("A million tokens cost $%g to read from the cache and $%g to write to it", c.Prices.Read, c.Prices.Write)
 	if c.Prices.Source != "" {
 		prices += " (" + c.Prices.Source + ")"
@@ -54,7 +57,7 @@ func (a Arm) roundsSection() table.Section {
 		Title: a.Name() + ": each round, as a mean over the sessions that reach it",
 		Header: []string{
 			"round", "sessions", "refused", "tokens\nbefore", "freed", "ceiling",
-			"floor:\nuser", "\nassistant", "\nhost", "recall", "drawer", "high\nflags", "Jev\nreqs",
+			"floor:\nuser", "\nassistant", "\nhost", "recall\n(sessions)", "drawer", "high\nflags", "Jev\nreqs",
 		},
 		Notes: []string{"refused: too little went, or it failed. ceiling: the most that deleting calls could free. " +
 			"Recall counts what any round so far has lost."},
@@ -62,27 +65,55 @@ func (a Arm) roundsSection() table.Section {
 	chart := table.Chart{Title: "Decay over rounds", XLabel: "round", Y: table.ShareAxis}
 	// The table has the first three rounds, the last, and about a dozen at even steps.
 	step := (len(a.ByRound) + 11) / 12
-	fellBack := 0
+	// The chart leaves out late rounds with few sessions, since it has no place for their counts.
+	leastCharted := min(stats.MinPairs, a.ByRound[0].Sessions)
 	for i, m := range a.ByRound {
 		round := i + 1
-		fellBack += m.FellBack
-		chart.Add("share freed", new(float64(round)), new(max(*m.Freed, 0)), nil)
-		chart.Add("recall", new(float64(round)), m.Recall, nil)
+		if m.Sessions >= leastCharted {
+			chart.Add("share freed", new(float64(round)), new(max(*m.Freed, 0)), nil)
+			chart.Add("recall", new(float64(round)), m.Recall, nil)
+		}
 		if round <= 3 || round%step == 0 || round == len(a.ByRound) {
-			s.AddRow(prose.Count(round), prose.Count(m.Sessions), prose.Count(m.Refused), table.Rounded(m.Before),
+			s.AddRow(prose.Count(round), sessionCount(m.Sessions), prose.Count(m.Refused), table.Rounded(m.Before),
 				table.Percent(m.Freed), table.Percent(m.Ceiling),
 				table.Rounded(m.FloorUser), table.Rounded(m.FloorAssistant), table.Rounded(m.FloorHost),
-				table.Percent(m.Recall), table.Percent(m.Recoverable), table.Rounded(m.HighFlags), table.Decimal(m.Requests))
+				recallCell(m.Recall, m.RecallSessions), table.Percent(m.Recoverable), table.Rounded(m.HighFlags), table.Decimal(m.Requests))
 		}
 	}
-	if fellBack > 0 {
-		s.Notes = append(s.Notes, "The fallback's summary took the place of "+prose.Plural(fellBack, "refused round")+
+	if a.ByRound[len(a.ByRound)-1].Sessions < stats.MinPairs {
+		s.Notes = append(s.Notes, fmt.Sprintf("? fewer than %d sessions get this far, so do not rely on the row.", stats.MinPairs))
+	}
+	if n := a.countFallbacks(); n > 0 {
+		s.Notes = append(s.Notes, "The fallback's summary took the place of "+prose.Plural(n, "refused round")+
 			". Those count as freeing nothing and have no recall, but later rounds start from the summary, and the costs include it.")
 	}
 	return s.With(chart)
 }
 
-func (a Arm) costSection(hasFallback bool) table.Section {
+// sessionCount has a ? in front if there are too few to rely on.
+func sessionCount(n int) string {
+	if n < stats.MinPairs {
+		return "? " + prose.Count(n)
+	}
+	return prose.Count(n)
+}
+
+func recallCell(recall *float64, sessions int) string {
+	if recall == nil {
+		return table.None
+	}
+	return fmt.Sprintf("%s (%s)", table.Percent(recall), prose.Count(sessions))
+}
+
+// countFallbacks counts the rounds in which a summary took the place of the strategy's output.
+func (a Arm) countFallbacks() (n int) {
+	for _, replay := range a.Replays {
+		n += len(list.Filter(replay.Rounds, fellBack))
+	}
+	return n
+}
+
+func (a Arm) costSection(sessions int, hasFallback bool) table.Section {
 	s := table.Section{
 		Title:  a.Name() + ": the cost of input in dollars, and as a share of that with no limit on the window",
 		Header: []string{"transcript", "stopped", "rounds", "stuck\nat", "refused\nat", "warm\ncache", "cold\ncache", "Jev", "turns to\nbreak even"},
@@ -90,14 +121,12 @@ func (a Arm) costSection(hasFallback bool) table.Section {
 		Notes: []string{"stuck: still over the trigger after compacting. cold: the cache has expired whenever the user speaks. " +
 			"Costs cover only the part replayed."},
 	}
-	var idle, advised int
+	advised := 0
 	ends := map[window.End]bool{}
 	for _, r := range a.Replays {
 		advised += r.AdviserRequests
 		ends[r.End] = true
-		if len(r.Rounds) == 0 && r.End == window.Finished {
-			idle++
-		} else {
+		if r.hadToCompact() {
 			s.AddRow(r.cells()...)
 		}
 	}
@@ -115,19 +144,25 @@ func (a Arm) costSection(hasFallback bool) table.Section {
 	if advised > 0 {
 		s.Notes = append(s.Notes, "Jev's price includes the adviser, which made "+prose.Plural(advised, "request")+" in all.")
 	}
+	idle := sessions
+	if len(a.ByRound) > 0 {
+		idle -= a.ByRound[0].Sessions
+	}
 	if idle > 0 {
 		s.Notes = append(s.Notes, "Never compacted: "+prose.Plural(idle, "session")+".")
 	}
 	return s
 }
 
-func (r Replay) cells() []string {
-	number := func(round int) string {
-		if round == 0 {
-			return table.None
-		}
-		return prose.Count(round)
+// roundCell writes the number of a round, where 0 is none.
+func roundCell(round int) string {
+	if round == 0 {
+		return table.None
 	}
+	return prose.Count(round)
+}
+
+func (r Replay) cells() []string {
 	cost := func(paid, uncompacted float64) string {
 		return fmt.Sprintf("%.2f (%s)", paid, table.Percent(new(paid/max(uncompacted, 1e-12))))
 	}
@@ -136,7 +171,7 @@ func (r Replay) cells() []string {
 		stopped = strings.ReplaceAll(string(r.End), "_", " ") + " " + table.Percent(&r.Replayed)
 	}
 	return []string{
-		r.Transcript, stopped, prose.Count(len(r.Rounds)), number(r.StuckAt), number(r.FellBackAt),
+		r.Transcript, stopped, prose.Count(len(r.Rounds)), roundCell(r.StuckAt), roundCell(r.FellBackAt),
 		cost(r.Cost.Warm, r.Uncompacted.Warm), cost(r.Cost.Cold, r.Uncompacted.Cold),
 		fmt.Sprintf("%.3f", r.JevPrice), table.Decimal(r.BreakEvenTurns),
 	}
