@@ -2,7 +2,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const page = "internal/table/html/page.js";
+const page = "internal/table/html/*.js";
 
 export default [
   { ignores: ["examples/.venv"] },
@@ -11,5 +11,5 @@ export default [
   { ignores: [page], languageOptions: { globals: globals.nodeBuiltin } },
   { files: [page], languageOptions: { globals: globals.browser, sourceType: "script" } },
   // This test hands functions to a browser.
-  { files: [".ci/node/html.test.mjs"], languageOptions: { globals: { document: "readonly" } } },
+  { files: [".ci/node/html.test.mjs"], languageOptions: { globals: { document: "readonly", getComputedStyle: "readonly" } } },
 ];
