@@ -139,13 +139,18 @@ test("the sliders have names, and agree with the figures after Back", async () =
   assert.deepEqual(await page.locator("output").allTextContents(), figures);
 });
 
-test("times sort by value", async (t) => {
+test("times and amounts sort by value", async (t) => {
   const page = await open(t, "run", "logs");
   const table = page.locator("table", { hasText: "inputs-first" }).first();
   const cells = table.locator("td:nth-child(3)");
-  await cells.evaluateAll((all) => all.forEach((cell, i) => (cell.textContent = ["71 s", "2 min", "557 ms", "1,200 ms", "<0.1 ms"][i] ?? "-")));
-  await table.locator("th:nth-child(3) .sort").click();
-  assert.deepEqual((await cells.allTextContents()).slice(0, 5), ["<0.1 ms", "557 ms", "1,200 ms", "71 s", "2 min"]);
+  /** @param {string[]} texts What to put in the column before its heading is pressed. */
+  const sorted = async (texts) => {
+    await cells.evaluateAll((all, texts) => all.forEach((cell, i) => (cell.textContent = texts[i] ?? "-")), texts);
+    await table.locator("th:nth-child(3) .sort").click();
+    return (await cells.allTextContents()).slice(0, texts.length);
+  };
+  assert.deepEqual(await sorted(["71 s", "2 min", "557 ms", "1,200 ms", "<0.1 ms"]), ["<0.1 ms", "557 ms", "1,200 ms", "71 s", "2 min"]);
+  assert.deepEqual(await sorted(["-$16.15", "? (n=3)", "$2.00"]), ["$2.00", "-$16.15", "? (n=3)"]);
 });
 
 test("row names stay in view on a phone, and leave room for figures", async (t) => {

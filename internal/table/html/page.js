@@ -9,7 +9,7 @@ const units = { ms: 1, s: 1e3, min: 60e3, h: 3600e3 };
  * @param {Element} cell
  */
 function numberIn(cell) {
-  const match = cell.textContent.replaceAll(/,|n=\d+/g, "").match(/(-?\d+(?:\.\d+)?) ?([a-z]*)/i);
+  const match = cell.textContent.replaceAll(/[,$]|n=\d+/g, "").match(/(-?\d+(?:\.\d+)?) ?([a-z]*)/i);
   return match ? Number(match[1]) * (units[match[2]] ?? 1) : NaN;
 }
 

@@ -39,6 +39,19 @@ function firstMatch(elements, pattern) {
 }
 
 /**
+ * Keeps a button on one line with the punctuation around it. A browser would break the line at either side.
+ * @param {HTMLButtonElement} button
+ */
+function joinToPunctuation(button) {
+  const { previousSibling: before, nextSibling: after } = button;
+  if (!(before instanceof Text && after instanceof Text)) return;
+  const range = new Range();
+  range.setStart(before, before.data.search(/\(?$/));
+  range.setEnd(after, after.data.match(/^('s|[),.:;])*/)?.[0].length ?? 0);
+  range.surroundContents(Object.assign(document.createElement("span"), { className: "unbroken" }));
+}
+
+/**
  * Makes a range of text a button that opens an entry of the glossary just below it.
  * @param {Range} range
  * @param {HTMLElement} entry
@@ -50,6 +63,7 @@ function explain(range, entry) {
 
   const button = Object.assign(document.createElement("button"), { className: "term", type: "button" });
   range.surroundContents(button);
+  joinToPunctuation(button);
   button.popoverTargetElement = meaning;
   button.ariaDescription = entry.querySelector("dd")?.textContent ?? null;
   button.addEventListener("click", () => {
