@@ -53,7 +53,13 @@ func leaderboardOf(v figure.View) *Leaderboard {
 				e.Versus = c
 			}
 		}
-		e.SeriousShare, e.SeriousFlag = serious(p.view.Column(row.Label))
+		var shares map[string]float64
+		e.SeriousShare, shares = serious(p.view.Column(row.Label))
+		for _, flag := range risk.Flags {
+			if shares[flag.Name] > shares[e.SeriousFlag] {
+				e.SeriousFlag = flag.Name
+			}
+		}
 		board.Entries = append(board.Entries, e)
 	}
 	lead := func(e Entry) float64 { return optional.Value(e.Versus).Difference.Mean }
@@ -61,20 +67,22 @@ func leaderboardOf(v figure.View) *Leaderboard {
 	return board
 }
 
-// serious returns the share of a column's cases that have a flag of high severity, and the name of the commonest.
-func serious(col figure.Column) (share *float64, commonest string) {
+// serious returns the share of a column's cases that have any flag of high severity, and the share of each such flag that fired.
+func serious(col figure.Column) (ofAny *float64, ofEach map[string]float64) {
+	shareWith := func(flags ...*risk.Flag) *float64 {
+		return col.Mean(func(e figure.Entry) (int, int) {
+			if slices.ContainsFunc(flags, func(flag *risk.Flag) bool { return e.Risks[flag.Name] > 0 }) {
+				return 1, 1
+			}
+			return 0, 1
+		})
+	}
 	flags := list.Filter(col.Flags, func(flag *risk.Flag) bool { return flag.Severity == risk.High })
-	most := 0
+	ofEach = map[string]float64{}
 	for _, flag := range flags {
-		if n := col.Count(func(e figure.Entry) bool { return e.Risks[flag.Name] > 0 }); n > most {
-			most = n
-			commonest = flag.Name
+		if share := optional.Value(shareWith(flag)); share > 0 {
+			ofEach[flag.Name] = share
 		}
 	}
-	return col.Mean(func(e figure.Entry) (int, int) {
-		if slices.ContainsFunc(flags, func(flag *risk.Flag) bool { return e.Risks[flag.Name] > 0 }) {
-			return 1, 1
-		}
-		return 0, 1
-	}), commonest
+	return shareWith(flags...), ofEach
 }

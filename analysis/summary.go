@@ -21,6 +21,9 @@ type Summary struct {
 	Command string `json:"command"`
 	// ExplainCommand lists the facts that one strategy lost on one transcript, unless it is empty.
 	ExplainCommand string `json:"explain_command"`
+	// Answer and Advice are the first screen. They are nil unless the run has the default strategies.
+	Answer *Answer `json:"answer"`
+	Advice *Advice `json:"advice"`
 	// Verdict puts Primary into words. Both are nil if there is nothing to compare.
 	Verdict *string       `json:"verdict"`
 	Primary *Primary      `json:"primary"`
@@ -76,6 +79,8 @@ func Summarise(run *record.Run, details ...Detail) *Summary {
 	s.SummariesMissing = s.Costs != nil && slices.ContainsFunc(m.Arms, func(arm record.Label) bool {
 		return arm.Strategy == spec.HostSummary && all.TriedBy(arm).Len() == 0
 	})
+	s.Answer = answerOf(all)
+	s.Advice = adviceOf(s)
 	s.Primary = s.primary(all)
 	if s.Primary != nil {
 		s.Primary.WithoutJev = slices.ContainsFunc(s.Primary.Labels[:], s.LacksJev)

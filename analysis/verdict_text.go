@@ -49,13 +49,13 @@ func (p *Primary) sentences(s *Summary) string {
 		text = fmt.Sprintf("Their sizes differ (about %s and %s tokens), so %s. They keep %s; to compare them fairly, %s.",
 			prose.About(p.Tokens[0]), prose.About(p.Tokens[1]), undecided, figures, p.remedy())
 	default:
-		text = fmt.Sprintf("%s, %s. They keep %s; %s.", size, undecided, figures, p.reason())
+		text = fmt.Sprintf("%s, %s. They keep %s; %s.", size, undecided, figures, p.Reason())
 	}
 	return strings.TrimSpace(text + " " + p.caveat(s))
 }
 
 func figuresInWords(recalls [2]float64, d stats.Difference) string {
-	difference := prose.SignedPoints(d.Mean)
+	difference := prose.SignedPoints(roundedLead(recalls))
 	bound := prose.Signed
 	if d.Significant && min(math.Abs(d.Interval[0]), math.Abs(d.Interval[1])) < 0.005 {
 		// In whole points the interval would seem to reach 0.
@@ -83,16 +83,48 @@ func (p *Primary) remedy() string {
 	return "add --strategy recency:tokens=each, which takes the size of each other strategy"
 }
 
-func (p *Primary) reason() string {
+// roundedLead returns the first recall less the second, as each is shown: in whole points.
+func roundedLead(recalls [2]float64) float64 {
+	return (math.Round(100*recalls[0]) - math.Round(100*recalls[1])) / 100
+}
+
+// Lead says by how much the first arm keeps more or less, as in "9 points less (95% interval -12 to -6)". It adds up with the rounded recalls.
+func (c *Comparison) Lead() string {
+	lead := int(math.Round(100 * roundedLead(c.Recall)))
+	text := prose.Plural(max(lead, -lead), "point")
+	switch {
+	case lead == 0:
+		text = "no difference"
+	case lead > 0:
+		text += " more"
+	default:
+		text += " less"
+	}
+	interval := c.Difference.Interval
+	if interval == nil || c.Difference.N < stats.MinPairs {
+		return text
+	}
+	return fmt.Sprintf("%s (95%% interval %s to %s)", text, prose.Signed(interval[0]), prose.Signed(interval[1]))
+}
+
+// Reason says why no winner is named. Where the interval excludes 0, it names the test that failed.
+func (p *Primary) Reason() string {
 	switch d := p.Difference; {
+	case p.Doubt == unequalSize:
+		return fmt.Sprintf("their sizes differ (about %s and %s tokens)", prose.About(p.Tokens[0]), prose.About(p.Tokens[1]))
 	case p.Doubt == tooFew:
-		return fmt.Sprintf("a verdict needs at least %d", stats.MinPairs)
+		return fmt.Sprintf("a verdict needs at least %d sessions", stats.MinPairs)
 	case p.Doubt == carriedDisagree:
 		return "but the facts that the agent carried over, without fetching them again, do not point the same way"
+	case d.Significant:
+		return fmt.Sprintf("the interval excludes 0, but the best of %d rivals must pass a stricter test: p is %.2g, and must be at most %.2g",
+			p.Rivals, d.P, stats.Alpha/float64(p.Rivals))
+	case d.Interval[0] > 0 || d.Interval[1] < 0:
+		return fmt.Sprintf("the interval excludes 0, but a sign-flip test does not agree: p is %.2g, and must be at most %g", d.P, stats.Alpha)
 	case *d.Detectable == 0 && d.Mean == 0:
 		return "no session shows any difference"
 	default:
-		return "the smallest that this corpus could show is about " + prose.Plural(int(math.Ceil(100**d.Detectable)), "point")
+		return "the smallest difference that these logs could show is about " + prose.Plural(int(math.Ceil(100**d.Detectable)), "point")
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/table"
+	"github.com/jevbench/jevbench/record"
 )
 
 // frontier is a grid with a line for each strategy that ranks, and a column for each budget.
@@ -41,12 +42,24 @@ func (p page) frontier() table.Section {
 	nameOf := func(row analysis.Row) [2]string {
 		return [2]string{p.names.Family(row.Label), p.names.Answers(row.Label)}
 	}
+	var ceilings [][]string
 	for _, family := range list.Groups(rows, nameOf) {
 		name := nameOf(family[0])
-		s.AddRow(append(name[:], p.frontierCells(family, compared)...)...)
+		line := append(name[:], p.frontierCells(family, compared)...)
+		if family[0].Role == record.Oracle {
+			line[0] = "ceiling: " + line[0]
+			line[len(line)-1] = ""
+			ceilings = append(ceilings, line)
+		} else {
+			s.AddRow(line...)
+		}
 	}
+	s.Rows = append(s.Rows, ceilings...)
 
 	note := versusKey(compared.Rows)
+	if len(ceilings) > 0 {
+		note += " A ceiling has seen what the agent did next. It shows what is possible, and is no way to compact."
+	}
 	if leftOut > 0 {
 		note += " Left out of a column, as a row failed or did not fit: up to " + prose.Plural(leftOut, "case") + "."
 	}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/jevbench/jevbench/analysis"
@@ -27,7 +26,7 @@ func (p page) leaderboard() table.Section {
 			rule = e.Versus.Labels[1].Strategy
 		}
 		s.AddRow(p.names.Name(e.Label), p.names.Answers(e.Label), rule, table.Rounded(e.TokensKept), table.Percent(e.Recall), versus(e.Versus),
-			strings.TrimSpace(e.SeriousFlag+" "+table.Percent(e.SeriousShare)), times(cmp.Or(e.Latency.Asker, e.Latency.Local))[0])
+			strings.TrimSpace(e.SeriousFlag+" "+table.Percent(e.SeriousShare)), waitOf(e.Row))
 	}
 	note := "Each free rule is run at the size of each row, case by case. The lead is in points, with its 95% interval." + versusKey(rows) +
 		" Serious risk is the share of cases with a flag of high severity, after the commonest such flag; a summary is checked only for its structure." +

@@ -25,12 +25,9 @@ const (
 	HTML     = table.HTML
 )
 
-// Run shows the summary of a run.
+// Run shows all of a run: its first screen, if it has one, and then every table.
 func Run(w io.Writer, format Format, summary *analysis.Summary) error {
-	p := page{Summary: summary}
-	for _, row := range summary.Rows {
-		p.names.Add(row.Label)
-	}
+	p := newPage(summary)
 	return table.Write(w, format, summary, func(*analysis.Summary) []table.Section { return p.sections(format) }, records)
 }
 
@@ -40,8 +37,17 @@ type page struct {
 	names legend.Legend
 }
 
+func newPage(summary *analysis.Summary) page {
+	p := page{Summary: summary}
+	for _, row := range summary.Rows {
+		p.names.Add(row.Label)
+	}
+	return p
+}
+
 func (p page) sections(format Format) []table.Section {
 	return slices.Concat(
+		p.firstScreen(),
 		[]table.Section{p.verdict(), p.overview(), p.leaderboard(), p.summaries(), p.frontier(), p.recall()},
 		p.reader(),
 		[]table.Section{p.reduction(), p.latency(), accuracy.Section(&p.Estimator), accuracy.UsageSection(&p.Estimator)},

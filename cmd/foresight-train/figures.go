@@ -26,7 +26,7 @@ var budgets = []string{"5%", "10%", "20%", "40%"}
 // printFigures measures the weights in a file, whose folds hold each owner out, and writes the tables of docs/foresight.md.
 func printFigures(ctx context.Context, w io.Writer, sources []corpus.Source, weights string) error {
 	with := ":weights=" + weights
-	specs := []string{spec.HostSummary, spec.SummaryForesight + with, control, "foresight" + with + ",tokens=summary", "foresight" + with, "block-oracle"}
+	specs := []string{spec.HostSummary, spec.SummaryForesight + with, spec.ExcerptsControl, "foresight" + with + ",tokens=summary", "foresight" + with, "block-oracle"}
 	for _, rule := range lineup.FreeRules {
 		specs = append(specs, rule, rule+":tokens=summary")
 	}
@@ -47,13 +47,6 @@ func printFigures(ctx context.Context, w io.Writer, sources []corpus.Source, wei
 	printByBudget(w, all)
 	return nil
 }
-
-// The arms that are measured at real compactions, as their records are keyed.
-const (
-	withExcerpts = "summary+foresight:tokens=2400"
-	control      = "summary+recent:tokens=2400"
-	alone        = "foresight:tokens=summary"
-)
 
 // measure grades every arm on both quizzes. It keeps each record under the arm's key without its weights.
 func measure(ctx context.Context, c *scan.Case, arms []trial.Arm) error {

@@ -56,16 +56,17 @@ func againstBestRule(v figure.View, chosen figure.Facts, arm, option string) (pa
 }
 
 func printAtCompactions(w io.Writer, all figure.View) {
+	const alone = "foresight:tokens=summary"
 	fmt.Fprintln(w, "| Strategy | Tokens | Recall | Against | Its recall | Difference [95% CI] | Sessions |\n|---|---|---|---|---|---|---|")
 	printRow := func(name, against string, p pair) {
 		tokens := prose.Count(int(optional.Value(p.columns[0].Mean(figure.TokensKept))))
 		fmt.Fprintf(w, "| %s | %s | %.1f | %s | %.1f | %s |\n", name, tokens, p.recall(0), against, p.recall(1), p.difference())
 	}
 	filesLogged := all.Where(func(c *figure.Case) bool { return c.Host != nil && c.Host.FilesLogged })
-	printRow("`"+withExcerpts+"`", "The summary", pairOf(all, figure.Needed, withExcerpts, spec.HostSummary))
-	printRow("The same", "`"+control+"`", pairOf(all, figure.Needed, withExcerpts, control))
-	printRow("The same, on carried facts", "The summary", pairOf(all, figure.Needed.Carried(), withExcerpts, spec.HostSummary))
-	printRow("The same, where the log has all that the host kept", "The summary", pairOf(filesLogged, figure.Needed, withExcerpts, spec.HostSummary))
+	printRow("`"+spec.WithExcerpts+"`", "The summary", pairOf(all, figure.Needed, spec.WithExcerpts, spec.HostSummary))
+	printRow("The same", "`"+spec.ExcerptsControl+"`", pairOf(all, figure.Needed, spec.WithExcerpts, spec.ExcerptsControl))
+	printRow("The same, on carried facts", "The summary", pairOf(all, figure.Needed.Carried(), spec.WithExcerpts, spec.HostSummary))
+	printRow("The same, where the log has all that the host kept", "The summary", pairOf(filesLogged, figure.Needed, spec.WithExcerpts, spec.HostSummary))
 	printRow("`"+alone+"`", "The summary", pairOf(all, figure.Needed, alone, spec.HostSummary))
 	p, rule := againstBestRule(all, figure.Needed, alone, "tokens=summary")
 	printRow("The same", "`"+rule+":tokens=summary`", p)

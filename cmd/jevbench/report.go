@@ -42,13 +42,20 @@ type viewFlags struct {
 	by      []string
 	details []analysis.Detail
 	out     string
+	full    bool
 }
 
 func addViewFlags(cmd *cobra.Command, format *table.Format) *viewFlags {
 	v := &viewFlags{format: format}
 	cmd.Flags().StringSliceVar(&v.by, "by", nil, fmt.Sprintf("add a table for each of these `names`: %v", analysis.Details()))
 	cmd.Flags().StringVar(&v.out, "out", "", "save the run in this new `folder`")
+	cmd.Flags().BoolVar(&v.full, "full", false, "show every table after the first screen")
 	return v
+}
+
+// isBrief reports whether the first screen is all that is wanted of a run. A run with a quiz or a reader has more to show.
+func (v *viewFlags) isBrief(config *record.Config) bool {
+	return !v.full && len(v.details) == 0 && config.Quiz == "" && config.Reader == "" && len(config.Askers) <= 1
 }
 
 func (v *viewFlags) check() (err error) {
@@ -82,7 +89,11 @@ func (v *viewFlags) print(cmd *cobra.Command, run *record.Run) error {
 		run = run.Public()
 	}
 	summary := analysis.Summarise(run, v.details...)
-	if err := report.Run(cmd.OutOrStdout(), *v.format, summary); err != nil {
+	show := report.Run
+	if v.isBrief(&run.Manifest.Config) {
+		show = report.Brief
+	}
+	if err := show(cmd.OutOrStdout(), *v.format, summary); err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(summary.Rows, func(row analysis.Row) bool { return row.Cases > 0 }) {

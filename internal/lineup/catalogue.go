@@ -29,7 +29,7 @@ func catalogue() map[string]buildFunc {
 		string(engine.OpenCode): buildEngine,
 		spec.Exec:               buildExec,
 		spec.None:               extreme(strategy.None()),
-		"drop-all":              extreme(strategy.DropAll()),
+		spec.DropAll:            extreme(strategy.DropAll()),
 		"random":                buildRandom,
 		spec.Recency:            freeRule(strategy.Recency),
 		spec.InputsFirst:        freeRule(strategy.InputsFirst),
@@ -37,7 +37,7 @@ func catalogue() map[string]buildFunc {
 		"oracle":                oracleRule(oracle.Strategy),
 		"block-oracle":          oracleRule(oracle.Blocks),
 		spec.Foresight:          buildForesight,
-		"mask":                  buildMask,
+		spec.Mask:               buildMask,
 		"clear-tool-uses":       buildClearToolUses,
 		"opencode-prune":        buildOpenCodePrune,
 		spec.HostSummary:        buildHostSummary,
@@ -55,9 +55,16 @@ var FreeRules = []string{spec.Recency, spec.InputsFirst, "head-tail", "random"}
 
 // Defaults are the strategies of a run that names none.
 var Defaults = []string{
-	spec.FastJev, "mask", "clear-tool-uses", "opencode-prune", "drop-all", spec.None,
-	fastJevByRank, spec.Foresight + ":budget=10%", "random", spec.Recency, spec.InputsFirst, "head-tail", "oracle",
-	spec.HostSummary, spec.SummaryRecent, spec.RecentOnly,
+	spec.FastJev, spec.Mask, "clear-tool-uses", "opencode-prune", spec.DropAll, spec.None,
+	fastJevByRank, spec.Foresight + spec.AtPrimaryBudget, "random", spec.Recency, spec.InputsFirst, "head-tail", "oracle",
+	spec.HostSummary, spec.SummaryRecent, spec.RecentOnly, spec.WithExcerpts, spec.ExcerptsControl, spec.SummaryRecent + spec.AtPrimaryBudget,
+}
+
+// BriefDefaults are those of them that the first screen needs.
+var BriefDefaults = []string{
+	spec.FastJev, spec.Mask, spec.DropAll,
+	spec.FastJev + spec.AtPrimaryBudget, spec.Foresight + spec.AtPrimaryBudget, spec.Recency + spec.AtPrimaryBudget,
+	spec.HostSummary, spec.SummaryRecent, spec.WithExcerpts, spec.ExcerptsControl, spec.SummaryRecent + spec.AtPrimaryBudget,
 }
 
 // Names lists the strategies that can be named.

@@ -61,6 +61,11 @@ func Open(config record.Config, access service.Access) (*Scanner, error) {
 	return setup{config: config, strategies: spec.ParseAll(config.Strategies)}.open(access)
 }
 
+// OpenBrief is [Open] for a configuration that names no strategy, with only those that the first screen needs.
+func OpenBrief(config record.Config, access service.Access) (*Scanner, error) {
+	return setup{config: config, strategies: spec.ParseAll(lineup.BriefDefaults)}.open(access)
+}
+
 // OpenOne is [Open] for a configuration that must name a single arm.
 // That is fast-jev if it names none, and has the primary budget if it leaves a budget open.
 func OpenOne(config record.Config, access service.Access) (*Scanner, error) {

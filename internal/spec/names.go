@@ -7,6 +7,8 @@ const (
 	None             = "none"
 	Recency          = "recency"
 	InputsFirst      = "inputs-first"
+	DropAll          = "drop-all"
+	Mask             = "mask"
 	Foresight        = "foresight"
 	HostSummary      = "host-summary"
 	ModelSummary     = "summary"
@@ -16,6 +18,15 @@ const (
 	// NoContext gives a reader nothing to read, to show what it gets right by guessing.
 	NoContext = "no-context"
 )
+
+// These are the strategy that the hook is, and its control, as their labels have them.
+const (
+	WithExcerpts    = SummaryForesight + ":tokens=2400"
+	ExcerptsControl = SummaryRecent + ":tokens=2400"
+)
+
+// AtPrimaryBudget follows the name of a strategy to give it [PrimaryBudget].
+const AtPrimaryBudget = ":budget=10%"
 
 // The askers that other packages know by name. A recording is named by ReplayPrefix and its path.
 const (

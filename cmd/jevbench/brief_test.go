@@ -1,0 +1,110 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/jevbench/jevbench/analysis"
+	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/reference"
+	"github.com/jevbench/jevbench/internal/spec"
+	"github.com/jevbench/jevbench/internal/stats"
+	"github.com/jevbench/jevbench/internal/table"
+	"github.com/jevbench/jevbench/record"
+)
+
+// oneLine joins the lines of a text, so that a sentence can be found wherever it wraps.
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func TestTheFirstScreenAdvisesByWhatTheLogsShow(t *testing.T) {
+	const public = "public sessions, which are not yours"
+	for name, c := range map[string]struct {
+		folder, action, says string
+		quotesPublic         bool
+	}{
+		"the built-in corpus": {"", "not_real_logs", "jevbench run ~/.claude/projects", true},
+		"many logs":           {"corpus/claude-code", "install_hook", "jevbench hook install claude-code", false},
+		"a few logs":          {"sessions/mqfacultyofarts", "too_little_data", "a verdict needs at least 6 sessions", true},
+		"Codex alone":         {"corpus/codex", "no_summaries", "Codex encrypts its own", true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			args := []string{"run"}
+			if c.folder != "" {
+				args = append(args, reference.Path(t, c.folder))
+			}
+			brief := output(t, args...)
+			assert.LessOrEqual(t, strings.Count(brief, "\n"), 55)
+			assert.Contains(t, oneLine(brief), c.says)
+			assert.Equal(t, c.quotesPublic, strings.Contains(oneLine(brief), public))
+
+			// The first screen of a whole run has the same figures. Only the times of the work here may differ.
+			saved := filepath.Join(t.TempDir(), "run")
+			assert.Equal(t, c.action, summary(t, append(args, "--out", saved)...).Advice.Action)
+			times := regexp.MustCompile(`<?[\d.,]+ ms`)
+			assert.Equal(t, oneLine(times.ReplaceAllString(brief, "")), oneLine(times.ReplaceAllString(output(t, "report", saved), "")))
+			assert.Contains(t, output(t, "report", saved, "--full"), "\nFrontier: ")
+		})
+	}
+}
+
+func TestSentencesHaveTheFiguresOfTheTable(t *testing.T) {
+	text := output(t, "report", "../../results/public")
+	sentence := regexp.MustCompile(`It keeps (\d+)%, against (\d+)% for a summary of its size: (\d+) points? (more|less)`)
+	found := sentence.FindAllStringSubmatch(oneLine(text), -1)
+	require.Len(t, found, 2)
+	for _, figures := range found {
+		assert.Regexp(t, `% +`+figures[1]+`% +`+figures[2]+`% `, text)
+		number := func(i int) int { return must(strconv.Atoi(figures[i])) }
+		assert.Equal(t, number(3), map[string]int{"more": number(1) - number(2), "less": number(2) - number(1)}[figures[4]])
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestThePublicResultIsQuotedAsItStands(t *testing.T) {
+	a := summary(t, "report", "../../results/public").Answer
+	plugin := a.Choice(analysis.Plugin)
+	want := fmt.Sprintf("On %d public sessions, which are not yours, a summary kept %s, and %s with jevbench's hook. "+
+		"The simulated plugin kept %s, against %s for a summary of its size.", a.Sessions, table.Percent(a.Choice(analysis.AsNow).Recall),
+		table.Percent(a.Choice(analysis.WithHook).Recall), table.Percent(plugin.Recall), table.Percent(&plugin.Test.Recall[1]))
+	assert.Equal(t, want, analysis.PublicResult)
+}
+
+// The public run is changed so that the excerpts keep no more than their control, or so that the hook was on.
+func TestTheHookIsAdvisedOnlyIfItWinsAndIsOff(t *testing.T) {
+	run, err := record.Load("../../results/public")
+	require.NoError(t, err)
+	assert.Equal(t, "install_hook", analysis.Summarise(run).Advice.Action)
+
+	summarised := list.Filter(run.Cases(), func(c *record.Case) bool { return c.Records[spec.WithExcerpts] != nil })
+	summarised[0].Host.Hook = new(true)
+	assert.Equal(t, "keep_hook", analysis.Summarise(run).Advice.Action)
+
+	for _, c := range summarised {
+		c.Records[spec.WithExcerpts].Grades = c.Records[spec.ExcerptsControl].Grades
+	}
+	advice := analysis.Summarise(run).Advice
+	assert.Equal(t, "change_nothing", advice.Action)
+	assert.Empty(t, advice.Command)
+}
+
+func TestAWithheldVerdictNamesTheTestThatFailed(t *testing.T) {
+	d := stats.Difference{N: 8, Mean: 0.04, Interval: &[2]float64{0.01, 0.07}, P: 0.07}
+	p := analysis.Primary{Comparison: analysis.Comparison{Difference: d}, Doubt: "within_noise", Rivals: 4}
+	assert.Contains(t, p.Reason(), "a sign-flip test does not agree: p is 0.07")
+	p.Difference.Significant = true
+	p.Difference.P = 0.03
+	assert.Contains(t, p.Reason(), "the best of 4 rivals must pass a stricter test: p is 0.03, and must be at most 0.013")
+}
