@@ -14,7 +14,7 @@ import (
 // A Leaderboard sets each way to compact against the free rules at its own size, on the cases for which all of them have an output.
 type Leaderboard struct {
 	Cases int `json:"cases"`
-	// LeftOut counts the cases that some arm was tried on, and that another had no output for.
+	// LeftOut counts the cases for which some arm has no output, as a summary has none at a blind cut.
 	LeftOut int `json:"cases_left_out"`
 	// Entries have the widest lead over a free rule first.
 	Entries []Entry `json:"entries"`
@@ -38,9 +38,6 @@ func leaderboardOf(v figure.View) *Leaderboard {
 		return list.Filter(rules, func(rule record.Label) bool { return rule.SizeOf == arm.Key() })
 	}
 	arms := withOutput(v, list.Filter(v.Run.Manifest.Arms, func(arm record.Label) bool { return len(rulesOf(arm)) > 0 }))
-	for _, arm := range arms {
-		v = v.TriedBy(arm)
-	}
 	p := panelOf(v, arms)
 	if p == nil {
 		return nil

@@ -7,6 +7,8 @@ package bench
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"math"
 	"strconv"
 
 	"github.com/jevbench/jevbench/analysis"
@@ -42,31 +44,41 @@ func DefaultConfig() Config { return Config{Cases: corpus.DefaultCaseOptions(), 
 func DefaultAccess() Access { return service.DefaultAccess() }
 
 // A Limit is the most that the output of an arm may have.
-type Limit func(*Arm)
+type Limit struct{ limit trial.Limit }
 
-// Budget limits an output to the floor of its past, and a share from 0 to 1 of the rest. The arm joins the others at that budget.
+// Budget limits an output to the floor of its past, and a share of the rest. The arm joins the others at that budget.
+// It panics unless the share is from 0 to 1.
 func Budget(share float64) Limit {
-	return func(arm *Arm) { *arm = arm.Within(trial.Limit{Budget: &share}) }
-}
-
-// Tokens limits an output to a number of o200k tokens, which must be above 0.
-func Tokens(n int) Limit {
-	return func(arm *Arm) {
-		arm.Spec += ":tokens=" + strconv.Itoa(n)
-		*arm = arm.Within(trial.Limit{Size: spec.Size{Tokens: n}})
+	if share < 0 || share > 1 || math.IsNaN(share) {
+		panic(fmt.Sprintf("bench.Budget(%g): want a share from 0 to 1", share))
 	}
+	return Limit{trial.Limit{Budget: &share}}
 }
 
-// NewArm returns the arm that tests s on every case. The verdict of a run is about the first such arm.
+// Tokens limits an output to a number of o200k tokens. It panics unless that is above 0.
+func Tokens(n int) Limit {
+	if n <= 0 {
+		panic(fmt.Sprintf("bench.Tokens(%d): want a number above 0", n))
+	}
+	return Limit{trial.Limit{Size: spec.Size{Tokens: n}}}
+}
+
+// NewArm returns the arm that tests s on every case. The verdict of a run is about the first such arm. If s asks, say so in the arm's label.
 //
-// With a limit, s finds it in [strategy.Past.MaxTokens], and an output that is larger counts as a failure. If s asks, say so in the arm's label.
+// With a limit, s finds it in [strategy.Past.MaxTokens], and an output that is larger counts as a failure. NewArm panics if it is given two.
 func NewArm(name string, s strategy.Strategy, limit ...Limit) Arm {
 	arm := trial.NewArm(record.Label{Strategy: name, Spec: name, Role: record.Pruner, Own: true}, s)
 	arm.Once = true
-	for _, apply := range limit {
-		apply(&arm)
+	if len(limit) == 0 {
+		return arm
 	}
-	return arm
+	if len(limit) > 1 {
+		panic("bench.NewArm: give one limit at most")
+	}
+	if tokens := limit[0].limit.Tokens; tokens > 0 {
+		arm.Spec += ":tokens=" + strconv.Itoa(tokens)
+	}
+	return arm.Within(limit[0].limit)
 }
 
 // Load reads a run that [record.Run.Save] wrote.

@@ -63,3 +63,9 @@ func TestAnOwnArmIsHeldToItsLimit(t *testing.T) {
 	assert.Zero(t, row.Cases)
 	assert.Equal(t, map[strategy.Outcome]int{"over_limit": 4}, row.Outcomes)
 }
+
+func TestALimitThatMakesNoSenseIsAMistake(t *testing.T) {
+	assert.Panics(t, func() { bench.Budget(20) })
+	assert.Panics(t, func() { bench.Tokens(0) })
+	assert.Panics(t, func() { bench.NewArm("mine", newest, bench.Budget(0.2), bench.Tokens(9000)) })
+}

@@ -49,7 +49,7 @@ func TestVerdict(t *testing.T) {
 		"too few":      {fair, contests(5, "aa.go bb.go", "cc.go", all), "too_few_transcripts", "a verdict needs at least 6"},
 		"a mixed field": {
 			fair, append(contests(7, "aa.go bb.go", "cc.go", all)[4:], contests(4, "aa.go", "bb.go cc.go", all)...), "within_noise",
-			"the smallest that this corpus could show is about 46 points",
+			"the smallest difference that these logs could show is about 46 points",
 		},
 		"only refetched facts favour pruning": {
 			fair, contests(6, "aa.go bb.go", "cc.go", Join(Shell("again", "ls", "aa.go bb.go"), all)), "carried_facts_disagree", "carried over",

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jevbench/jevbench/analysis"
 	"github.com/jevbench/jevbench/internal/optional"
+	"github.com/jevbench/jevbench/internal/origin"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/table"
@@ -46,13 +47,14 @@ func (p page) measured() table.Section {
 	}
 	text := fmt.Sprintf("When an agent's context fills up, it is compacted. jevbench took %s from %s, and did each again in several ways.", prose.Plural(a.Cases, "real compaction"), where)
 	if !a.AtCompactions {
-		text = fmt.Sprintf("When an agent's context fills up, it is compacted. jevbench took %s, and compacted them at %s in several ways.", where, prose.Plural(a.Cases, "point"))
+		text = fmt.Sprintf("When an agent's context fills up, it is compacted. jevbench took %s, and compacted at %s in several ways.", where, prose.Plural(a.Cases, "point"))
 	}
 	text += " Recall is the share of the file names, identifiers and lines that the agent used next which were still there, word for word."
 	s := table.Section{Title: "What was measured", Notes: []string{text}}
 	if n := p.Corpus.UnreadableFiles; n > 0 {
-		s.Notes = append(s.Notes, prose.Plural(n, "file")+" could not be read.")
+		s.Notes = append(s.Notes, "Left out: "+prose.Plural(n, "unreadable file")+".")
 	}
+	s.Notes = append(s.Notes, origin.ProvenanceNotes(p.Provenance, p.Models)...)
 	for _, c := range a.Choices {
 		if i := slices.IndexFunc(p.Rows, func(row analysis.Row) bool { return row.Key() == c.Key() }); p.Rows[i].Errors > 0 {
 			s.Notes = append(s.Notes, p.failureNote(p.Rows[i]))
@@ -122,7 +124,7 @@ func (p page) pluginNote(plugin *analysis.Choice) string {
 		return what + "Here Jev was not asked, and its answers were simulated. At its default the plugin then deletes " + deleted +
 			" old calls; in published replays with real Jev it also deleted nearly all."
 	case p.LacksJev(plugin.Label):
-		return what + "The answers here (" + p.names.Answers(plugin.Label) + ") were not Jev's, and say nothing about it."
+		return what + "Here Jev was not asked, so these answers (" + p.names.Answers(plugin.Label) + ") say nothing about it."
 	}
 	return what + "With Jev's own answers (" + p.names.Answers(plugin.Label) + ") it deleted " + deleted + " old calls."
 }

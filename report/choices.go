@@ -99,7 +99,7 @@ func (p page) mainRisks(c *analysis.Choice) string {
 	flags := list.Filter(p.Flags, func(flag *risk.Flag) bool { return c.SeriousShares[flag.Name] > 0 })
 	slices.SortStableFunc(flags, func(a, b *risk.Flag) int { return cmp.Compare(c.SeriousShares[b.Name], c.SeriousShares[a.Name]) })
 	return strings.Join(list.Map(flags[:min(len(flags), most)], func(flag *risk.Flag) string {
-		return fmt.Sprintf("in %s%% of outputs, %s", prose.Points(c.SeriousShares[flag.Name]), flag.Meaning)
+		return fmt.Sprintf("in %s%% of outputs, %s", prose.Points(c.SeriousShares[flag.Name]), strings.Replace(flag.Meaning, "narration", "what the agent said", 1))
 	}), "; ")
 }
 
@@ -111,11 +111,11 @@ func (p page) observedNotes() (notes []string) {
 	}
 	var sentences []string
 	if o.WaitSeconds != nil {
-		sentences = append(sentences, fmt.Sprintf("A compaction in these logs made you wait %s (the median), and %s in all.",
-			table.Milliseconds(1000**o.WaitSeconds), prose.Plural(int(math.Round(*o.TotalWaitSeconds/60)), "minute")))
+		sentences = append(sentences, fmt.Sprintf("A compaction in these logs made you wait %s (the median), and %s over all %d.",
+			table.Milliseconds(1000**o.WaitSeconds), prose.Plural(int(math.Round(*o.TotalWaitSeconds/60)), "minute"), o.TimedCompactions))
 	}
 	if o.RereadAfter != nil {
-		sentences = append(sentences, "In the 20 calls after a compaction, the agent read "+rereading(&o.ObservedCost)+".")
+		sentences = append(sentences, "In the calls after a compaction (up to 20), the agent read "+rereading(&o.ObservedCost)+".")
 	}
 	if o.WithHook != nil && o.WithHook.RereadAfter != nil && o.WithoutHook != nil && o.WithoutHook.RereadAfter != nil {
 		sentences = append(sentences, fmt.Sprintf("With the hook on it read %s again (%s), and with it off %s (%s).",
@@ -129,5 +129,5 @@ func (p page) observedNotes() (notes []string) {
 }
 
 func rereading(o *analysis.ObservedCost) string {
-	return fmt.Sprintf("%s tokens of files that it had seen already, against %s in the 20 before", table.Rounded(o.RereadAfter), table.Rounded(o.RereadBefore))
+	return fmt.Sprintf("%s tokens of files that it had seen already, against %s in as many before", table.Rounded(o.RereadAfter), table.Rounded(o.RereadBefore))
 }

@@ -32,7 +32,7 @@ func (p page) leaderboard() table.Section {
 		" Serious risk is the share of cases with a flag of high severity, after the commonest such flag; a summary is checked only for its structure." +
 		" Time is the median wait for a model or, without one, for the local work."
 	if board.LeftOut > 0 {
-		note += " Left out, as a row failed or did not fit: " + prose.Plural(board.LeftOut, "case") + "."
+		note += " Left out, as a row failed, did not fit or had no summary: " + prose.Plural(board.LeftOut, "case") + "."
 	}
 	s.Notes = []string{note}
 	return s

@@ -29,6 +29,6 @@ func TestARunOverAFolderNamesArchivesAndUnreadAgents(t *testing.T) {
 	assert.Contains(t, printed, "all: it is a tar archive; unpack it")
 	assert.Contains(t, printed, "thread.json: it is a thread of Amp, which jevbench does not read")
 	assert.Contains(t, printed, "2 unreadable files")
-	assert.Contains(t, printed, "2 synthetic transcripts")
+	assert.Contains(t, printed, "2 made-up sessions")
 	assert.NotContains(t, printed, "notes.txt")
 }

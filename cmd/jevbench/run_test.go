@@ -29,7 +29,7 @@ func TestTablesFit100Columns(t *testing.T) {
 	assert.Contains(t, text, "(1) fast-jev:keepThreshold=0.15,truncateHeadChars=100")
 }
 
-func TestDefaultOutputIsTwoScreens(t *testing.T) {
+func TestDefaultOutputIsOneScreen(t *testing.T) {
 	for _, corpus := range []string{"built-in", "claude-code"} {
 		t.Run(corpus, func(t *testing.T) {
 			args := []string{"run"}
@@ -38,8 +38,8 @@ func TestDefaultOutputIsTwoScreens(t *testing.T) {
 			}
 			text := output(t, args...)
 			lines := strings.Split(text, "\n")
-			assert.True(t, strings.HasPrefix(lines[0], "Verdict: "))
-			assert.LessOrEqual(t, len(lines), 100)
+			assert.True(t, strings.HasPrefix(lines[0], "What was measured"))
+			assert.LessOrEqual(t, len(lines), 55)
 			assertFits100Columns(t, text)
 		})
 	}

@@ -65,7 +65,13 @@ func (anthropic) read(raw jsontext.Value) (blocks []block, err error) {
 	if m.Content == nil {
 		return nil, errNoContent
 	}
+	if len(m.Content) == 0 {
+		m.Content = content{textPart("")}
+	}
 	for _, p := range m.Content {
+		if p.Type == "tool_use" && m.Role != "assistant" || p.Type == "tool_result" && m.Role != "user" {
+			return nil, errWrongRole
+		}
 		var read []block
 		switch p.Type {
 		case "tool_use":

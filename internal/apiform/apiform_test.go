@@ -90,10 +90,19 @@ func TestAReplyInAnotherFormIsRefused(t *testing.T) {
 		{"anthropic", written(t, "openai", interleaved()), `message 2: it has "tool_calls"`},
 		{"openai", `[{"role": "user", "text": "Go."}]`, `message 1: it has no "content"`},
 		{"openai", `[{"role": "tool", "content": "x"}]`, "the id of its call"},
+		{"anthropic", `[{"role": "user", "content": [{"type": "tool_use", "id": "a", "name": "Bash", "input": {}}]}]`, "only the assistant can make a call"},
 		{"openai", `[{"role": "human", "content": "x"}]`, `its role is "human"`},
 		{"openai", `[{"role": "assistant", "tool_calls": [{"id": "a", "function": {"name": "Bash", "arguments": "{\"a"}}]}]`, "the arguments of a call"},
 	} {
 		_, err := read(t, c.form, c.reply, interleaved())
 		assert.ErrorContains(t, err, c.want)
+	}
+}
+
+func TestAMessageThatWasEmptiedStaysToBeFlagged(t *testing.T) {
+	for form, reply := range map[string]string{"openai": `[{"role": "assistant", "content": null}]`, "anthropic": `[{"role": "assistant", "content": []}]`} {
+		out, err := read(t, form, reply, interleaved())
+		require.NoError(t, err)
+		assert.Equal(t, Say(""), out, form)
 	}
 }

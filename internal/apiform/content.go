@@ -50,7 +50,10 @@ func (c *content) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	return (*c)[0].Text.UnmarshalJSONFrom(dec)
 }
 
-var errNoContent = errors.New(`it has no "content"`)
+var (
+	errNoContent = errors.New(`it has no "content"`)
+	errWrongRole = errors.New("only the assistant can make a call, and only the user can give a result")
+)
 
 // texts returns those of the parts, which must all be text.
 func (c content) texts() ([]string, error) {

@@ -70,6 +70,12 @@ func (openAI) read(raw jsontext.Value) ([]block, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(m.Calls)+len(blocks) == 0 {
+		return saidBy(m.Role, content{textPart("")})
+	}
+	if len(m.Calls) > 0 && m.Role != "assistant" {
+		return nil, errWrongRole
+	}
 	if len(m.Calls) > 0 && len(blocks) == 1 && blocks[0].Text == "" {
 		blocks = nil // Many libraries write "" for a reply that has only calls.
 	}

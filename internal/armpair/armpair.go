@@ -12,6 +12,7 @@ import (
 	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/optional"
+	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/record"
 	"github.com/jevbench/jevbench/strategy"
 )
@@ -25,7 +26,9 @@ func Match(base, now []record.Label) (pairs [][2]record.Label, gone, added []rec
 	for _, old := range base {
 		same := slices.Index(nowKeys, old.Key())
 		alike := slices.IndexFunc(added, func(arm record.Label) bool {
-			return arm.Strategy == old.Strategy && optional.Value(arm.Budget) == optional.Value(old.Budget)
+			// An arm that takes the size of another goes with that one.
+			followsPair := func(pair [2]record.Label) bool { return pair[0].Key() == old.SizeOf && pair[1].Key() == arm.SizeOf }
+			return isAlike(old, arm) && (!slices.Contains(baseKeys, old.SizeOf) || slices.ContainsFunc(pairs, followsPair))
 		})
 		switch {
 		case same >= 0:
@@ -38,6 +41,11 @@ func Match(base, now []record.Label) (pairs [][2]record.Label, gone, added []rec
 		}
 	}
 	return pairs, gone, added
+}
+
+// isAlike reports whether two arms differ only in their settings. Programs are alike only if they have the same name, or none.
+func isAlike(a, b record.Label) bool {
+	return spec.Parse(a.Spec).Name == spec.Parse(b.Spec).Name && optional.Value(a.Budget) == optional.Value(b.Budget) && (a.SizeOf == "") == (b.SizeOf == "")
 }
 
 // A Pair is an arm of a baseline and one of a new run. Its two columns have the same cases.

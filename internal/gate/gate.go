@@ -208,8 +208,11 @@ func (g *Gate) specOf(arm record.Label, saved []spec.Spec) string {
 	return arm.FullSpec()
 }
 
-// explainCommand returns the command that shows what an arm lost in a transcript.
+// explainCommand returns the command that shows what an arm lost in a transcript. There is none for a rule that takes another arm's size.
 func (g *Gate) explainCommand(arm record.Label, transcript string, saved []spec.Spec) string {
+	if arm.Role == record.Rule && arm.SizeOf != "" {
+		return ""
+	}
 	words := slices.Concat(g.rules.Explain, []string{"--transcript", transcript, "--strategy", g.specOf(arm, saved)})
 	if asker := cmp.Or(optional.Value(arm.Asker), arm.UnusedAsker); asker != "" {
 		if at := slices.Index(list.Map(g.rules.Askers, public.Asker), asker); at >= 0 {

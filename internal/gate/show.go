@@ -44,8 +44,8 @@ func gateSections(r *Result) []table.Section {
 		s := table.Section{Title: arm.Name()}
 		for _, b := range arm.breaches {
 			s.Notes = append(s.Notes, breachText(&b))
-			// The first few commands are enough to start from.
-			if !slices.Contains(s.Code, b.Explain) && len(s.Code) < 3 {
+			// The first few commands are enough to start from. explain lists old losses too, so diff is better where it applies.
+			if arm.Diff == "" && b.Explain != "" && !slices.Contains(s.Code, b.Explain) && len(s.Code) < 3 {
 				s.Code = append(s.Code, b.Explain)
 			}
 		}

@@ -145,13 +145,14 @@ func (p *Program) exchange(ctx context.Context, request []byte, past *strategy.P
 	}
 	p.hasReplied = true
 	p.process.replies++
-	switch {
-	case r.Error != "":
+	if r.Error != "" {
 		return nil, errors.New("the program says: " + p.quote(string(r.Error), past))
-	case r.Messages == nil:
-		return strategy.Summary(string(r.Summary)), nil
 	}
-	return restore(past, r.kept), nil
+	kept := restore(past, r.kept)
+	if jstext.IsBlank(string(r.Summary)) {
+		return kept, nil
+	}
+	return append(strategy.Summary(string(r.Summary)), kept...), nil
 }
 
 // abandon stops a process that gave no valid reply, and returns the error to report.

@@ -46,8 +46,8 @@ func (p *Program) parse(line []byte, past *strategy.Past) (*reply, error) {
 		return nil, fmt.Errorf(`%w: "reply_to" is %d, but this is past %d of the process`, errBadOutput, *r.ReplyTo, want)
 	}
 	hasSummary := !jstext.IsBlank(string(r.Summary))
-	if r.Error == "" && hasSummary == (r.Messages != nil) {
-		return nil, fmt.Errorf(`%w: it needs one of "messages", "summary" and "error"`, errBadOutput)
+	if r.Error == "" && !hasSummary && r.Messages == nil {
+		return nil, fmt.Errorf(`%w: it needs "messages", "summary" or "error"`, errBadOutput)
 	}
 	var err error
 	if r.kept, err = p.read(r.Messages, past); err != nil {

@@ -15,6 +15,9 @@ func namesFile(o spec.Option) bool {
 	return o.Key == "wording" || o.Key == "weights" || o.Key == "replay"
 }
 
+// isOurs reports whether an option takes only words of ours, or a name that is meant to be shown.
+func isOurs(o spec.Option) bool { return o.Key == "tokens" || o.Key == "messages" || o.Key == "name" }
+
 // SpecLabel returns a spec as its label has it.
 func SpecLabel(s spec.Spec) spec.Spec {
 	s.Options = slices.Clone(s.Options)
@@ -31,13 +34,13 @@ func SpecLabel(s spec.Spec) spec.Spec {
 	return s
 }
 
-// Spec returns a spec as a saved run has it. The name that a user gives a program is meant to be shown.
+// Spec returns a spec as a saved run has it.
 func Spec(s spec.Spec) spec.Spec {
 	s = SpecLabel(s)
 	for i, o := range s.Options {
 		if namesFile(o) {
 			s.Options[i].Value = Path(o.Value)
-		} else if o.Key != "name" {
+		} else if !isOurs(o) {
 			s.Options[i].Value = privacy.Text(o.Value)
 		}
 	}

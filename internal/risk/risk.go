@@ -32,7 +32,7 @@ type Flag struct {
 
 // The flags.
 var (
-	UnmarkedDrop      = &Flag{Name: "unmarked_drop", Severity: High, Meaning: "the agent's words stay while its tool calls vanish, with no marker"}
+	UnmarkedDrop      = &Flag{Name: "unmarked_drop", Severity: High, Meaning: "narration stays while all its calls vanish, with no marker"}
 	MarkedDrop        = &Flag{Name: "marked_drop", Severity: Medium, Meaning: "narration stays, and only a text marker stands for its calls"}
 	StubCall          = &Flag{Name: "stub_call", Severity: Low, Meaning: "narration stays, and its calls remain only in shortened form"}
 	NarrationRun      = &Flag{Name: "narration_run", Severity: Medium, Meaning: "the most narrated turns in a row that lost all their calls", Longest: true}

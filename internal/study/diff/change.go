@@ -20,7 +20,7 @@ import (
 type Kind string
 
 const (
-	// Outcome is for a case that only one of the two has an output for, as when B failed.
+	// Outcome is for a case that ended in another way, as when B failed or its hook would fall back.
 	Outcome Kind = "outcome"
 	// Lost is for a fact that only A kept, and Gained for one that only B kept.
 	Lost   Kind = "lost"
@@ -164,10 +164,11 @@ func means(p armpair.Pair, m figure.Measure) *[2]float64 {
 // addChanges compares the two records of a case.
 func (t *Transcript) addChanges(saved *record.Case, a, b *record.Record) {
 	var changes []*Change
-	if a.Outcome.HasOutput() != b.Outcome.HasOutput() {
+	if a.Outcome != b.Outcome {
 		changes = append(changes, &Change{Kind: Outcome, Name: fmt.Sprintf("%s in A, %s in B", a.Outcome, b.Outcome), Count: 1})
-	} else if a.Outcome.HasOutput() {
-		changes = slices.Concat(factChanges(saved.Facts, a.Grades, b.Grades), flagsOnlyIn(b, a, NewFlag), flagsOnlyIn(a, b, GoneFlag))
+	}
+	if a.Outcome.HasOutput() && b.Outcome.HasOutput() {
+		changes = slices.Concat(changes, factChanges(saved.Facts, a.Grades, b.Grades), flagsOnlyIn(b, a, NewFlag), flagsOnlyIn(a, b, GoneFlag))
 	}
 	for _, c := range changes {
 		c.Transcript = t.Name

@@ -123,7 +123,7 @@ func onTranscript(v figure.View, name string) (figure.View, error) {
 		return isNamed && strings.HasPrefix(t.ID, hash) || t.Name == name || t.Name == privacy.Name(name)
 	})
 	if chosen.Len() == 0 {
-		return chosen, suggest.Unknown("transcript", name, list.Map(v.Cases(), func(c *figure.Case) string { return transcripts[c.Transcript].ShownName() }))
+		return chosen, suggest.Unknown("transcript", name, list.Map(v.Run.Transcripts, (*record.Transcript).ShownName))
 	}
 	return chosen, nil
 }

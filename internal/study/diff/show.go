@@ -91,7 +91,7 @@ func (p *Pair) name() string {
 	return p.Labels[0].Name() + " and " + p.Labels[1].Name()
 }
 
-const noiseNote = "Shares move by points. [ ] is a 95% interval over n sessions; ~ within noise; ? too few to tell."
+const noiseNote = "Shares move by points. [ ] is a 95% interval over n sessions; ~ the interval or a sign-flip test leaves it within noise; ? too few to tell."
 
 // overview has a row for each of several pairs.
 func overview(d *Diff, pairs []*Pair) table.Section {
