@@ -20,7 +20,7 @@ type Advice struct {
 
 // PublicResult is what results/public shows, to quote where a run cannot answer by itself. A test holds it to that run.
 const PublicResult = "On 97 public sessions, which are not yours, a summary kept 45%, and 69% with jevbench's hook. " +
-	"The simulated plugin kept 51%, against 60% for a summary of its size."
+	"The simulated plugin kept 52%, against 61% for a summary of its size."
 
 // hookFolders has the usual folder of the logs of each host that has a hook. The host and its format have the same name.
 var hookFolders = map[string]string{"claude-code": "~/.claude/projects", "codex": "~/.codex/sessions", "pi": "~/.pi/agent/sessions"}

@@ -110,9 +110,16 @@ func atSummariesOf(v figure.View) *AtSummaries {
 // prunersBeside returns the arms to show beside the summarising ones.
 func prunersBeside(summarising, arms []record.Label) []record.Label {
 	others := list.Filter(arms, func(arm record.Label) bool { return !summarises(arm) })
-	return preferring(others, func(arm record.Label) bool {
+	shown := preferring(others, func(arm record.Label) bool {
 		setsSize := slices.ContainsFunc(summarising, func(s record.Label) bool { return takesSizeOf(s, arm) })
 		return setsSize || arm.Role == record.Pruner && arm.Budget == nil
+	})
+	// The rules and the oracles that share a pruner's budget are in the frontier.
+	return list.Filter(shown, func(arm record.Label) bool {
+		isPrunerAtItsBudget := func(other record.Label) bool {
+			return other.Role == record.Pruner && other.Budget != nil && *other.Budget == *arm.Budget
+		}
+		return arm.Role == record.Pruner || arm.Budget == nil || !slices.ContainsFunc(shown, isPrunerAtItsBudget)
 	})
 }
 

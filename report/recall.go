@@ -87,8 +87,8 @@ func (p page) summaries() table.Section {
 
 	note := "carried: only the facts that the agent did not fetch again." + versusKey(at.Rows)
 	for _, row := range at.Rows {
-		if row.Versus != nil && row.Versus.Labels[1].Strategy == spec.SummaryForesight && row.Strategy == spec.SummaryRecent {
-			note += fmt.Sprintf(" %s is a control, and is set against %s.", p.names.Name(row.Label), p.names.Name(row.Versus.Labels[1]))
+		if row.Versus != nil && row.Versus.Arms[1] != at.Rows[0].Key() && row.SizeOf == "" {
+			note += fmt.Sprintf(" %s is set against %s.", p.names.Name(row.Label), p.names.Name(row.Versus.Labels[1]))
 		}
 	}
 	if at.SummaryAdds != nil {

@@ -158,7 +158,7 @@ func TestTheReviewersWalkthrough(t *testing.T) {
 }
 
 func TestQuotedFiguresAreThoseOfTheResults(t *testing.T) {
-	reports := output(t, "report", "../../results/public") + output(t, "report", "../../results/leaderboard")
+	reports := output(t, "report", "../../results/public", "--full") + output(t, "report", "../../results/leaderboard")
 	lines := strings.Split(reports+readProjectFile(t, "results/jev-scores.txt"), "\n")
 	for _, page := range []string{"README.md", "results/README.md"} {
 		blocks := codeBlocks(readProjectFile(t, page), "text")
@@ -167,7 +167,7 @@ func TestQuotedFiguresAreThoseOfTheResults(t *testing.T) {
 			assert.True(t, slices.Contains(lines, line), "%s: %s", page, line)
 		}
 	}
-	assert.Contains(t, output(t, "report", "../../results/public", "--format", "html"), strings.TrimSpace(readProjectFile(t, "results/frontier.svg")))
+	assert.Contains(t, output(t, "report", "../../results/public", "--format", "html"), strings.TrimSpace(readProjectFile(t, "results/choices.svg")))
 }
 
 func TestThePublishedCalibrationIsThatOfTheRealScores(t *testing.T) {
