@@ -19,8 +19,8 @@ type Advice struct {
 }
 
 // PublicResult is what results/public shows, to quote where a run cannot answer by itself. A test holds it to that run.
-const PublicResult = "On 97 public sessions, which are not yours, a summary kept 45%, and 69% with jevbench's hook. " +
-	"The simulated plugin kept 52%, against 61% for a summary of its size."
+const PublicResult = "On 97 public sessions, which are not yours, the simulated plugin had a recall of 52%, against 61% for a summary of its size. " +
+	"jevbench's hook, which adds excerpts of old tool calls to the summary, had 69%, against 54%."
 
 // hookFolders has the usual folder of the logs of each host that has a hook. The host and its format have the same name.
 var hookFolders = map[string]string{"claude-code": "~/.claude/projects", "codex": "~/.codex/sessions", "pi": "~/.pi/agent/sessions"}
@@ -71,6 +71,6 @@ func adviceAtCompactions(s *Summary) *Advice {
 
 func hookGain(a *Answer) string {
 	hook := a.Choice(WithHook)
-	return fmt.Sprintf("Recall is %s%% with them, and %s%% without. A summary of the same size keeps %s%%, so the excerpts keep %s.",
+	return fmt.Sprintf("Recall is %s%% with them, and %s%% without. A summary of the same size has %s%%, so the excerpts give %s.",
 		prose.Points(*hook.Recall), prose.Points(*a.Choice(AsNow).Recall), prose.Points(hook.Test.Recall[1]), hook.Test.Lead())
 }

@@ -89,6 +89,7 @@ func answerOf(all figure.View) *Answer {
 	if atCompactions {
 		v = v.ScoredBy(hook)
 		plugin.rival = find(spec.SummaryRecent)
+		clearing.rival = find(spec.SummaryLikeMask)
 		best.rival = find(spec.SummaryRecent + spec.AtPrimaryBudget)
 		contests = []contest{{kind: AsNow, arm: find(spec.HostSummary)}, {WithHook, hook, find(spec.ExcerptsControl)}}
 	}

@@ -47,7 +47,7 @@ func (p page) measured() table.Section {
 	}
 	text := fmt.Sprintf("When an agent's context fills up, it is compacted. jevbench took %s from %s, and did each again in several ways.", prose.Plural(a.Cases, "real compaction"), where)
 	if !a.AtCompactions {
-		text = fmt.Sprintf("When an agent's context fills up, it is compacted. jevbench took %s, and compacted at %s in several ways.", where, prose.Plural(a.Cases, "point"))
+		text = fmt.Sprintf("When an agent's context fills up, it is compacted. jevbench took %s, and compacted at %s in several ways.", where, prose.Plural(a.Cases, "moment"))
 	}
 	text += " Recall is the share of the file names, identifiers and lines that the agent used next which were still there, word for word."
 	s := table.Section{Title: "What was measured", Notes: []string{text}}
@@ -67,9 +67,11 @@ func (p page) answer() table.Section {
 	a := p.Answer
 	s := table.Section{Title: "Does pruning, which keeps some old text word for word, beat a summary of the same size?"}
 	switch {
-	case !a.AtCompactions && p.SummariesMissing:
+	case a.AtCompactions:
+		s.Notes = []string{"To match a size, your agent's own summary is filled up with its newest tool calls."}
+	case p.SummariesMissing:
 		s.Notes = []string{"These logs cannot say, as their summaries cannot be read; Codex encrypts its own. Against simple rules of the same size:"}
-	case !a.AtCompactions:
+	default:
 		s.Notes = []string{"These logs cannot say, as none has a summary. Against simple rules of the same size:"}
 	}
 	for _, kind := range []analysis.ChoiceKind{analysis.Plugin, analysis.BestPruner} {
@@ -95,7 +97,7 @@ func (p page) result(c *analysis.Choice) string {
 		outcome = [...]string{"better", "worse", "cannot tell"}
 		rival = map[string]string{spec.DropAll: "deleting every old call", spec.Recency: "keeping the newest calls"}[c.Test.Labels[1].Strategy]
 	}
-	figures := fmt.Sprintf("It keeps %s, against %s for %s: %s", table.Percent(c.Recall), table.Percent(&c.Test.Recall[1]), rival, c.Test.Lead())
+	figures := fmt.Sprintf("Its recall is %s, against %s for %s: %s", table.Percent(c.Recall), table.Percent(&c.Test.Recall[1]), rival, c.Test.Lead())
 	switch {
 	case c.Wins():
 		return fmt.Sprintf("%s: %s. %s.", subject, outcome[0], figures)
@@ -114,7 +116,7 @@ func prunerName(c *analysis.Choice) string {
 
 // pluginNote says what the plugin is, and where its answers came from.
 func (p page) pluginNote(plugin *analysis.Choice) string {
-	const what = "The plugin asks a model, Jev, which old tool calls to delete. "
+	const what = "The plugin asks a model, Jev, which old tool calls to delete, and keeps all that was said. "
 	deleted := "no"
 	if plugin.Engine != nil {
 		deleted = table.Percent(plugin.Engine.Dropped) + " of the"

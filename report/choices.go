@@ -10,6 +10,7 @@ import (
 	"github.com/jevbench/jevbench/analysis"
 	"github.com/jevbench/jevbench/internal/accuracy"
 	"github.com/jevbench/jevbench/internal/list"
+	"github.com/jevbench/jevbench/internal/optional"
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/risk"
 	"github.com/jevbench/jevbench/internal/table"
@@ -48,25 +49,32 @@ func (p page) choices() table.Section {
 		if c.Test != nil {
 			rivalRecall = &c.Test.Recall[1]
 		}
+		risks := table.Percent(c.SeriousShare)
+		if c.Role == record.Summarising && optional.Value(c.SeriousShare) == 0 {
+			risks = "unchecked" // Only its structure is.
+		}
 		s.AddRow(p.choiceName(c), table.Rounded(c.TokensKept), table.Percent(c.ReductionTokens), table.Percent(c.Recall),
-			table.Percent(rivalRecall), waitOf(c.Row), table.Percent(c.SeriousShare))
+			table.Percent(rivalRecall), waitOf(c.Row), risks)
 		chart.Add(p.choiceName(c), c.TokensKept, c.Recall, c.RecallInterval)
 	}
-	note := "A larger output keeps more, so compare each recall with the column beside it."
+	for _, c := range a.Choices {
+		if c.Test != nil && a.AtCompactions {
+			chart.Add("The summary, filled up with recent calls", &c.Test.Tokens[1], &c.Test.Recall[1], nil)
+		}
+	}
+	note := "A larger output keeps more, so compare each recall with the column beside it. " +
+		"Serious risks is the share of outputs with a fault that could mislead the agent."
 	if a.AtCompactions {
-		note += " That is your agent's summary, filled up to the same size with its newest tool calls."
+		note += " The hook adds excerpts of old tool calls to the summary, and foresight picks them."
 	}
 	if a.FilesUnlogged > 0 && a.AtCompactions {
 		note += " A summary's real recall may be higher, as some logs omit the files that the agent attached again."
 	}
-	note += " Serious risks is the share of outputs with a fault that could mislead the agent"
-	if a.AtCompactions {
-		note += "; a summary's own words are not checked"
-	}
-	note += ". foresight was trained for this kind of test, and also picks the hook's excerpts. Only your own code can prune with it."
+	trained := "though not on these logs"
 	if p.Corpus.TrainedOn > 0 {
-		note += " It has seen some of these logs, which flatters it."
+		trained = "and on some of these logs, which flatters it"
 	}
+	note += " foresight was trained for this kind of test, " + trained + ". No agent can prune with it yet; it is a Go library."
 	s.Notes = []string{note}
 	return s.With(chart)
 }
@@ -87,7 +95,8 @@ func (p page) costsAndRisks() table.Section {
 	if rows := p.Answer.Estimator; len(rows) > 0 {
 		means := list.Map(rows, func(row accuracy.Row) float64 { return row.Heuristic.Mean })
 		worst := slices.Min(list.Map(rows, func(row accuracy.Row) float64 { return row.Heuristic.WorstUndercount }))
-		s.Notes = append(s.Notes, fmt.Sprintf("The plugin's count of tokens is off by %s%% to %s%% on average, by kind of text, and at worst %s too low.",
+		s.Notes = append(s.Notes, fmt.Sprintf("The plugin sizes its requests by an estimate of tokens. Its mean error is from %s%% to %s%%, by kind of text, "+
+			"where + is too high. For single texts it is up to %s too low, which can make a request too large.",
 			prose.Signed(slices.Min(means)), prose.Signed(slices.Max(means)), table.Percent(new(-worst))))
 	}
 	return s
@@ -111,14 +120,15 @@ func (p page) observedNotes() (notes []string) {
 	}
 	var sentences []string
 	if o.WaitSeconds != nil {
-		sentences = append(sentences, fmt.Sprintf("A compaction in these logs made you wait %s (the median), and %s over all %d.",
+		sentences = append(sentences, fmt.Sprintf("A compaction in these logs made you wait %s (the median), and %s in the %d that were timed.",
 			table.Milliseconds(1000**o.WaitSeconds), prose.Plural(int(math.Round(*o.TotalWaitSeconds/60)), "minute"), o.TimedCompactions))
 	}
 	if o.RereadAfter != nil {
-		sentences = append(sentences, "In the calls after a compaction (up to 20), the agent read "+rereading(&o.ObservedCost)+".")
+		sentences = append(sentences, fmt.Sprintf("Just after one, the agent re-read %s tokens of files that it had seen already, against %s tokens just before "+
+			"(up to 20 calls on each side).", table.Rounded(o.RereadAfter), table.Rounded(o.RereadBefore)))
 	}
 	if o.WithHook != nil && o.WithHook.RereadAfter != nil && o.WithoutHook != nil && o.WithoutHook.RereadAfter != nil {
-		sentences = append(sentences, fmt.Sprintf("With the hook on it read %s again (%s), and with it off %s (%s).",
+		sentences = append(sentences, fmt.Sprintf("With the hook on it re-read %s (%s), and with it off %s (%s).",
 			table.Rounded(o.WithHook.RereadAfter), prose.Plural(o.WithHook.RereadCompactions, "compaction"),
 			table.Rounded(o.WithoutHook.RereadAfter), prose.Plural(o.WithoutHook.RereadCompactions, "compaction")))
 	}
@@ -126,8 +136,4 @@ func (p page) observedNotes() (notes []string) {
 		return nil
 	}
 	return []string{strings.Join(sentences, " ")}
-}
-
-func rereading(o *analysis.ObservedCost) string {
-	return fmt.Sprintf("%s tokens of files that it had seen already, against %s in as many before", table.Rounded(o.RereadAfter), table.Rounded(o.RereadBefore))
 }

@@ -36,7 +36,7 @@ renameSync("logs/synth-00.json", `logs/${hostile}`);
 
 test("a run has the verdict first, keeps names as text, sorts, and saves its chart", async (t) => {
   const page = await open(t, "run", "logs", "--keep-names");
-  assert.match(await page.locator("p").first().innerText(), /^Verdict: /);
+  assert.match(await page.locator("h2").first().innerText(), /^What was measured/);
   assert.equal(await page.locator("img").count(), 0);
   assert.equal(await page.locator("pre").last().textContent(), "jevbench run logs --seed 1 --keep-names --format html > jevbench-report.html\n");
 

@@ -56,7 +56,7 @@ func TestTheFirstScreenAdvisesByWhatTheLogsShow(t *testing.T) {
 
 func TestSentencesHaveTheFiguresOfTheTable(t *testing.T) {
 	text := output(t, "report", "../../results/public")
-	sentence := regexp.MustCompile(`It keeps (\d+)%, against (\d+)% for a summary of its size: (\d+) points? (more|less)`)
+	sentence := regexp.MustCompile(`Its recall is (\d+)%, against (\d+)% for a summary of its size: (\d+) points? (more|less)`)
 	found := sentence.FindAllStringSubmatch(oneLine(text), -1)
 	require.Len(t, found, 2)
 	for _, figures := range found {
@@ -76,9 +76,10 @@ func must[T any](value T, err error) T {
 func TestThePublicResultIsQuotedAsItStands(t *testing.T) {
 	a := summary(t, "report", "../../results/public").Answer
 	plugin := a.Choice(analysis.Plugin)
-	want := fmt.Sprintf("On %d public sessions, which are not yours, a summary kept %s, and %s with jevbench's hook. "+
-		"The simulated plugin kept %s, against %s for a summary of its size.", a.Sessions, table.Percent(a.Choice(analysis.AsNow).Recall),
-		table.Percent(a.Choice(analysis.WithHook).Recall), table.Percent(plugin.Recall), table.Percent(&plugin.Test.Recall[1]))
+	hook := a.Choice(analysis.WithHook)
+	want := fmt.Sprintf("On %d public sessions, which are not yours, the simulated plugin had a recall of %s, against %s for a summary of its size. "+
+		"jevbench's hook, which adds excerpts of old tool calls to the summary, had %s, against %s.", a.Sessions,
+		table.Percent(plugin.Recall), table.Percent(&plugin.Test.Recall[1]), table.Percent(hook.Recall), table.Percent(&hook.Test.Recall[1]))
 	assert.Equal(t, want, analysis.PublicResult)
 }
 

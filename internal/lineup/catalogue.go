@@ -58,6 +58,7 @@ var Defaults = []string{
 	spec.FastJev, spec.Mask, "clear-tool-uses", "opencode-prune", spec.DropAll, spec.None,
 	fastJevByRank, spec.Foresight + spec.AtPrimaryBudget, "random", spec.Recency, spec.InputsFirst, "head-tail", "oracle",
 	spec.HostSummary, spec.SummaryRecent, spec.RecentOnly, spec.WithExcerpts, spec.ExcerptsControl, spec.SummaryRecent + spec.AtPrimaryBudget,
+	spec.SummaryLikeMask,
 }
 
 // BriefDefaults are those of them that the first screen needs.
@@ -65,6 +66,7 @@ var BriefDefaults = []string{
 	spec.FastJev, spec.Mask, spec.DropAll,
 	spec.FastJev + spec.AtPrimaryBudget, spec.Foresight + spec.AtPrimaryBudget, spec.Recency + spec.AtPrimaryBudget,
 	spec.HostSummary, spec.SummaryRecent, spec.WithExcerpts, spec.ExcerptsControl, spec.SummaryRecent + spec.AtPrimaryBudget,
+	spec.SummaryLikeMask,
 }
 
 // Names lists the strategies that can be named.
@@ -91,7 +93,10 @@ func Referred(specs, others []spec.Spec) []spec.Spec {
 	if !slices.ContainsFunc(specs, func(s spec.Spec) bool { return slices.Contains(topUps, s.Name) }) {
 		return nil
 	}
-	return []spec.Spec{firstPruner(others), firstSummary(others)}
+	isLiked := func(other spec.Spec) bool {
+		return slices.ContainsFunc(specs, func(s spec.Spec) bool { return s.Value("like") == other.Text })
+	}
+	return append([]spec.Spec{firstPruner(others), firstSummary(others)}, list.Filter(others, isLiked)...)
 }
 
 // single makes the one arm of a strategy that has no budget. The setters may change what rule points to.

@@ -3,6 +3,7 @@ package lineup
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -47,7 +48,7 @@ func (l *Lineup) ModelSummary(s spec.Spec) (trial.Arm, error) {
 }
 
 // buildTopUp makes the arms of summary+recent or recent-only. With a budget they take its size, with tokens= that much
-// more than the summary, and otherwise that of each arm of the first pruner.
+// more than the summary, and otherwise that of each arm of the strategy that like= names, or of the first pruner.
 func buildTopUp(b *builder, s spec.Spec) (arms []trial.Arm, _ error) {
 	up, err := b.topUp(s.Name == spec.SummaryRecent)
 	if err != nil {
@@ -62,6 +63,8 @@ func buildTopUp(b *builder, s spec.Spec) (arms []trial.Arm, _ error) {
 		arms = append(arms, up.adding(s, func(t *trial.Trial, summary *strategy.Result) strategy.Strategy {
 			return up.fill(t, summary, t.Past.Meter.Size(summary.Messages).Tokens+added)
 		}))
+	case s.Has("like"):
+		arms, err = b.like(s, up)
 	case len(s.Options) > 0:
 		arms, err = ranking(s, record.Summarising, set, up.toBudget)
 	default:
@@ -73,6 +76,21 @@ func buildTopUp(b *builder, s spec.Spec) (arms []trial.Arm, _ error) {
 	for i := range arms {
 		arms[i].SummaryOf = up.summariser.Strategy
 	}
+	return arms, err
+}
+
+// like makes the arms of a top-up at the size of the strategy that its like= names. That must be one of the run, as it was written.
+func (b *builder) like(s spec.Spec, up topUp) (arms []trial.Arm, _ error) {
+	err := spec.Setters{"like": func(value string) error {
+		named := slices.Concat(b.Referred, b.Strategies)
+		at := slices.IndexFunc(named, func(other spec.Spec) bool { return other.Text == value && !other.Has("like") })
+		if at < 0 {
+			return errors.New("want another strategy of this run")
+		}
+		leaders, err := b.build(named[at])
+		arms = list.Map(leaders, func(leader trial.Arm) trial.Arm { return up.toSizeOf(s, &leader) })
+		return err
+	}}.Apply(s)
 	return arms, err
 }
 

@@ -25,6 +25,9 @@ const (
 	ExcerptsControl = SummaryRecent + ":tokens=2400"
 )
 
+// SummaryLikeMask is the summary at the size of [Mask].
+const SummaryLikeMask = SummaryRecent + ":like=" + Mask
+
 // AtPrimaryBudget follows the name of a strategy to give it [PrimaryBudget].
 const AtPrimaryBudget = ":budget=10%"
 
