@@ -83,9 +83,12 @@ type estimate struct {
 }
 
 // estimate takes the standard error from the jackknife (CR3): how far the mean moves when each cluster is left out.
-// For clusters of one session each, that gives the usual t interval. There must be two clusters or more.
+// Sessions that are not clustered get the usual t interval. There must be two clusters or more.
 func (c clusters) estimate() estimate {
 	sessions := floats.Sum(c.sizes)
+	if c.projects == 0 {
+		return estimate{c.mean, stat.StdErr(stat.StdDev(c.sums, nil), sessions), distuv.StudentsT{Sigma: 1, Nu: sessions - 1}}
+	}
 	moves := make([]float64, len(c.sums))
 	for i, size := range c.sizes {
 		moves[i] = (c.sums[i] - size*c.mean) / (sessions - size)
