@@ -31,21 +31,29 @@ func adviceOf(s *Summary) *Advice {
 	if a == nil {
 		return nil
 	}
-	folder := cmp.Or(hookFolders[a.Format], "FOLDER")
 	switch {
 	case s.Corpus.Synthetic == s.Corpus.Transcripts:
 		return &Advice{"not_real_logs", "These sessions are made up, so they say nothing about your agent. " + PublicResult +
 			" To find out about your own, run it on your agent's logs:", "jevbench run " + hookFolders["claude-code"]}
-	case !a.AtCompactions && s.SummariesMissing:
+	case !a.AtCompactions && s.SummariesMissing && a.Cases > 0 && s.Observed.Sessions >= stats.MinPairs:
 		strategies := " --strategy " + spec.ModelSummary + ":model=NAME --strategy " + spec.WithExcerpts + " --strategy " + spec.ExcerptsControl
 		return &Advice{"no_summaries", "Change nothing on this evidence, as no choice could be set against your agent's summary. " + PublicResult +
 			" To test the hook on your logs, let a model of your choice write the summaries. That sends it the logs, and may cost money:",
-			"jevbench run " + folder + " --cases boundary" + strategies}
+			"jevbench run " + cmp.Or(hookFolders[a.Format], "FOLDER") + " --cases boundary" + strategies}
 	case !a.AtCompactions || a.Sessions < stats.MinPairs:
-		return &Advice{"too_little_data", fmt.Sprintf("Too little data, so change nothing yet. An answer takes at least %d sessions that were compacted. ", stats.MinPairs) +
-			PublicResult + " When you have more, run it on all your logs:", "jevbench run " + folder}
+		return tooLittleData(a.Format)
 	}
 	return adviceAtCompactions(s)
+}
+
+func tooLittleData(format string) *Advice {
+	const action = "too_little_data"
+	text := fmt.Sprintf("Too little data, so change nothing yet. An answer takes at least %d sessions that were compacted. %s When you have more, run it on all your logs",
+		stats.MinPairs, PublicResult)
+	if folder, ok := hookFolders[format]; ok {
+		return &Advice{action, text + ":", "jevbench run " + folder}
+	}
+	return &Advice{action, text + ".", ""}
 }
 
 func adviceAtCompactions(s *Summary) *Advice {
@@ -65,12 +73,23 @@ func adviceAtCompactions(s *Summary) *Advice {
 		return &Advice{"change_nothing", "Change nothing: excerpts from old tool calls would help, but jevbench has no hook that adds them in this agent. " +
 			hookGain(a) + " To paste them in by hand:", "jevbench compact FILE --format markdown"}
 	}
-	return &Advice{"change_nothing", "Change nothing. On these logs jevbench's hook did not beat a summary of the same size beyond noise, " +
-		"and nothing shows that the plugin would.", ""}
+	return &Advice{"change_nothing", "Change nothing. " + hookDoubt(hook) + " Nothing here shows that the plugin would do better.", ""}
 }
 
 func hookGain(a *Answer) string {
 	hook := a.Choice(WithHook)
-	return fmt.Sprintf("Recall is %s%% with them, and %s%% without. A summary of the same size has %s%%, so the excerpts give %s.",
-		prose.Points(*hook.Recall), prose.Points(*a.Choice(AsNow).Recall), prose.Points(hook.Test.Recall[1]), hook.Test.Lead())
+	text := "Recall is " + prose.Points(*hook.Recall) + "% with the excerpts"
+	// Where the hook was on, what the host kept has the excerpts too.
+	if a.HookOn == 0 {
+		text += ", and " + prose.Points(*a.Choice(AsNow).Recall) + "% without"
+	}
+	return fmt.Sprintf("%s. A summary of the same size has %s%%, so the excerpts give %s.", text, prose.Points(hook.Test.Recall[1]), hook.Test.Lead())
+}
+
+// hookDoubt says why a hook that does not win is not advised.
+func hookDoubt(hook *Choice) string {
+	if hook == nil || hook.Test == nil {
+		return "jevbench's hook could not be tested on these logs."
+	}
+	return "These logs do not show that jevbench's hook, which adds excerpts of old tool calls, would help. " + hook.Test.Figures(hook.Test.SummaryInWords())
 }

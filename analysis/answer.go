@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/jevbench/jevbench/corpus"
 	"github.com/jevbench/jevbench/internal/accuracy"
 	"github.com/jevbench/jevbench/internal/figure"
 	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/optional"
+	"github.com/jevbench/jevbench/internal/recall"
 	"github.com/jevbench/jevbench/internal/sampling"
 	"github.com/jevbench/jevbench/internal/spec"
+	"github.com/jevbench/jevbench/jev"
 	"github.com/jevbench/jevbench/record"
 )
 
@@ -24,7 +27,10 @@ type Answer struct {
 	Format string `json:"format"`
 	// FilesUnlogged counts the cases whose log omits the files that the host attached again.
 	FilesUnlogged int `json:"files_unlogged"`
+	// HookOn counts the cases in which jevbench's hook was on, so that what the host kept has its excerpts.
+	HookOn int `json:"hook_on"`
 
+	// Choices is empty if no case has a needed fact.
 	Choices []Choice `json:"choices"`
 	// Estimator has the error of the plugin's token estimate, in the sessions of these cases.
 	Estimator []accuracy.Row `json:"estimator"`
@@ -69,18 +75,35 @@ type contest struct {
 	arm, rival record.Label
 }
 
-// answerOf returns nil unless the run has the default strategies of this version, and some case has a needed fact.
-func answerOf(all figure.View) *Answer {
-	m := &all.Run.Manifest
-	find := func(fullSpec string) record.Label {
-		arms := list.Filter(m.Arms, func(arm record.Label) bool { return arm.FullSpec() == fullSpec })
-		return append(arms, record.Label{})[0]
+// armOf returns the first arm of a run that has a spec and no oracle for its asker, or else the zero value.
+func armOf(m *record.Manifest, fullSpec string) record.Label {
+	for _, arm := range m.Arms {
+		if arm.FullSpec() == fullSpec && optional.Value(arm.Evidence) != jev.Foreseen {
+			return arm
+		}
 	}
-	hook := find(spec.WithExcerpts)
-	if len(m.Config.Strategies) > 0 || m.OwnArms || hook.Spec == "" {
+	return record.Label{}
+}
+
+// canAnswer reports whether a run has the default strategies of this version, at real compactions too, with an asker that is no oracle.
+func canAnswer(m *record.Manifest) bool {
+	kinds := m.Config.Cases.Kinds
+	hasCompactions := len(kinds) == 0 || slices.Contains(kinds, corpus.Boundary)
+	hasArms := armOf(m, spec.WithExcerpts).Spec != "" && armOf(m, spec.FastJev).Spec != ""
+	return len(m.Config.Strategies) == 0 && !m.OwnArms && hasCompactions && hasArms
+}
+
+// answerOf returns nil if the run cannot answer, if its only facts are planted or the user's, or if its strategies failed.
+func answerOf(all figure.View) *Answer {
+	if !canAnswer(&all.Run.Manifest) || all.MainSource() != recall.Hindsight {
 		return nil
 	}
 	v := all.Asking(figure.Needed)
+	if v.Len() == 0 {
+		return &Answer{Format: commonestFormat(all.Run.Transcripts)}
+	}
+	find := func(fullSpec string) record.Label { return armOf(&all.Run.Manifest, fullSpec) }
+	hook := find(spec.WithExcerpts)
 	plugin := contest{Plugin, find(spec.FastJev), find(spec.DropAll)}
 	best := contest{kind: BestPruner, rival: find(spec.Recency + spec.AtPrimaryBudget)}
 	clearing := contest{kind: ClearResults, arm: find(spec.Mask)}
@@ -124,15 +147,20 @@ func describeCases(v figure.View) *Answer {
 	for _, cases := range v.Sessions {
 		measured.Transcripts = append(measured.Transcripts, byID[cases[0].Transcript])
 	}
-	byFormat := list.Groups(measured.Transcripts, func(t *record.Transcript) string { return t.Format })
 	return &Answer{
 		Cases:         v.Len(),
 		Sessions:      len(v.Sessions),
 		Projects:      countProjects(v),
-		Format:        slices.MaxFunc(byFormat, func(a, b []*record.Transcript) int { return len(a) - len(b) })[0].Format,
+		Format:        commonestFormat(measured.Transcripts),
 		FilesUnlogged: v.Where(func(c *figure.Case) bool { return c.Host != nil && !c.Host.FilesLogged }).Len(),
+		HookOn:        v.Where(func(c *figure.Case) bool { return c.Host != nil && optional.Value(c.Host.Hook) }).Len(),
 		Estimator:     list.Filter(accuracy.Of(&measured).O200k, func(row accuracy.Row) bool { return row.Content != sampling.State && row.Texts > 0 }),
 	}
+}
+
+func commonestFormat(transcripts []*record.Transcript) string {
+	byFormat := list.Groups(transcripts, func(t *record.Transcript) string { return t.Format })
+	return slices.MaxFunc(byFormat, func(a, b []*record.Transcript) int { return len(a) - len(b) })[0].Format
 }
 
 func choiceOf(v figure.View, c contest) Choice {

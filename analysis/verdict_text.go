@@ -107,6 +107,26 @@ func (c *Comparison) Lead() string {
 	return fmt.Sprintf("%s (95%% interval %s to %s)", text, prose.Signed(interval[0]), prose.Signed(interval[1]))
 }
 
+// SummaryInWords describes the second arm, which must be a summary, by its size against the first.
+func (c *Comparison) SummaryInWords() string {
+	switch {
+	case c.EqualSize:
+		return "a summary of its size"
+	case c.Tokens[1] > c.Tokens[0]:
+		return "a larger summary"
+	}
+	return "a smaller summary"
+}
+
+// Figures is a sentence that sets the first arm's recall against that of its rival. If no winner is named, it says why.
+func (p *Primary) Figures(rival string) string {
+	text := fmt.Sprintf("Its recall is %s%%, against %s%% for %s: %s", prose.Points(p.Recall[0]), prose.Points(p.Recall[1]), rival, p.Lead())
+	if p.Winner == nil {
+		text += "; " + p.Reason()
+	}
+	return text + "."
+}
+
 // Reason says why no winner is named. Where the interval excludes 0, it names the test that failed.
 func (p *Primary) Reason() string {
 	switch d := p.Difference; {
@@ -141,6 +161,9 @@ func (p *Primary) caveat(s *Summary) string {
 	}
 	if len(causes) > 0 {
 		clauses = append(clauses, strings.Join(causes, " and ")+", so this says nothing about "+strings.Join(subjects, " or "))
+	}
+	if p.Labels[0].Role == record.Oracle {
+		clauses = append(clauses, "an oracle sees the future, so its figure is a ceiling and no way to compact")
 	}
 	if hasHostsSummary(p.Labels[1]) && s.AtSummaries.FilesUnlogged > 0 {
 		clauses = append(clauses, "the summary's figure is a lower bound")

@@ -64,6 +64,15 @@ func TestTheObservedCostNeedsNoSummary(t *testing.T) {
 	assert.Equal(t, &analysis.Observed{ObservedCost: want}, bench.Summarise(run).Observed)
 }
 
+func TestASummaryIsToppedUpWithoutTheHooksExcerpts(t *testing.T) {
+	excerpts := transcript.Message{Role: transcript.User, Origin: transcript.Host, Text: quotation.Frame("bb.go\n")}
+	hooked := source("hooked",
+		transcript.Stretch{Messages: Join(Prompt("Begin."), Shell("a", "ls", "aa.go bb.go "+Filler(500)), Chat())},
+		transcript.Stretch{Messages: Join(Summary("aa.go"), Messages{excerpts}, Say("aa.go bb.go")), Opening: &transcript.Compaction{Kept: 2}})
+	rows := bench.Summarise(measure(t, runner(t, []string{"drop-all", "host-summary", "summary+recent:like=drop-all"}), hooked)).Rows
+	assert.Equal(t, []float64{1, 0.5}, []float64{*rows[1].Recall, *rows[2].Recall})
+}
+
 func TestNothingIsObservedWithoutACompaction(t *testing.T) {
 	s := bench.Summarise(measure(t, runner(t, []string{"none"}), synthetic(1)...))
 	assert.Nil(t, s.Observed)

@@ -21,7 +21,7 @@ func Brief(w io.Writer, format Format, summary *analysis.Summary) error {
 		return Run(w, format, summary)
 	}
 	p := newPage(summary)
-	sections := append(p.firstScreen(), table.Section{Notes: []string{"--full shows every table. `jevbench explain FILE` lists what was lost in one log."}})
+	sections := append(p.firstScreen(), table.Section{Notes: []string{"--full shows every table. To list what was lost in one log: jevbench explain FILE"}})
 	return table.Write(w, format, summary, func(*analysis.Summary) []table.Section { return sections }, records)
 }
 
@@ -33,11 +33,30 @@ func (p page) firstScreen() []table.Section {
 	if p.Advice.Command != "" {
 		advice.Code = []string{p.Advice.Command}
 	}
+	if len(p.Answer.Choices) == 0 {
+		return []table.Section{p.measured(), advice, p.costsAndRisks()}
+	}
 	return []table.Section{p.measured(), p.answer(), advice, p.choices(), p.costsAndRisks()}
 }
 
 func (p page) measured() table.Section {
+	s := table.Section{Title: "What was measured", Notes: []string{"When an agent's context fills up, it is compacted. " + p.casesInWords()}}
+	s.Notes = append(s.Notes, p.leftOutNotes()...)
+	s.Notes = append(s.Notes, origin.ProvenanceNotes(p.Provenance, p.Models)...)
+	for _, c := range p.Answer.Choices {
+		if i := slices.IndexFunc(p.Rows, func(row analysis.Row) bool { return row.Key() == c.Key() }); p.Rows[i].Errors > 0 {
+			s.Notes = append(s.Notes, p.failureNote(p.Rows[i]))
+		}
+	}
+	return s
+}
+
+func (p page) casesInWords() string {
 	a := p.Answer
+	if a.Cases == 0 {
+		return "jevbench read " + prose.Plural(p.Corpus.Transcripts, "log") + ", and found nothing to test. A test takes a long session, " +
+			"in which the agent goes on to use a file name, an identifier or a line from earlier."
+	}
 	where := prose.Plural(a.Sessions, "session")
 	if p.Corpus.Synthetic == p.Corpus.Transcripts {
 		where = prose.Plural(a.Sessions, "made-up session")
@@ -45,22 +64,25 @@ func (p page) measured() table.Section {
 	if a.Projects > 1 {
 		where += " of " + prose.Plural(a.Projects, "project")
 	}
-	text := fmt.Sprintf("When an agent's context fills up, it is compacted. jevbench took %s from %s, and did each again in several ways.", prose.Plural(a.Cases, "real compaction"), where)
+	text := fmt.Sprintf("jevbench took %s from %s, and did each again in several ways.", prose.Plural(a.Cases, "real compaction"), where)
 	if !a.AtCompactions {
-		text = fmt.Sprintf("When an agent's context fills up, it is compacted. jevbench took %s, and compacted at %s in several ways.", where, prose.Plural(a.Cases, "moment"))
+		text = fmt.Sprintf("jevbench took %s, and compacted at %s in several ways.", where, prose.Plural(a.Cases, "moment"))
 	}
-	text += " Recall is the share of the file names, identifiers and lines that the agent used next which were still there, word for word."
-	s := table.Section{Title: "What was measured", Notes: []string{text}}
-	if n := p.Corpus.UnreadableFiles; n > 0 {
-		s.Notes = append(s.Notes, "Left out: "+prose.Plural(n, "unreadable file")+".")
+	return text + " Recall is the share of the file names, identifiers and lines that the agent used next which were still there, word for word."
+}
+
+func (p page) leftOutNotes() []string {
+	var counts prose.Counts
+	counts.Add(p.Corpus.MalformedLines, "malformed line")
+	counts.Add(p.Corpus.UnreadableFiles, "unreadable file")
+	if a := p.Answer; a.AtCompactions && p.Observed.Compactions > a.Cases {
+		untested := prose.Plural(p.Observed.Compactions-a.Cases, "compaction")
+		counts = append(counts, untested+" that could not be tested, as when the summary is encrypted or little work follows")
 	}
-	s.Notes = append(s.Notes, origin.ProvenanceNotes(p.Provenance, p.Models)...)
-	for _, c := range a.Choices {
-		if i := slices.IndexFunc(p.Rows, func(row analysis.Row) bool { return row.Key() == c.Key() }); p.Rows[i].Errors > 0 {
-			s.Notes = append(s.Notes, p.failureNote(p.Rows[i]))
-		}
+	if len(counts) == 0 {
+		return nil
 	}
-	return s
+	return []string{"Left out: " + counts.String() + "."}
 }
 
 func (p page) answer() table.Section {
@@ -91,20 +113,19 @@ func (p page) result(c *analysis.Choice) string {
 	if c.Kind == analysis.BestPruner {
 		subject = "The best pruner, " + prunerName(c)
 	}
-	outcome := [...]string{"yes", "no", "cannot tell"}
-	rival := "a summary of its size"
+	won, lost := "yes", "no"
+	rival := c.Test.SummaryInWords()
 	if !p.Answer.AtCompactions {
-		outcome = [...]string{"better", "worse", "cannot tell"}
+		won, lost = "better", "worse"
 		rival = map[string]string{spec.DropAll: "deleting every old call", spec.Recency: "keeping the newest calls"}[c.Test.Labels[1].Strategy]
 	}
-	figures := fmt.Sprintf("Its recall is %s, against %s for %s: %s", table.Percent(c.Recall), table.Percent(&c.Test.Recall[1]), rival, c.Test.Lead())
-	switch {
-	case c.Wins():
-		return fmt.Sprintf("%s: %s. %s.", subject, outcome[0], figures)
-	case c.Test.Winner != nil:
-		return fmt.Sprintf("%s: %s. %s.", subject, outcome[1], figures)
+	outcome := "cannot tell"
+	if c.Wins() {
+		outcome = won
+	} else if c.Test.Winner != nil {
+		outcome = lost
 	}
-	return fmt.Sprintf("%s: %s. %s; %s.", subject, outcome[2], figures, c.Test.Reason())
+	return fmt.Sprintf("%s: %s. %s", subject, outcome, c.Test.Figures(rival))
 }
 
 func prunerName(c *analysis.Choice) string {

@@ -9,6 +9,7 @@ import (
 	"github.com/jevbench/jevbench/internal/prose"
 	"github.com/jevbench/jevbench/internal/stats"
 	"github.com/jevbench/jevbench/internal/table"
+	"github.com/jevbench/jevbench/record"
 )
 
 // A column is one of a table that has a line for each arm. The zero value is left out.
@@ -33,13 +34,21 @@ func (p page) armTable(title string, rows []analysis.Row, columns ...column) tab
 		s.Header = append(s.Header, c.heading)
 	}
 	for _, row := range rows {
-		line := []string{p.names.Name(row.Label), p.names.Answers(row.Label)}
+		line := []string{markCeiling(row, p.names.Name(row.Label)), p.names.Answers(row.Label)}
 		for _, c := range columns {
 			line = append(line, c.cell(row))
 		}
 		s.Rows = append(s.Rows, line)
 	}
 	return s
+}
+
+// markCeiling marks the name of an oracle's row, so that nobody takes it for a way to compact.
+func markCeiling(row analysis.Row, name string) string {
+	if row.Role == record.Oracle {
+		return "ceiling: " + name
+	}
+	return name
 }
 
 // metricNamed panics if there is no such metric.

@@ -46,8 +46,8 @@ func (p page) frontier() table.Section {
 	for _, family := range list.Groups(rows, nameOf) {
 		name := nameOf(family[0])
 		line := append(name[:], p.frontierCells(family, compared)...)
+		line[0] = markCeiling(family[0], line[0])
 		if family[0].Role == record.Oracle {
-			line[0] = "ceiling: " + line[0]
 			line[len(line)-1] = ""
 			ceilings = append(ceilings, line)
 		} else {

@@ -50,7 +50,10 @@ func (p page) overview() table.Section {
 			notes = append(notes, failure)
 		}
 	}
-	notes = append(notes, p.oversizedNotes()...)
+	notes = append(notes, p.oversizedNotes(p.Rows)...)
+	if p.Answer == nil {
+		notes = append(notes, p.observedNotes()...)
+	}
 	if p.SummariesMissing {
 		notes = append(notes, "The host compacted, but its logs have no readable summary to compare with; Codex encrypts its own. "+
 			"--by compaction shows sizes and times.")
@@ -121,9 +124,9 @@ func (p page) failureNote(row analysis.Row) string {
 }
 
 // oversizedNotes has a sentence for each strategy that makes requests too large for Jev. Where Jev was asked, its refusals are failures.
-func (p page) oversizedNotes() (notes []string) {
+func (p page) oversizedNotes(rows []analysis.Row) (notes []string) {
 	var told []string
-	for _, row := range p.Rows {
+	for _, row := range rows {
 		name := p.names.Family(row.Label)
 		n := int(optional.Value(row.OversizedRequests))
 		if n == 0 || !p.LacksJev(row.Label) || slices.Contains(told, name) {

@@ -135,9 +135,7 @@ func (p page) seriesName(row analysis.Row) string {
 	if row.Budget == nil && row.Role == record.Pruner {
 		name += " as shipped"
 	}
-	if row.Role == record.Oracle {
-		name = "ceiling: " + name
-	}
+	name = markCeiling(row, name)
 	if row.Asker != nil {
 		name += ", " + p.names.Answers(row.Label)
 	}

@@ -33,7 +33,7 @@ func (f *corpusFlags) measureBrief(cmd *cobra.Command, paths []string, use func(
 				warn(cmd, fmt.Errorf("%s not shown; --full shows them", prose.Plural(warnings-mostWarnings, "more warning")))
 			}
 		}()
-		if len(paths) > 0 && len(f.kinds) == 0 {
+		if len(paths) > 0 {
 			if run := measureSummaries(ctx, s, sources); run != nil {
 				return run, nil
 			}

@@ -32,7 +32,10 @@ func TestTheFirstScreenAdvisesByWhatTheLogsShow(t *testing.T) {
 		"the built-in corpus": {"", "not_real_logs", "jevbench run ~/.claude/projects", true},
 		"many logs":           {"corpus/claude-code", "install_hook", "jevbench hook install claude-code", false},
 		"a few logs":          {"sessions/mqfacultyofarts", "too_little_data", "a verdict needs at least 6 sessions", true},
-		"Codex alone":         {"corpus/codex", "no_summaries", "Codex encrypts its own", true},
+		"Codex alone":         {"corpus/codex", "too_little_data", "Codex encrypts its own", true},
+		"no facts":            {"corpus/openhands", "too_little_data", "found nothing to test", true},
+		"unequal sizes":       {"corpus/pi", "too_little_data", "for a larger summary", true},
+		"several agents":      {"corpus", "install_hook", "compactions that could not be tested", false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			args := []string{"run"}
@@ -49,7 +52,7 @@ func TestTheFirstScreenAdvisesByWhatTheLogsShow(t *testing.T) {
 			assert.Equal(t, c.action, summary(t, append(args, "--out", saved)...).Advice.Action)
 			times := regexp.MustCompile(`<?[\d.,]+ ms`)
 			assert.Equal(t, oneLine(times.ReplaceAllString(brief, "")), oneLine(times.ReplaceAllString(output(t, "report", saved), "")))
-			assert.Contains(t, output(t, "report", saved, "--full"), "\nFrontier: ")
+			assert.Contains(t, output(t, "report", saved, "--full"), "\nReduction: ")
 		})
 	}
 }
@@ -91,14 +94,53 @@ func TestTheHookIsAdvisedOnlyIfItWinsAndIsOff(t *testing.T) {
 
 	summarised := list.Filter(run.Cases(), func(c *record.Case) bool { return c.Records[spec.WithExcerpts] != nil })
 	summarised[0].Host.Hook = new(true)
-	assert.Equal(t, "keep_hook", analysis.Summarise(run).Advice.Action)
+	keep := analysis.Summarise(run).Advice
+	assert.Equal(t, "keep_hook", keep.Action)
+	assert.NotContains(t, keep.Text, "without", "what the host kept has the excerpts")
 
 	for _, c := range summarised {
 		c.Records[spec.WithExcerpts].Grades = c.Records[spec.ExcerptsControl].Grades
 	}
 	advice := analysis.Summarise(run).Advice
 	assert.Equal(t, "change_nothing", advice.Action)
+	assert.Contains(t, advice.Text, "no session shows any difference")
 	assert.Empty(t, advice.Command)
+}
+
+func TestAModelIsSuggestedWhereEnoughSummariesCannotBeRead(t *testing.T) {
+	run, err := record.Load("../../results/public")
+	require.NoError(t, err)
+	for _, arm := range run.Manifest.Arms {
+		for _, c := range run.Cases() {
+			if arm.Role == record.Summarising {
+				delete(c.Records, arm.Key())
+			}
+		}
+	}
+	advice := analysis.Summarise(run).Advice
+	assert.Equal(t, "no_summaries", advice.Action)
+	assert.Contains(t, advice.Command, "--strategy summary:model=NAME")
+}
+
+func TestAnOracleIsNoChoice(t *testing.T) {
+	logs := reference.Path(t, "sessions/mqfacultyofarts")
+	alone := summary(t, "run", logs, "--asker", "oracle")
+	assert.Nil(t, alone.Answer)
+	assert.Contains(t, *alone.Verdict, "its figure is a ceiling")
+
+	choices := summary(t, "run", logs, "--asker", "oracle", "--asker", "sim").Answer.Choices
+	require.Len(t, choices, 5)
+	for _, c := range choices[1:] {
+		assert.NotContains(t, fmt.Sprint(c.Test.Arms), "oracle")
+	}
+}
+
+func TestARunWithNoFirstScreenHasEveryTable(t *testing.T) {
+	logs := reference.Path(t, "sessions/mqfacultyofarts")
+	blind := output(t, "run", logs, "--cases", "blind")
+	assert.NotContains(t, blind, "Advice")
+	assert.Contains(t, blind, "head-tail")
+	assert.Contains(t, oneLine(output(t, "run", logs, "--strategy", "mask")), "the agent re-read")
 }
 
 func TestAWithheldVerdictNamesTheTestThatFailed(t *testing.T) {

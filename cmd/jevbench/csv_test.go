@@ -15,6 +15,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/jevbench/jevbench/internal/list"
 )
 
 // A csvLine has a row's cells by the names of their columns.
@@ -86,6 +88,8 @@ func assertShows(t *testing.T, cell string, line csvLine, columns string) {
 		}
 		if isShare {
 			value *= 100
+		} else if strings.HasSuffix(cell, " s") {
+			value /= 1000 // The CSV has milliseconds.
 		}
 		want = append(want, value)
 	}
@@ -159,10 +163,10 @@ func TestTheCSVHasTheFiguresOfTheTablesAndOfTheJSON(t *testing.T) {
 }
 
 func checkTables(t *testing.T, tables []*shownTable, lines []csvLine) {
-	find := func(scope, name string) csvLine {
-		at := slices.IndexFunc(lines, func(line csvLine) bool { return line["scope"] == scope && line.name() == name })
-		require.GreaterOrEqual(t, at, 0, "no line for %s in scope %s", name, scope)
-		return lines[at]
+	find := func(scope, name, answers string) csvLine {
+		found := linesOf(lines, scope, name, answers)
+		require.Len(t, found, 1, "%s, %s in scope %s", name, answers, scope)
+		return found[0]
 	}
 	scopes := map[string]string{"Recall:": "all", "Reduction:": "all", "Latency": "all", "At": "frontier", "Pruning": "at_summaries"}
 	checked := map[string]bool{}
@@ -171,8 +175,7 @@ func checkTables(t *testing.T, tables []*shownTable, lines []csvLine) {
 		for _, row := range table.rows {
 			switch {
 			case scopes[kind] != "":
-				line := find(scopes[kind], row[0])
-				assert.Equal(t, line["evidence"], strings.Trim(row[1], "-"))
+				line := find(scopes[kind], row[0], row[1])
 				for column := 2; column < len(row); column++ {
 					checkCell(t, table, column, row[column], line)
 				}
@@ -180,13 +183,10 @@ func checkTables(t *testing.T, tables []*shownTable, lines []csvLine) {
 					assertShows(t, cases, line, "cases")
 				}
 			case kind == "Frontier:":
-				for column := 2; column < len(row)-1; column++ {
-					assertShows(t, row[column], find("frontier", row[0]+" "+table.header[column]), "recall_at_risk% removable_kept%")
-				}
-				checkCell(t, table, len(row)-1, row[len(row)-1], find("frontier", row[0]+" 10%"))
+				checkFrontierRow(t, table, row, lines)
 			case kind == "Risk":
-				name, _, _ := strings.Cut(strings.TrimPrefix(table.title, "Risk flags of "), ",")
-				assertShows(t, row[3], find("all", name), row[0])
+				name, answers, _ := strings.Cut(strings.TrimPrefix(table.title, "Risk flags of "), ", ")
+				assertShows(t, row[3], find("all", name, answers), row[0])
 			default:
 				continue
 			}
@@ -194,6 +194,34 @@ func checkTables(t *testing.T, tables []*shownTable, lines []csvLine) {
 		}
 	}
 	assert.Subset(t, slices.Collect(maps.Keys(checked)), []string{"Recall:", "Reduction:", "Latency", "At", "Frontier:", "Risk"})
+}
+
+// linesOf returns the lines of a scope that have the name and the answers which a table shows.
+func linesOf(lines []csvLine, scope, name, answers string) []csvLine {
+	return list.Filter(lines, func(line csvLine) bool {
+		return line["scope"] == scope && line.name() == strings.TrimPrefix(name, "ceiling: ") && line["evidence"] == strings.Trim(answers, "-")
+	})
+}
+
+// checkFrontierRow checks each budget of a row, and its comparison. A budget that was not run has no line, and a ceiling no comparison.
+func checkFrontierRow(t *testing.T, table *shownTable, row []string, lines []csvLine) {
+	name := row[0]
+	at := func(budget string) []csvLine { return linesOf(lines, "frontier", name+" "+budget, row[1]) }
+	last := len(row) - 1
+	for column := 2; column < last; column++ {
+		found := at(table.header[column])
+		if row[column] == "-" {
+			assert.Empty(t, found, name)
+			continue
+		}
+		require.Len(t, found, 1, name)
+		assertShows(t, row[column], found[0], "recall_at_risk% removable_kept%")
+	}
+	if strings.HasPrefix(name, "ceiling: ") {
+		assert.Empty(t, row[last], name)
+	} else {
+		checkCell(t, table, last, row[last], at("10%")[0])
+	}
 }
 
 // jsonPaths says where a row of the JSON has each column that it does not have under the same name.

@@ -43,7 +43,7 @@ func newRunCmd() *cobra.Command {
 		}
 		show := func(run *record.Run) error { return view.show(cmd, run) }
 		isForPeople := *f.format == table.Text || *f.format == table.Markdown
-		isDefault := len(f.config.Strategies)+len(f.config.Askers) == 0 && !f.access.DryRun && !f.access.ShowPayloads
+		isDefault := len(f.config.Strategies)+len(f.config.Askers)+len(f.kinds) == 0 && !f.access.DryRun && !f.access.ShowPayloads
 		if isForPeople && isDefault && view.out == "" && view.isBrief(&f.config) {
 			err = f.measureBrief(cmd, paths, show)
 		} else {

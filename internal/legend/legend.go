@@ -27,7 +27,7 @@ func (l *Legend) Add(label record.Label) {
 		}
 	}
 	// A size alone is worth its room, since it is what tells the rows apart.
-	if _, rest := spec.Parse(label.Spec).Split("tokens"); len(rest.Options) > 0 {
+	if slices.ContainsFunc(spec.Parse(label.Spec).Options, func(o spec.Option) bool { return o.Key != "tokens" && o.Key != "like" }) {
 		number(label.Spec, maxSpec)
 	}
 	number(recording(label), maxRecording)

@@ -14,7 +14,6 @@ import (
 	"github.com/jevbench/jevbench/internal/trial"
 	"github.com/jevbench/jevbench/record"
 	"github.com/jevbench/jevbench/strategy"
-	"github.com/jevbench/jevbench/transcript"
 )
 
 // buildHostSummary makes the arm that returns what the host really kept.
@@ -109,14 +108,13 @@ type topUp struct {
 	withSummary bool
 }
 
-// adding returns an arm that adds to the summary. It first takes out any excerpts that a hook has added, so that none count twice.
+// adding returns an arm that adds to the summary.
 func (u topUp) adding(s spec.Spec, add func(*trial.Trial, *strategy.Result) strategy.Strategy) trial.Arm {
 	arm := trial.Arm{Label: LabelOf(s, record.Summarising)}
 	arm.SummaryOf = u.summariser.Strategy
 	arm.For = func(ctx context.Context, t *trial.Trial) strategy.Strategy {
 		return u.from(ctx, t, func(summary *strategy.Result) strategy.Strategy {
-			isHosts := func(m transcript.Message) bool { return m.Origin != transcript.Host || !quotation.In(m.Text) }
-			return waitingFor(summary, add(t, &strategy.Result{Messages: list.Filter(summary.Messages, isHosts)}))
+			return waitingFor(summary, add(t, summary))
 		})
 	}
 	return arm
@@ -153,7 +151,8 @@ func (u topUp) toSizeOf(s spec.Spec, pruner *trial.Arm) trial.Arm {
 	return arm
 }
 
-// from gives the trial's summary to next, if there is one.
+// from gives the trial's summary to next, if there is one. It takes out any excerpts that jevbench's hook
+// added, so that a summary which is topped up means the same whether or not the hook was on.
 func (u topUp) from(ctx context.Context, t *trial.Trial, next func(summary *strategy.Result) strategy.Strategy) strategy.Strategy {
 	summary, err := t.Compact(ctx, u.summariser)
 	switch {
@@ -162,7 +161,9 @@ func (u topUp) from(ctx context.Context, t *trial.Trial, next func(summary *stra
 	case summary == nil:
 		return nil
 	}
-	return next(summary)
+	plain := *summary
+	plain.Messages = slices.DeleteFunc(slices.Clone(summary.Messages), quotation.IsExcerpts)
+	return next(&plain)
 }
 
 func (u topUp) fill(t *trial.Trial, summary *strategy.Result, tokens int) strategy.Strategy {

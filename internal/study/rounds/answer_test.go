@@ -32,10 +32,13 @@ func rowCosting(dollars float64) row {
 
 // Before rounding the difference is 0.992, which would show as $0.99.
 func TestCostsAddUpAfterRounding(t *testing.T) {
-	a := &Answer{Sessions: 3, Host: Total{Compactions: 1, Cost: window.Cost{Warm: 1001.996}}}
+	a := &Answer{Sessions: 3, Replayed: 1, Host: Total{Compactions: 1, Cost: window.Cost{Warm: 1001.996}}}
 	assert.Equal(t, "In the 3 sessions long enough to compact, input would cost $1,001.00 with mask: "+
 		"$1.00 less than the $1,002.00 with the agent's own compactions.", a.costSentence(rowCosting(1001.004), 1))
 	assert.Equal(t, "? -$1.00", a.differenceCell(rowCosting(1001.004)))
+
+	a.Replayed = 0.61
+	assert.Contains(t, a.costSentence(rowCosting(1), 1), "(61% of their messages)")
 }
 
 func TestTheNextStepFollowsTheEvidence(t *testing.T) {

@@ -59,8 +59,12 @@ func (a *Answer) costSentence(cheapest row, choices int) string {
 	} else if extra > 0 {
 		difference = dollars(extra) + " more than"
 	}
-	return fmt.Sprintf("In the %s long enough to compact, input would cost %s with %s: %s the %s %s.",
-		prose.Plural(a.Sessions, "session"), dollars(cents(cheapest.Cost.Warm)), name, difference, dollars(cents(a.Host.Cost.Warm)), baseline)
+	scope := "the " + prose.Plural(a.Sessions, "session") + " long enough to compact"
+	if a.Replayed < 1 {
+		scope += ", as far as every strategy could go (" + table.Percent(&a.Replayed) + " of their messages)"
+	}
+	return fmt.Sprintf("In %s, input would cost %s with %s: %s the %s %s.",
+		scope, dollars(cents(cheapest.Cost.Warm)), name, difference, dollars(cents(a.Host.Cost.Warm)), baseline)
 }
 
 // wearSentence is about the strategy that wears out most often.
@@ -76,7 +80,7 @@ func wearSentence(choices []row) string {
 	}
 	often := ""
 	if len(choices) > 1 {
-		subject = worst.arm.Name()
+		subject = "The strategy " + worst.arm.Name()
 		often = " most often:"
 	}
 	when := fmt.Sprint("at round ", worst.WearsOutAt)
@@ -94,7 +98,7 @@ func wearSentence(choices []row) string {
 func (r *Report) nextStep(cheapest row) string {
 	switch d := cheapest.CostDifference; {
 	case r.Corpus.Synthetic == r.Corpus.Transcripts:
-		return "These sessions are made up, so try your own before you decide: `jevbench rounds ~/.claude/projects`."
+		return "These sessions are made up, so try your own before you decide: jevbench rounds ~/.claude/projects"
 	case d.N < stats.MinPairs:
 		return fmt.Sprintf("That is too little to act on: it takes %d such sessions, so add logs or lower --window.", stats.MinPairs)
 	case !d.Significant:
@@ -106,7 +110,7 @@ func (r *Report) nextStep(cheapest row) string {
 	if cheapest.Recall != nil {
 		loss = "A round of " + cheapest.arm.Name() + " leaves " + table.Percent(cheapest.Recall) + " of the facts needed next"
 	}
-	return loss + ", so before you switch for the saving, see what would be lost with `jevbench run`."
+	return loss + ", so before you switch for the saving, use the run command to see what would be lost."
 }
 
 func (a *Answer) section(rows []row) table.Section {
@@ -158,7 +162,7 @@ func (a *Answer) notes(rows []row) []string {
 			"or leaves the context over the trigger. The median is shown.",
 		"Cost is the agent's input plus Jev, with a prompt cache that never expires. A cold cache expires whenever you speak. " +
 			"The agent compacted when it chose to, and sooner is cheaper, so compare the tokens before a round too.",
-		"Recall is the share of the facts needed next that is left after a round. `jevbench run` compares it with the agent's summary.",
+		"Recall is the share of the facts needed next that is left after a round. The run command compares it with the agent's summary.",
 	}
 	if a.Replayed < 1 {
 		notes = append(notes, "Where one strategy could not go on, every row stops, so the rows cover "+table.Percent(&a.Replayed)+
