@@ -19,8 +19,8 @@ type Advice struct {
 }
 
 // PublicResult is what results/public shows, to quote where a run cannot answer by itself. A test holds it to that run.
-const PublicResult = "On 97 public sessions, which are not yours, the simulated plugin had a recall of 52%, against 61% for a summary of its size. " +
-	"jevbench's hook, which adds excerpts of old tool calls to the summary, had 69%, against 54%."
+const PublicResult = "On 97 public sessions, which are not yours, the simulated plugin lost to a summary of its size (recall 52% against 61%). " +
+	"jevbench's hook, which adds excerpts of old tool calls to the summary, beat a summary of its own smaller size (69% against 54%). Both gaps are beyond noise."
 
 // hookFolders has the usual folder of the logs of each host that has a hook. The host and its format have the same name.
 var hookFolders = map[string]string{"claude-code": "~/.claude/projects", "codex": "~/.codex/sessions", "pi": "~/.pi/agent/sessions"}
@@ -41,16 +41,19 @@ func adviceOf(s *Summary) *Advice {
 			" To test the hook on your logs, let a model of your choice write the summaries. That sends it the logs, and may cost money:",
 			"jevbench run " + cmp.Or(hookFolders[a.Format], "FOLDER") + " --cases boundary" + strategies}
 	case !a.AtCompactions || a.Sessions < stats.MinPairs:
-		return tooLittleData(a.Format)
+		return tooLittleData(s)
 	}
 	return adviceAtCompactions(s)
 }
 
-func tooLittleData(format string) *Advice {
+func tooLittleData(s *Summary) *Advice {
 	const action = "too_little_data"
-	text := fmt.Sprintf("Too little data, so change nothing yet. An answer takes at least %d sessions that were compacted. %s When you have more, run it on all your logs",
-		stats.MinPairs, PublicResult)
-	if folder, ok := hookFolders[format]; ok {
+	needed := fmt.Sprintf("at least %d sessions that were compacted", stats.MinPairs)
+	if s.SummariesMissing {
+		needed += ", and a model to write summaries in place of those that cannot be read (the advice will then say how)"
+	}
+	text := "Too little data, so change nothing yet. An answer takes " + needed + ". " + PublicResult + " When you have more, run it on all your logs"
+	if folder, ok := hookFolders[s.Answer.Format]; ok {
 		return &Advice{action, text + ":", "jevbench run " + folder}
 	}
 	return &Advice{action, text + ".", ""}

@@ -130,7 +130,7 @@ func (p page) result(c *analysis.Choice) string {
 
 func prunerName(c *analysis.Choice) string {
 	if c.Strategy == spec.Foresight {
-		return "jevbench's own foresight"
+		return "jevbench's own foresight, which no agent can prune with yet"
 	}
 	return "fast-jev with a budget"
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jevbench/jevbench/analysis"
 	"github.com/jevbench/jevbench/internal/optional"
+	"github.com/jevbench/jevbench/internal/spec"
 	"github.com/jevbench/jevbench/internal/table"
 	"github.com/jevbench/jevbench/record"
 )
@@ -24,14 +25,17 @@ func (p page) choiceName(c *analysis.Choice) string {
 	case analysis.Plugin:
 		return "fast-jev plugin (" + p.names.Answers(c.Label) + ")"
 	}
+	if c.Strategy == spec.Foresight {
+		return "foresight pruning (Go library)"
+	}
 	return c.Strategy + " pruning"
 }
 
 func (p page) choices() table.Section {
 	a := p.Answer
-	rival := "summary of\nthat size"
+	rival := "summary's recall\nat that size"
 	if !a.AtCompactions {
-		rival = "simple rule\nof that size"
+		rival = "a rule's recall\nat that size"
 	}
 	s := table.Section{
 		Title:  "Your choices",
@@ -57,7 +61,7 @@ func (p page) choices() table.Section {
 	note := "A larger output keeps more, so compare each recall with the column beside it. " +
 		"Serious risks is the share of outputs with a fault that could mislead the agent."
 	if a.AtCompactions {
-		note += " The hook adds excerpts of old tool calls to the summary, and foresight picks them."
+		note += " A summary's own text cannot be checked for them. The hook adds excerpts of old tool calls to the summary, and foresight picks them."
 	}
 	if a.FilesUnlogged > 0 && a.AtCompactions {
 		note += " A summary's real recall may be higher, as some logs omit the files that the agent attached again."
@@ -66,7 +70,7 @@ func (p page) choices() table.Section {
 	if p.Corpus.TrainedOn > 0 {
 		trained = "and on some of these logs, which flatters it"
 	}
-	note += " foresight was trained for this kind of test, " + trained + ". No agent can prune with it yet; it is a Go library."
+	note += " foresight was trained for this kind of test, " + trained + "."
 	s.Notes = []string{note}
 	return s.With(chart)
 }

@@ -48,13 +48,23 @@ func newPage(summary *analysis.Summary) page {
 func (p page) sections(format Format) []table.Section {
 	return slices.Concat(
 		p.firstScreen(),
-		[]table.Section{p.verdict(), p.overview(), p.leaderboard(), p.summaries(), p.frontier(), p.recall()},
+		[]table.Section{p.detailHeading(), p.verdict(), p.overview(), p.leaderboard(), p.summaries(), p.frontier(), p.recall()},
 		p.reader(),
 		[]table.Section{p.reduction(), p.latency(), accuracy.Section(&p.Estimator), accuracy.UsageSection(&p.Estimator)},
 		p.risks(),
 		p.details(),
 		p.commands(format),
 	)
+}
+
+// detailHeading sets the tables apart from the first screen, if there is one.
+func (p page) detailHeading() table.Section {
+	if p.Answer == nil {
+		return table.Section{}
+	}
+	return table.Section{Title: "In detail", Notes: []string{
+		"The rest is for those who tune or review a strategy. It has more strategies and more cases, so its figures can differ from those above.",
+	}}
 }
 
 // fewRows is the most arms that are all shown in every table. Past that, those with a budget appear only in the frontier.

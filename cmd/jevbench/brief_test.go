@@ -80,10 +80,13 @@ func TestThePublicResultIsQuotedAsItStands(t *testing.T) {
 	a := summary(t, "report", "../../results/public").Answer
 	plugin := a.Choice(analysis.Plugin)
 	hook := a.Choice(analysis.WithHook)
-	want := fmt.Sprintf("On %d public sessions, which are not yours, the simulated plugin had a recall of %s, against %s for a summary of its size. "+
-		"jevbench's hook, which adds excerpts of old tool calls to the summary, had %s, against %s.", a.Sessions,
-		table.Percent(plugin.Recall), table.Percent(&plugin.Test.Recall[1]), table.Percent(hook.Recall), table.Percent(&hook.Test.Recall[1]))
+	want := fmt.Sprintf("On %d public sessions, which are not yours, the simulated plugin lost to a summary of its size (recall %s against %s). "+
+		"jevbench's hook, which adds excerpts of old tool calls to the summary, beat a summary of its own smaller size (%s against %s). Both gaps are beyond noise.",
+		a.Sessions, table.Percent(plugin.Recall), table.Percent(&plugin.Test.Recall[1]), table.Percent(hook.Recall), table.Percent(&hook.Test.Recall[1]))
 	assert.Equal(t, want, analysis.PublicResult)
+	assert.Equal(t, &plugin.Test.Arms[1], plugin.Test.Winner)
+	assert.True(t, hook.Wins())
+	assert.Less(t, *hook.TokensKept, *plugin.TokensKept)
 }
 
 // The public run is changed so that the excerpts keep no more than their control, or so that the hook was on.

@@ -54,7 +54,7 @@ var Words = []Term{
 	{Name: "session", Meaning: "A transcript together with those of its subagents, which counts once in every average."},
 	{Name: "simulated", Forms: []string{"sim"}, Meaning: "Jev was not asked: a stand-in made up scores in the range that Jev gave in published sessions."},
 	{Name: "strategy", Forms: []string{"strategies"}, Meaning: "One way to compact."},
-	{Name: "summary of that size", Meaning: "The recall of the agent's own summary, once its newest calls fill it up to the size of that row."},
+	{Name: "summary's recall", Meaning: "The recall of the agent's own summary, once its newest calls fill it up to the size of that row."},
 	{
 		Name: "token", Forms: []string{"o200k"},
 		Meaning: "The unit in which models measure text, about four characters, which jevbench counts with OpenAI's o200k tokenizer.",
