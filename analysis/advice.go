@@ -20,7 +20,7 @@ type Advice struct {
 
 // PublicResult is what results/public shows, to quote where a run cannot answer by itself. A test holds it to that run.
 const PublicResult = "On 97 public sessions, which are not yours, the simulated plugin lost to a summary of its size (recall 52% against 61%). " +
-	"jevbench's hook, which adds excerpts of old tool calls to the summary, beat a summary of its own smaller size (69% against 54%). Both gaps are beyond noise."
+	"jevbench's hook, which adds excerpts of old tool calls to the summary, is smaller, and beat a summary of its size (69% against 54%). Both gaps are beyond noise."
 
 // hookFolders has the usual folder of the logs of each host that has a hook. The host and its format have the same name.
 var hookFolders = map[string]string{"claude-code": "~/.claude/projects", "codex": "~/.codex/sessions", "pi": "~/.pi/agent/sessions"}

@@ -84,7 +84,8 @@ test("langchain-trim keeps the whole turns that fit, and needs a limit", () => {
 test("headroom shortens JSON in a result but not in a reply, and saves nothing", (t) => {
   const home = mkdtempSync(join(tmpdir(), "home-"));
   t.after(() => rmSync(home, { recursive: true }));
-  const withReply = [withRows[0], { role: "assistant", content: rows }, ...anthropic];
+  // jevbench sends a reply as blocks. Headroom would rewrite a plain string.
+  const withReply = [withRows[0], { role: "assistant", content: [{ type: "text", text: rows }] }, ...anthropic];
   const [{ messages }, second] = ask("headroom", [{ messages: withRows }, { messages: withReply }], { HOME: home });
   assert.deepEqual(second.messages[1].content, [{ type: "text", text: rows }]);
   assert.ok(messages[2].content[0].content.length < rows.length / 2);

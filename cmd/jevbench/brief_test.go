@@ -81,7 +81,7 @@ func TestThePublicResultIsQuotedAsItStands(t *testing.T) {
 	plugin := a.Choice(analysis.Plugin)
 	hook := a.Choice(analysis.WithHook)
 	want := fmt.Sprintf("On %d public sessions, which are not yours, the simulated plugin lost to a summary of its size (recall %s against %s). "+
-		"jevbench's hook, which adds excerpts of old tool calls to the summary, beat a summary of its own smaller size (%s against %s). Both gaps are beyond noise.",
+		"jevbench's hook, which adds excerpts of old tool calls to the summary, is smaller, and beat a summary of its size (%s against %s). Both gaps are beyond noise.",
 		a.Sessions, table.Percent(plugin.Recall), table.Percent(&plugin.Test.Recall[1]), table.Percent(hook.Recall), table.Percent(&hook.Test.Recall[1]))
 	assert.Equal(t, want, analysis.PublicResult)
 	assert.Equal(t, &plugin.Test.Arms[1], plugin.Test.Winner)
