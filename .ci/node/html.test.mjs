@@ -49,7 +49,7 @@ test("a run has the verdict first, keeps names as text, sorts, and saves its cha
   assert.deepEqual(await facts(), rising.reverse());
 
   const [download] = await Promise.all([page.waitForEvent("download"), page.locator(".save").first().click()]);
-  assert.match(readFileSync(await download.path(), "utf8"), /^<svg [^]*recency[^]*<\/svg>$/);
+  assert.match(readFileSync(await download.path(), "utf8"), /^<svg [^]*foresight pruning[^]*<\/svg>$/);
 });
 
 test("the sliders show the sweep", async (t) => {
