@@ -56,6 +56,11 @@ func TestEachReplyIsOneMessageWithItsResultsAfterIt(t *testing.T) {
 		{"role": "user", "content": "Hurry."}]`, written(t, "anthropic", interleaved()))
 }
 
+func TestAnthropicsReplyIsAListEvenOfOneText(t *testing.T) {
+	assert.JSONEq(t, `[{"role": "user", "content": "Go."}, {"role": "assistant", "content": [{"type": "text", "text": "Done."}]}]`,
+		written(t, "anthropic", Join(Prompt("Go."), Say("Done."))))
+}
+
 func TestAnEchoIsThePast(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		past := rapid.OneOf(EitherLayout(), rapid.Just(interleaved())).Draw(t, "past")
