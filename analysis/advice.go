@@ -91,7 +91,7 @@ func hookGain(a *Answer) string {
 
 // hookDoubt says why a hook that does not win is not advised.
 func hookDoubt(hook *Choice) string {
-	if hook == nil || hook.Test == nil {
+	if hook.Test == nil {
 		return "jevbench's hook could not be tested on these logs."
 	}
 	return "These logs do not show that jevbench's hook, which adds excerpts of old tool calls, would help. " + hook.Test.Figures(hook.Test.SummaryInWords())

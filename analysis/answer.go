@@ -152,7 +152,7 @@ func describeCases(v figure.View) *Answer {
 		Sessions:      len(v.Sessions),
 		Projects:      countProjects(v),
 		Format:        commonestFormat(measured.Transcripts),
-		FilesUnlogged: v.Where(func(c *figure.Case) bool { return c.Host != nil && !c.Host.FilesLogged }).Len(),
+		FilesUnlogged: countFilesUnlogged(v),
 		HookOn:        v.Where(func(c *figure.Case) bool { return c.Host != nil && optional.Value(c.Host.Hook) }).Len(),
 		Estimator:     list.Filter(accuracy.Of(&measured).O200k, func(row accuracy.Row) bool { return row.Content != sampling.State && row.Texts > 0 }),
 	}

@@ -28,12 +28,9 @@ type Entry struct {
 	SeriousFlag  string   `json:"serious_flag,omitzero"`
 }
 
-// isMatched reports whether an arm is a free rule that takes the size of another arm.
-func isMatched(arm record.Label) bool { return arm.Role == record.Rule && arm.SizeOf != "" }
-
 // leaderboardOf returns nil unless the run has rules that take the size of other arms.
 func leaderboardOf(v figure.View) *Leaderboard {
-	rules := list.Filter(v.Run.Manifest.Arms, isMatched)
+	rules := list.Filter(v.Run.Manifest.Arms, record.Label.IsMatched)
 	rulesOf := func(arm record.Label) []record.Label {
 		return list.Filter(rules, func(rule record.Label) bool { return rule.SizeOf == arm.Key() })
 	}

@@ -61,8 +61,9 @@ func observedCostOf(v figure.View) *ObservedCost {
 	}
 	waits := optional.Known(list.Map(v.Cases(), func(c *figure.Case) *float64 { return secondsOf(c.Host) }))
 	compared := v.Where(func(c *figure.Case) bool { return c.Host.RereadAfter != nil && c.Host.RereadBefore != nil })
-	after := sessionMeans(compared, func(c *figure.Case) float64 { return float64(*c.Host.RereadAfter) })
-	before := sessionMeans(compared, func(c *figure.Case) float64 { return float64(*c.Host.RereadBefore) })
+	withoutRecords := compared.Column(record.Label{})
+	after := withoutRecords.Ratios(func(e figure.Entry) (int, int) { return *e.Host.RereadAfter, 1 })
+	before := withoutRecords.Ratios(func(e figure.Entry) (int, int) { return *e.Host.RereadBefore, 1 })
 	cost := &ObservedCost{
 		Compactions:       v.Len(),
 		Sessions:          len(v.Sessions),
@@ -77,13 +78,6 @@ func observedCostOf(v figure.View) *ObservedCost {
 		cost.TotalWaitSeconds = new(floats.Sum(waits))
 	}
 	return cost
-}
-
-func sessionMeans(v figure.View, of func(*figure.Case) float64) (means stats.Sample) {
-	for _, cases := range v.Sessions {
-		means.Add(cases[0].Project, *stats.Mean(list.Map(cases, of)))
-	}
-	return means
 }
 
 // Refetched sets the quiz against what agents did. A fact that the host's summary really lost has to be fetched

@@ -98,13 +98,18 @@ func atSummariesOf(v figure.View) *AtSummaries {
 
 	at := &AtSummaries{Panel: *panelOf(v, slices.Concat(pruners, summarising))}
 	if slices.ContainsFunc(summarising, hasHostsSummary) {
-		at.FilesUnlogged = at.view.Where(func(c *figure.Case) bool { return c.Host != nil && !c.Host.FilesLogged }).Len()
+		at.FilesUnlogged = countFilesUnlogged(at.view)
 	}
 	at.compareRows()
 	at.ByBudget = rowsOf(at.view, list.Filter(arms, func(arm record.Label) bool {
 		return ranks(arm) && !slices.Contains(pruners, arm) && at.view.ScoredBy(arm).Len() == at.Cases
 	}))
 	return at
+}
+
+// countFilesUnlogged counts the real compactions whose log omits the files that the host attached again.
+func countFilesUnlogged(v figure.View) int {
+	return v.Where(func(c *figure.Case) bool { return c.Host != nil && !c.Host.FilesLogged }).Len()
 }
 
 // prunersBeside returns the arms to show beside the summarising ones.

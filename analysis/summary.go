@@ -99,7 +99,7 @@ func (s *Summary) LacksJev(arm record.Label) bool {
 }
 
 func mainRows(all figure.View) []Row {
-	arms := list.Filter(all.Run.Manifest.Arms, func(arm record.Label) bool { return !isMatched(arm) })
+	arms := list.Filter(all.Run.Manifest.Arms, func(arm record.Label) bool { return !arm.IsMatched() })
 	rows := list.Filter(rowsOf(all, arms), func(row Row) bool { return len(row.Outcomes) > 0 })
 	var baseline *Row
 	for i := range rows {

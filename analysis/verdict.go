@@ -60,7 +60,7 @@ func (s *Summary) primary(all figure.View) *Primary {
 		return s.againstSummary(slices.MinFunc(toppedUp, func(a, b Row) int { return byNearestBudget(a.Budget, b.Budget) }))
 	}
 	panels := slices.SortedStableFunc(slices.Values(s.Frontier), func(a, b *Panel) int { return byNearestBudget(a.Budget, b.Budget) })
-	matched := rowsOf(all, list.Filter(all.Run.Manifest.Arms, isMatched))
+	matched := rowsOf(all, list.Filter(all.Run.Manifest.Arms, record.Label.IsMatched))
 	for _, p := range panels {
 		// An arm that leaves much of its budget unspent is better set against a rule of its real size.
 		if primary := againstBestRival(p); primary != nil && isSubject(primary.Labels[0]) && (primary.EqualSize || len(matched) == 0) {
@@ -111,7 +111,7 @@ func againstBestRival(p *Panel) *Primary {
 	rows = slices.DeleteFunc(rows, func(row Row) bool {
 		// The same strategy at another budget is no rival.
 		row.Budget = subject.Budget
-		return row.Key() == subject.Key() || row.Strategy == spec.NoContext || isMatched(row.Label) && row.SizeOf != subject.Key()
+		return row.Key() == subject.Key() || row.Strategy == spec.NoContext || row.IsMatched() && row.SizeOf != subject.Key()
 	})
 	var rivals []*Comparison
 	for _, row := range preferring(rows, func(row Row) bool { return row.Role == record.Rule }) {

@@ -185,7 +185,7 @@ func inWords(arm record.Label) string {
 		return summary
 	case arm.Strategy == spec.SummaryRecent:
 		return summary + " topped up with recent calls"
-	case isMatched(arm):
+	case arm.IsMatched():
 		return arm.Spec + " at that size"
 	case arm.Strategy == spec.SummaryForesight:
 		return summary + " with foresight's excerpts"

@@ -50,6 +50,9 @@ type Label struct {
 	Wording string `json:"wording,omitzero"`
 }
 
+// IsMatched reports whether the arm is a free rule that takes the size of another arm.
+func (l Label) IsMatched() bool { return l.Role == Rule && l.SizeOf != "" }
+
 // FullSpec is Spec with the budget, as --strategy takes it.
 func (l Label) FullSpec() string {
 	switch {

@@ -156,7 +156,7 @@ func (r *Record) check() error {
 		return errors.New("oversized_requests is negative")
 	}
 	for name := range r.Risks {
-		if !slices.ContainsFunc(risk.Flags, func(flag *risk.Flag) bool { return flag.Name == name }) {
+		if risk.FlagNamed(name) == nil {
 			return fmt.Errorf("the flag %q is unknown; use a newer jevbench", name)
 		}
 	}

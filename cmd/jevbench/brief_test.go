@@ -20,9 +20,6 @@ import (
 	"github.com/jevbench/jevbench/record"
 )
 
-// oneLine joins the lines of a text, so that a sentence can be found wherever it wraps.
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 func TestTheFirstScreenAdvisesByWhatTheLogsShow(t *testing.T) {
 	const public = "public sessions, which are not yours"
 	for name, c := range map[string]struct {
@@ -44,14 +41,14 @@ func TestTheFirstScreenAdvisesByWhatTheLogsShow(t *testing.T) {
 			}
 			brief := output(t, args...)
 			assert.LessOrEqual(t, strings.Count(brief, "\n"), 55)
-			assert.Contains(t, oneLine(brief), c.says)
-			assert.Equal(t, c.quotesPublic, strings.Contains(oneLine(brief), public))
+			assert.Contains(t, unwrapped(brief), c.says)
+			assert.Equal(t, c.quotesPublic, strings.Contains(unwrapped(brief), public))
 
 			// The first screen of a whole run has the same figures. Only the times of the work here may differ.
 			saved := filepath.Join(t.TempDir(), "run")
 			assert.Equal(t, c.action, summary(t, append(args, "--out", saved)...).Advice.Action)
 			times := regexp.MustCompile(`<?[\d.,]+ ms`)
-			assert.Equal(t, oneLine(times.ReplaceAllString(brief, "")), oneLine(times.ReplaceAllString(output(t, "report", saved), "")))
+			assert.Equal(t, unwrapped(times.ReplaceAllString(brief, "")), unwrapped(times.ReplaceAllString(output(t, "report", saved), "")))
 			assert.Contains(t, output(t, "report", saved, "--full"), "\nReduction: ")
 		})
 	}
@@ -60,7 +57,7 @@ func TestTheFirstScreenAdvisesByWhatTheLogsShow(t *testing.T) {
 func TestSentencesHaveTheFiguresOfTheTable(t *testing.T) {
 	text := output(t, "report", "../../results/public")
 	sentence := regexp.MustCompile(`Its recall is (\d+)%, against (\d+)% for a summary of its size: (\d+) points? (more|less)`)
-	found := sentence.FindAllStringSubmatch(oneLine(text), -1)
+	found := sentence.FindAllStringSubmatch(unwrapped(text), -1)
 	require.Len(t, found, 2)
 	for _, figures := range found {
 		assert.Regexp(t, `% +`+figures[1]+`% +`+figures[2]+`% `, text)
@@ -143,7 +140,7 @@ func TestARunWithNoFirstScreenHasEveryTable(t *testing.T) {
 	blind := output(t, "run", logs, "--cases", "blind")
 	assert.NotContains(t, blind, "Advice")
 	assert.Contains(t, blind, "head-tail")
-	assert.Contains(t, oneLine(output(t, "run", logs, "--strategy", "mask")), "the agent re-read")
+	assert.Contains(t, unwrapped(output(t, "run", logs, "--strategy", "mask")), "the agent re-read")
 }
 
 func TestAWithheldVerdictNamesTheTestThatFailed(t *testing.T) {

@@ -24,6 +24,12 @@ type File struct {
 	Deleted bool
 }
 
+// Spelling returns a path in the form that a [File] has.
+func Spelling(file string) string {
+	quoted := jstext.Quote(file)
+	return quoted[1 : len(quoted)-1]
+}
+
 // filesOf returns the files that a read or an edit works on. patch is what [patchOf] returns for it, and may have several.
 func filesOf(use *transcript.ToolUse, patch toolinput.Contents, texts *fact.Index) (files []File) {
 	if path := use.Path(); path != "" {
@@ -31,8 +37,7 @@ func filesOf(use *transcript.ToolUse, patch toolinput.Contents, texts *fact.Inde
 		return []File{{Path: path, Partial: slices.ContainsFunc(texts.Values(use.Input), isOldText)}}
 	}
 	for _, file := range patch.Patched {
-		quoted := jstext.Quote(file.Path)
-		files = append(files, File{Path: quoted[1 : len(quoted)-1], Partial: !file.Added, Deleted: file.Deleted})
+		files = append(files, File{Path: Spelling(file.Path), Partial: !file.Added, Deleted: file.Deleted})
 	}
 	return files
 }

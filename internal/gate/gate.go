@@ -210,7 +210,7 @@ func (g *Gate) specOf(arm record.Label, saved []spec.Spec) string {
 
 // explainCommand returns the command that shows what an arm lost in a transcript. There is none for a rule that takes another arm's size.
 func (g *Gate) explainCommand(arm record.Label, transcript string, saved []spec.Spec) string {
-	if arm.Role == record.Rule && arm.SizeOf != "" {
+	if arm.IsMatched() {
 		return ""
 	}
 	words := slices.Concat(g.rules.Explain, []string{"--transcript", transcript, "--strategy", g.specOf(arm, saved)})

@@ -55,7 +55,7 @@ func (l Legend) Family(label record.Label) string {
 
 // Name names an arm with its budget.
 func (l Legend) Name(label record.Label) string {
-	if label.Role == record.Rule && label.SizeOf != "" {
+	if label.IsMatched() {
 		leader, _, _ := strings.Cut(label.SizeOf, " ")
 		return l.Family(label) + " sized as " + leader
 	}

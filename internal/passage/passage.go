@@ -8,7 +8,6 @@ import (
 
 	"github.com/jevbench/jevbench/internal/effect"
 	"github.com/jevbench/jevbench/internal/fact"
-	"github.com/jevbench/jevbench/internal/jstext"
 	"github.com/jevbench/jevbench/internal/toolinput"
 	"github.com/jevbench/jevbench/transcript"
 )
@@ -128,8 +127,7 @@ func (h *History) readInput(c *Call) {
 	file := c.onlyFile()
 	for _, field := range contents.Fields {
 		if field.Key == "path" && len(contents.Patched) > 0 {
-			quoted := jstext.Quote(field.Text)
-			file = h.effects.Resolve(quoted[1 : len(quoted)-1])
+			file = h.effects.Resolve(effect.Spelling(field.Text))
 		}
 		c.Fields = append(c.Fields, h.newText(c, field, file))
 	}

@@ -12,6 +12,9 @@ import (
 // mostLines is the length up to which a statement stays whole. The lines of a longer one, such as a table, stand alone.
 const mostLines = 12
 
+// shortestWrapped is the length from which a line may have been broken only because it was full.
+const shortestWrapped = 50
+
 // end returns the line after the shortest passage from line start on that can be read by itself. That is one line of a
 // listing, a log or a search. In code it is a statement, or a signature up to the brace that opens its body. In wrapped text it is a sentence.
 func (t *Text) end(start int) int {
@@ -67,7 +70,6 @@ var startsItem = regexp.MustCompile("^([-*+>] |#|\\||```|\\d+[.)] |\\*\\*|$)")
 
 // sentenceEnd returns the line after the first from start on that ends with a sentence, a paragraph or an item of a list.
 func (t *Text) sentenceEnd(start int) int {
-	const shortestWrapped = 50
 	end := start + 1
 	for ; end < min(start+mostLines, t.Len()); end++ {
 		line := strings.TrimRight(t.Line(end-1), "*_)")
@@ -115,7 +117,6 @@ func continues(line, next string) bool {
 
 // wraps reports whether a line of a comment ends in the middle of a sentence.
 func wraps(line, next string) bool {
-	const shortestWrapped = 50
 	mark := startsWithAny(line, commentStarts)
 	return mark != "" && strings.HasPrefix(next, mark) && len(line) >= shortestWrapped && !strings.ContainsAny(line[len(line)-1:], ".!?:;-=")
 }

@@ -64,6 +64,16 @@ var Flags = []*Flag{
 	NoHumanGoal, MissingResult, CutInGroup, LostQueuedPrompt, NothingToPrune, UnusedOutcome,
 }
 
+// FlagNamed returns nil if no flag has the name.
+func FlagNamed(name string) *Flag {
+	for _, flag := range Flags {
+		if flag.Name == name {
+			return flag
+		}
+	}
+	return nil
+}
+
 // FlagsOf returns the flags that a version of jevbench's method checks, in the order of [Flags].
 func FlagsOf(method int) []*Flag {
 	return slices.DeleteFunc(slices.Clone(Flags), func(flag *Flag) bool { return flag.since > method })

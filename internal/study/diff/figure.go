@@ -1,8 +1,6 @@
 package diff
 
 import (
-	"slices"
-
 	"github.com/jevbench/jevbench/analysis"
 	"github.com/jevbench/jevbench/internal/armpair"
 	"github.com/jevbench/jevbench/internal/figure"
@@ -68,7 +66,7 @@ func sized(scored armpair.Pair) armpair.Pair {
 
 // difference pairs a metric by session. isSum is set if its figure is the sum over sessions, and not their mean.
 func difference(m analysis.Metric, p armpair.Pair, isSum bool) *stats.Difference {
-	if flag := flagNamed(m.Name); flag != nil && (flag.Longest || flag == risk.UnusedOutcome) {
+	if flag := risk.FlagNamed(m.Name); flag != nil && (flag.Longest || flag == risk.UnusedOutcome) {
 		return nil
 	}
 	weight := 1.0
@@ -88,12 +86,4 @@ func difference(m analysis.Metric, p armpair.Pair, isSum bool) *stats.Difference
 		d.Interval[1] = min(d.Interval[1], max(d.Mean, 1))
 	}
 	return d
-}
-
-// flagNamed returns nil if no flag has the name.
-func flagNamed(name string) *risk.Flag {
-	if at := slices.IndexFunc(risk.Flags, func(flag *risk.Flag) bool { return flag.Name == name }); at >= 0 {
-		return risk.Flags[at]
-	}
-	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/jevbench/jevbench/internal/legend"
 	"github.com/jevbench/jevbench/internal/list"
 	"github.com/jevbench/jevbench/internal/prose"
+	"github.com/jevbench/jevbench/internal/risk"
 	"github.com/jevbench/jevbench/internal/table"
 )
 
@@ -165,7 +166,7 @@ func (p *Pair) shownFigures() []Figure {
 		return slices.Contains(headline, f.Metric) || f.moved()
 	})
 	rank := func(f Figure) int {
-		switch flag := flagNamed(f.Metric); {
+		switch flag := risk.FlagNamed(f.Metric); {
 		case slices.Contains(headline, f.Metric):
 			return slices.Index(headline, f.Metric) - len(headline)
 		case flag != nil:
