@@ -56,7 +56,7 @@ func (t Totals) summary() string {
 	text := fmt.Sprintf("%s lost and %s gained; %s and %s gone",
 		prose.Plural(t.Lost, "fact"), prose.Count(t.Gained), prose.Plural(t.NewFlags, "new flag"), prose.Count(t.GoneFlags))
 	if t.Outcomes > 0 {
-		text = prose.Plural(t.Outcomes, "case") + " with only one output; " + text
+		text = prose.Plural(t.Outcomes, "case") + " with a changed outcome; " + text
 	}
 	return text
 }
